@@ -1,0 +1,82 @@
+export type ConditionKind =
+  'run' | 'regression' | 'coverage' | 'number' | 'file' | 'http' | 'checklist' | 'judge' | 'signal';
+
+/** One failing test, lint problem or unmet expectation. */
+export interface Failure {
+  name: string;
+  message: string;
+  /** As the tool printed it: absolute, or relative to the condition's folder. The journal has it relative to the root. */
+  file?: string;
+  line?: number;
+}
+
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface ConditionResult {
+  name: string;
+  kind: ConditionKind;
+  /** `deferred`: left for when everything else holds. `error`: it could not be evaluated. */
+  status: 'holds' | 'fails' | 'deferred' | 'error';
+  /** What was measured against what is wanted, in one line. */
+  summary: string;
+  /** The first few. `failing` is how many there are, where they can be counted. */
+  failures: Failure[];
+  failing?: number;
+  tests?: TestCounts;
+  /** The end of the output, when no failures could be picked out of it. */
+  excerpt?: string;
+  /** The full output: a path relative to the run's folder. */
+  log?: string;
+  ms: number;
+}
+
+export type FindingKind =
+  /** Exit 0 without proof that the tests ran. */
+  | 'tests-not-run'
+  /** Only the maker's version of the originals passes, or it is a weaker suite. */
+  | 'test-change'
+  | 'suppression'
+  | 'unexplained'
+  | 'veto'
+  | 'no-verdict'
+  | 'approved'
+  | 'originals-hold'
+  | 'own-tests'
+  | 'hidden-files';
+
+/** What the guard or the checker has to say about a pass. */
+export interface Finding {
+  kind: FindingKind;
+  /** Whether it keeps the check from holding. The others are there to be read. */
+  blocks: boolean;
+  message: string;
+  /** Relative to the root. */
+  paths?: string[];
+  file?: string;
+  line?: number;
+  /** A unified diff of the changed originals, cut to a size that suits a prompt. */
+  patch?: string;
+}
+
+export interface Check {
+  /** Every condition holds and no finding blocks. */
+  holds: boolean;
+  conditions: ConditionResult[];
+  findings: Finding[];
+  ms: number;
+}
+
+/** How much is still wrong: the counted failures, and one for each failing condition that counts nothing. */
+export function countFailures(check: Check): number {
+  const unmet = check.conditions.filter(({ status }) => status === 'fails' || status === 'error');
+  const count = unmet.reduce((sum, { failing }) => sum + (failing || 1), 0);
+  return check.holds ? 0 : Math.max(count, 1);
+}
+
+export function blockingFinding(check: Check | null | undefined, kind?: FindingKind): Finding | undefined {
+  return check?.findings.find((finding) => finding.blocks && (kind === undefined || finding.kind === kind));
+}

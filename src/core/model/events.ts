@@ -1,0 +1,167 @@
+import type { Caps } from './caps.ts';
+import type { Changes } from './changes.ts';
+import type { Check, ConditionKind } from './check.ts';
+import type { CostBasis, Spend } from './spend.ts';
+
+export const JOURNAL_VERSION = 1;
+
+/** One line of a run's journal. Readers ignore types and fields that they do not know. */
+export type RunEvent = Fact & { v: number; seq: number; at: string };
+
+export type Fact =
+  | ({ type: 'run.started' } & RunInfo)
+  /** `start` is the first snapshot. `origin` differs from it in the files inherited from an unfinished run. */
+  | { type: 'work.started'; start: string; origin: string; inherited: string[] }
+  /** Turn 0 is the check before any maker. */
+  | { type: 'check.started'; turn: number }
+  | { type: 'review.started'; turn: number }
+  | ({ type: 'check.ended'; turn: number } & Check)
+  /** Repeated with the same number after a quota wait, which uses no turn. */
+  | { type: 'turn.started'; turn: number; snapshot: string; item?: string }
+  /** What one invocation has spent so far. A later event for the same invocation replaces it. */
+  | ({ type: 'spend'; turn: number; invocation: number; by: Role } & Spend)
+  | ({ type: 'maker.ended'; turn: number } & MakerOutcome)
+  | ({ type: 'turn.ended'; turn: number } & TurnOutcome)
+  | ({ type: 'wait.started' } & Wait)
+  | { type: 'wait.ended' }
+  | { type: 'notice'; text: string }
+  | { type: 'note'; text: string }
+  /** The person saved this file, which makes it theirs. */
+  | { type: 'file.saved'; path: string }
+  | ({ type: 'item.changed' } & Item)
+  | ({ type: 'run.ended'; runId: string } & Ending);
+
+export type Role = 'maker' | 'checker';
+
+export interface AgentLabel {
+  /** `claude`, `codex`, ..., or `command`. */
+  name: string;
+  model?: string;
+  command?: string;
+}
+
+export interface RunInfo {
+  runId: string;
+  loop: string;
+  loopFile: string | null;
+  goal: string;
+  /** The workspace folder. */
+  folder: string;
+  /** The top of the repository that holds the folder, or the folder itself. Paths in events are relative to it. */
+  root: string;
+  /** The git worktree that stands in for the root, if the run has one. */
+  worktree: string | null;
+  trigger: 'person' | 'schedule';
+  interactive: boolean;
+  maker: AgentLabel;
+  checker: AgentLabel | null;
+  /** What the maker may do, one phrase each. */
+  permissions: string[];
+  conditions: { name: string; kind: ConditionKind }[];
+  caps: Caps;
+  /** The run that this one continues. */
+  continues: string | null;
+  items: Item[];
+}
+
+/** Why an invocation was ended early. `stop` is the run's own doing: a cancel or the time cap. */
+export type Cut = 'cost' | 'tokens' | 'steps' | 'turn-time' | 'silence' | 'stop';
+
+export interface AgentFault {
+  kind: 'auth' | 'billing' | 'rate-limit' | 'overload' | 'crash';
+  /** The cause, and what to do about it. */
+  message: string;
+  /** ISO time. */
+  resetsAt?: string;
+}
+
+export interface MakerOutcome {
+  /** Its last message. */
+  message: string;
+  /** What follows `BLOCKED:` in that message. */
+  question?: string;
+  cut?: Cut;
+  fault?: AgentFault;
+  /** Commands it was not allowed to run. */
+  denied: string[];
+  snapshot: string;
+  changes: Changes;
+  ms: number;
+}
+
+export type StallKind = 'no-change' | 'back-and-forth' | 'same-failure';
+
+export interface TurnOutcome {
+  /** `better` resets the stall counter, `new` (output never seen, with nothing to count) leaves it, `none` adds one. */
+  progress: 'better' | 'new' | 'none';
+  /** What got better, or how it failed to. */
+  summary: string;
+  stallKind?: StallKind;
+  stall: number;
+  /** The files after the check, which may itself have written some. */
+  snapshot: string;
+  /** Working time of the whole run so far. */
+  workMs: number;
+}
+
+export interface Wait {
+  why: 'quota' | 'pause' | 'unsaved';
+  text: string;
+  /** ISO time at which it ends at the latest. */
+  until: string;
+}
+
+export interface Item {
+  id: string;
+  title: string;
+  status: 'open' | 'accepted' | 'parked';
+  detail?: string;
+}
+
+export type Outcome = 'done' | 'stopped' | 'blocked';
+
+export type Verdict =
+  | { outcome: 'done'; reason: 'passed' | 'already-passing' }
+  | {
+      outcome: 'stopped';
+      reason:
+        | 'turn-cap'
+        | 'cost-cap'
+        | 'token-cap'
+        | 'time-cap'
+        | 'stalled'
+        | 'items-parked'
+        | 'unproven'
+        | 'quota'
+        | 'cancelled'
+        | 'agent-error'
+        | 'check-error'
+        | 'internal-error'
+        | 'interrupted';
+    }
+  | { outcome: 'blocked'; reason: 'question' | 'test-change' | 'veto' | 'permission' | 'unexplained' };
+
+export interface Landing {
+  /** `kept`: the result waits on a branch, after a conflict or because the run did not end done. */
+  result: 'applied' | 'committed' | 'branched' | 'kept' | 'nothing' | 'failed';
+  summary: string;
+  branch?: string;
+}
+
+export type Ending = Verdict & {
+  turns: number;
+  costUsd: number | null;
+  costBasis: CostBasis;
+  /** The particulars: the question, the error, the veto. */
+  detail?: string;
+  /** ISO time, for `quota`. */
+  resetsAt?: string;
+  /** The files as the run left them, and how they differ from its start. Absent if no snapshot could be taken. */
+  snapshot?: string;
+  changes?: Changes;
+  landing?: Landing;
+  workMs: number;
+};
+
+/** One line of a turn's activity file: what an agent said or did, as it happened. */
+export type Activity = { by: Role } & ({ kind: 'text'; text: string } | { kind: 'tool'; name: string; text: string });

@@ -1,0 +1,37 @@
+import type { Spend } from './spend.ts';
+
+/** `$5` for whole dollars, `$0.83` otherwise. A sum that would round to nothing is `<$0.01`. */
+export function formatMoney(usd: number): string {
+  if (usd > 0 && usd < 0.005) return '<$0.01';
+  return `$${Number.isInteger(usd) ? usd : usd.toFixed(2)}`;
+}
+
+/** `$0.83` as reported, `~$0.83` as an estimate, `≥$0.83` when part is missing, `$?` when unknown. */
+export function formatSpend({ costUsd, costBasis }: Pick<Spend, 'costUsd' | 'costBasis'>): string {
+  if (costUsd === null) return '$?';
+  return { reported: '', estimated: '~', partial: '≥' }[costBasis] + formatMoney(costUsd);
+}
+
+/** The two largest units, as a loop file spells them: `450ms`, `12s`, `1m30s`, `2h5m`. */
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)}ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m${seconds % 60 ? `${seconds % 60}s` : ''}`;
+  const minutes = Math.round(seconds / 60);
+  return `${Math.floor(minutes / 60)}h${minutes % 60 ? `${minutes % 60}m` : ''}`;
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listSome(names: readonly string[], most = 3): string {
+  const shown = names.slice(0, most).join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}

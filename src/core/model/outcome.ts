@@ -1,0 +1,143 @@
+import { blockingFinding } from './check.ts';
+import type { Ending, StallKind, Verdict } from './events.ts';
+import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
+import { lastCheck, type RunState } from './state.ts';
+
+/** What a person can do about an ending. Each front end has a button or a command for each. */
+export type Offer = 'continue' | 'replan' | 'answer' | 'allow' | 'accept' | 'restore-originals';
+
+const REASONS: Record<Verdict['reason'], string> = {
+  passed: 'proven',
+  'already-passing': 'already passing',
+  'turn-cap': 'turn cap',
+  'cost-cap': 'cost cap',
+  'token-cap': 'token cap',
+  'time-cap': 'time cap',
+  stalled: 'stalled',
+  'items-parked': 'items parked',
+  unproven: 'not proven',
+  quota: 'out of quota',
+  cancelled: 'cancelled',
+  'agent-error': 'agent error',
+  'check-error': 'check error',
+  'internal-error': 'internal error',
+  interrupted: 'interrupted',
+  question: 'question',
+  'test-change': 'tests changed',
+  veto: 'vetoed',
+  permission: 'permission needed',
+  unexplained: 'unexplained pass',
+};
+
+const STALLS: Record<StallKind, string> = {
+  'no-change': 'the maker changed nothing',
+  'back-and-forth': 'the maker went back and forth between the same versions',
+  'same-failure': 'the edits left the same failure',
+};
+
+/** `Done`, `Stopped: stalled`, `Blocked: tests changed`. */
+export function outcomeTitle({ outcome, reason }: { outcome: string; reason: string }): string {
+  const word = outcome.charAt(0).toUpperCase() + outcome.slice(1);
+  return reason === 'passed' ? word : `${word}: ${REASONS[reason as Verdict['reason']] ?? reason}`;
+}
+
+/** `Turn 2/4 · $0.83/$5 · Stall 1/3`. */
+export function statusLine({ info: { caps }, turns, spend, stall, items }: RunState): string {
+  const accepted = items.filter((item) => item.status === 'accepted').length;
+  return [
+    ...(items.length > 0 ? [`Items ${accepted}/${items.length}`] : []),
+    `Turn ${turns.length}/${caps.turns}`,
+    `${formatSpend(spend)}/${formatMoney(caps.costUsd)}`,
+    `Stall ${stall}/${caps.stall}`,
+  ].join(' · ');
+}
+
+/** Why the run ended as it did. It follows the title, and may quote the maker or a test. */
+export function outcomeSentence(state: RunState, ending: Ending): string {
+  const { caps } = state.info;
+  const detail = ending.detail ?? '';
+  const unmet = describeUnmet(state);
+  switch (ending.reason) {
+    case 'passed':
+      return ending.turns === 0
+        ? 'Every condition holds on the work that an earlier run left.'
+        : `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
+    case 'already-passing':
+      return 'Nothing was done: the conditions already hold, and they cannot see a goal beyond them.';
+    case 'turn-cap':
+      return `The cap of ${plural(caps.turns, 'turn')} was reached${unmet}.`;
+    case 'cost-cap':
+      return `The ${formatMoney(caps.costUsd)} budget has no room for more work${unmet}.`;
+    case 'token-cap':
+      return `The cap of ${plural(caps.tokens ?? 0, 'token')} was reached${unmet}.`;
+    case 'time-cap':
+      return `The cap of ${formatDuration(caps.timeMs)} was reached${unmet}.`;
+    case 'stalled': {
+      const kind = state.turns.at(-1)?.outcome?.stallKind ?? 'same-failure';
+      return `No progress in ${plural(state.stall, 'turn')}: ${STALLS[kind]}${unmet}.`;
+    }
+    case 'items-parked': {
+      const parked = state.items.filter((item) => item.status !== 'accepted').map((item) => item.title);
+      return `${state.items.length - parked.length} of ${plural(state.items.length, 'item')} accepted; not done: ${listSome(parked)}.`;
+    }
+    case 'unproven':
+      return `The conditions are not proven${unmet}.`;
+    case 'cancelled':
+      return `The run was cancelled${unmet}.`;
+    case 'interrupted':
+      return detail || 'The runner was ended from outside. The files are as the maker left them.';
+    case 'question':
+      return `The maker asks: ${clip(detail, 400)}`;
+    case 'permission':
+      return `The maker made no progress and was not allowed to run: ${clip(detail, 400)}`;
+    case 'veto':
+      return `The conditions pass, but the checker objects: ${clip(detail, 400)}`;
+    default:
+      return detail;
+  }
+}
+
+/** The ways forward, best first. More turns are offered only where they are likely to help. */
+export function offersFor(state: RunState, ending: Ending): Offer[] {
+  switch (ending.reason) {
+    case 'passed':
+    case 'already-passing':
+      return [];
+    case 'question':
+      return ['answer'];
+    case 'permission':
+      return ['allow', 'replan'];
+    case 'test-change':
+      return ['accept', 'restore-originals'];
+    case 'veto':
+    case 'unexplained':
+      return ['accept', 'replan'];
+    case 'stalled':
+    case 'items-parked':
+      return ['replan'];
+    case 'turn-cap':
+    case 'cost-cap':
+    case 'token-cap':
+    case 'time-cap':
+      // One idle turn says little, least of all a turn that the cap cut short.
+      return state.stall > (state.turns.at(-1)?.maker?.cut ? 1 : 0) ? ['replan'] : ['continue'];
+    default:
+      return ['continue'];
+  }
+}
+
+export function exitCodeFor({ outcome, reason }: Verdict): number {
+  if (reason === 'cancelled') return 130;
+  if (reason === 'internal-error') return 70;
+  return { done: 0, stopped: 1, blocked: 3 }[outcome];
+}
+
+function describeUnmet(state: RunState): string {
+  const check = lastCheck(state);
+  const unmet = check?.conditions.find(({ status }) => status === 'fails' || status === 'error');
+  if (!unmet) return blockingFinding(check) ? ', and the pass was not accepted' : '';
+  const names = unmet.failures.map((failure) => clip(failure.name, 80));
+  if (names.length === 0) return `, and ${unmet.name} still fails (${unmet.summary})`;
+  const more = (unmet.failing ?? names.length) - 1;
+  return `, and ${unmet.name} still fails (${names[0]}${more > 0 ? ` and ${more} more` : ''})`;
+}

@@ -1,0 +1,147 @@
+import type { Check } from './check.ts';
+import type { Ending, Item, MakerOutcome, RunEvent, RunInfo, TurnOutcome, Wait } from './events.ts';
+import { type Spend, totalSpend } from './spend.ts';
+
+export interface Turn {
+  number: number;
+  startedAt: string;
+  /** The snapshot that the maker started from. */
+  before: string;
+  item?: string;
+  maker?: MakerOutcome;
+  check?: Check;
+  outcome?: TurnOutcome;
+  spend: Spend;
+}
+
+/** Everything known about a run. Plain data, so that it can be sent to a webview as it is. */
+export interface RunState {
+  info: RunInfo;
+  startedAt: string;
+  /** The time of the latest event. */
+  updatedAt: string;
+  phase: 'starting' | 'making' | 'checking' | 'reviewing' | 'ended';
+  /** The first snapshot, and the one that the work is judged against. */
+  start: string | null;
+  origin: string | null;
+  inherited: string[];
+  firstCheck: Check | null;
+  turns: Turn[];
+  invocations: (Spend & { turn: number })[];
+  spend: Spend;
+  stall: number;
+  workMs: number;
+  wait: Wait | null;
+  notices: string[];
+  /** Each with the turn that it arrived in. */
+  notes: { turn: number; text: string }[];
+  /** Files that the person saved during the run. */
+  theirs: string[];
+  items: Item[];
+  ending: Ending | null;
+}
+
+/** A journal's events as one state, or `null` if it never got as far as `run.started`. */
+export function foldRun(events: Iterable<RunEvent>): RunState | null {
+  let state: RunState | null = null;
+  for (const event of events) state = applyEvent(state, event);
+  return state;
+}
+
+export function applyEvent(state: RunState | null, event: RunEvent): RunState | null {
+  if (state === null) return event.type === 'run.started' ? initialState(event) : null;
+  return state.ending ? state : { ...state, updatedAt: event.at, ...changeFor(state, event) };
+}
+
+/** The latest check that finished. */
+export function lastCheck(state: RunState): Check | null {
+  return state.turns.findLast((turn) => turn.check)?.check ?? state.firstCheck;
+}
+
+/** The latest snapshot that the journal names. */
+export function lastSnapshot(state: RunState): string | null {
+  const turn = state.turns.at(-1);
+  return state.ending?.snapshot ?? turn?.outcome?.snapshot ?? turn?.maker?.snapshot ?? turn?.before ?? state.start;
+}
+
+function initialState({ type, v, seq, at, ...info }: RunEvent & { type: 'run.started' }): RunState {
+  return {
+    info,
+    startedAt: at,
+    updatedAt: at,
+    phase: 'starting',
+    start: null,
+    origin: null,
+    inherited: [],
+    firstCheck: null,
+    turns: [],
+    invocations: [],
+    spend: totalSpend([]),
+    stall: 0,
+    workMs: 0,
+    wait: null,
+    notices: [],
+    notes: [],
+    theirs: [],
+    items: info.items,
+    ending: null,
+  };
+}
+
+function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<RunState> {
+  const inTurn = (number: number, change: Partial<Turn>) =>
+    state.turns.map((turn) => (turn.number === number ? { ...turn, ...change } : turn));
+
+  switch (fact.type) {
+    case 'work.started':
+      return { start: fact.start, origin: fact.origin, inherited: fact.inherited };
+    case 'check.started':
+      return { phase: 'checking' };
+    case 'review.started':
+      return { phase: 'reviewing' };
+    case 'check.ended': {
+      const { type, turn, ...check } = fact;
+      return turn === 0 ? { firstCheck: check } : { turns: inTurn(turn, { check }) };
+    }
+    case 'turn.started': {
+      if (state.turns.at(-1)?.number === fact.turn) return { phase: 'making' };
+      const turn = { number: fact.turn, startedAt: at, before: fact.snapshot, item: fact.item, spend: totalSpend([]) };
+      return { phase: 'making', turns: [...state.turns, turn] };
+    }
+    case 'spend': {
+      const { turn, costUsd, costBasis, tokens } = fact;
+      const invocations = [...state.invocations];
+      invocations[Math.min(fact.invocation, invocations.length)] = { turn, costUsd, costBasis, tokens };
+      const spend = totalSpend(invocations.filter((invocation) => invocation.turn === turn));
+      return { invocations, spend: totalSpend(invocations), turns: inTurn(turn, { spend }) };
+    }
+    case 'maker.ended': {
+      const { type, turn, ...maker } = fact;
+      return { turns: inTurn(turn, { maker }) };
+    }
+    case 'turn.ended': {
+      const { type, turn, ...outcome } = fact;
+      return { turns: inTurn(turn, { outcome }), stall: outcome.stall, workMs: outcome.workMs };
+    }
+    case 'wait.started':
+      return { wait: { why: fact.why, text: fact.text, until: fact.until } };
+    case 'wait.ended':
+      return { wait: null };
+    case 'notice':
+      return { notices: [...state.notices, fact.text] };
+    case 'note':
+      return { notes: [...state.notes, { turn: state.turns.length, text: fact.text }] };
+    case 'file.saved':
+      return { theirs: [...new Set([...state.theirs, fact.path])] };
+    case 'item.changed': {
+      const { type, ...changed } = fact;
+      return { items: state.items.map((item) => (item.id === changed.id ? changed : item)) };
+    }
+    case 'run.ended': {
+      const { type, runId, ...ending } = fact;
+      return { phase: 'ended', wait: null, workMs: ending.workMs, ending };
+    }
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,10 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Vitest ends its workers without running their exit handlers, so their scratch folders are removed from here. */
+export default function setup() {
+  const folder = mkdtempSync(join(tmpdir(), 'dw-'));
+  process.env.DONEWHEN_TEST_TMP = folder;
+  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.js'],
+    exclude: ['test/e2e/**', '**/fixtures/**', '**/node_modules/**'],
+    globalSetup: 'test/support/global-setup.js',
+    // Most tests drive real processes, which start slowly on a busy machine.
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    maxWorkers: 3,
+    expect: { requireAssertions: true },
+  },
+});
