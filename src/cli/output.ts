@@ -1,0 +1,57 @@
+import { createStyle, type Style } from '../core/render/terminal/style.ts';
+import { joinLines } from '../core/render/terminal/text.ts';
+
+/** How much may wait for a slow reader before an agent's chatter is dropped. The run's own files still have it. */
+const MOST_UNREAD_BYTES = 4_000_000;
+
+// A closed pipe or a terminal that hung up must not end a run, so what can no longer be shown is dropped.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+export const screen = { color: wantsColor(), columns: process.stdout.isTTY ? process.stdout.columns : undefined };
+export const style: Style = createStyle(screen);
+
+export function print(text: string): void {
+  if (text) printExactly(withoutWorkflowCommands(text));
+}
+
+export function printLines(lines: string[]): void {
+  print(joinLines(lines));
+}
+
+/** One line of JSON. `##[` is escaped, which changes no value and leaves nothing for a CI runner to obey. */
+export function printJson(value: unknown): void {
+  printExactly(`${JSON.stringify(value).replaceAll('##[', '##\\u005b')}\n`);
+}
+
+/** For output that another program reads byte for byte, such as a patch. */
+export function printExactly(data: string | Uint8Array): void {
+  if (process.stdout.writable) process.stdout.write(data);
+}
+
+/** A line for the person, on stderr. */
+export function warn(text: string): void {
+  if (process.stderr.writable) process.stderr.write(withoutWorkflowCommands(`${text}\n`));
+}
+
+export function isReaderBehind(): boolean {
+  return process.stdout.writableLength > MOST_UNREAD_BYTES;
+}
+
+/** Resolves once everything printed has been handed on, or can no longer be. */
+export async function flush(): Promise<void> {
+  const busy = [process.stdout, process.stderr].filter((stream) => stream.writable && stream.writableLength > 0);
+  await Promise.all(busy.map((stream) => new Promise((resolve) => stream.write('', resolve))));
+}
+
+function wantsColor(): boolean {
+  const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR !== undefined) return FORCE_COLOR !== '0' && FORCE_COLOR !== 'false';
+  return Boolean(process.stdout.isTTY) && TERM !== 'dumb';
+}
+
+/** GitHub's runner obeys a line that starts with `::` after any indentation, and `##[` anywhere in a line. */
+function withoutWorkflowCommands(text: string): string {
+  if (!process.env.GITHUB_ACTIONS) return text;
+  return text.replace(/^([^\S\n]*)::/gm, '$1: :').replaceAll('##[', '## [');
+}

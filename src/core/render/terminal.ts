@@ -1,0 +1,77 @@
+import type { Activity, RunEvent } from '../model/events.ts';
+import { clip, listSome } from '../model/format.ts';
+import type { RunState } from '../model/state.ts';
+import { checkLines } from './terminal/check.ts';
+import { endingLines } from './terminal/ending.ts';
+import type { Surface } from './terminal/next-steps.ts';
+import { openingLines } from './terminal/opening.ts';
+import { createStyle, marked } from './terminal/style.ts';
+import { joinLines, oneLine } from './terminal/text.ts';
+import { activityLines, itemLines, makerLines, turnEndLines, waitLines } from './terminal/turn.ts';
+
+export interface Renderer {
+  /** `state` is the run's state with this event applied. An event that needs no words gives `''`. */
+  event(event: RunEvent, state: RunState): string;
+  activity(activity: Activity): string;
+}
+
+/** One run as terminal text. It only ever appends, so a pipe, a log and a replay all read as the live run did. */
+export function createRenderer(options: { color: boolean; columns?: number; surface: Surface }): Renderer {
+  const style = createStyle(options);
+  const heading = (text: string, aside = '') => ['', `${style.paint('bold', text)}${style.paint('dim', aside)}`];
+  const remark = (text: string) => marked(style, 'cyan', '·', text);
+  let makerSpoke = false;
+
+  function linesFor(event: RunEvent, state: RunState): string[] {
+    switch (event.type) {
+      case 'run.started':
+        return openingLines(event, style);
+      case 'work.started':
+        return event.inherited.length > 0
+          ? remark(`Left by an unfinished run, and judged again: ${oneLine(listSome(event.inherited))}`)
+          : [];
+      case 'check.started':
+        return event.turn === 0 ? heading('First check') : [];
+      case 'review.started':
+        return remark('The checker is reading the work.');
+      case 'check.ended':
+        return checkLines(event, style);
+      case 'turn.started': {
+        makerSpoke = false;
+        const item = state.items.find(({ id }) => id === event.item)?.title ?? event.item;
+        return heading(`Turn ${event.turn}`, item ? `  ${clip(oneLine(item), 100)}` : '');
+      }
+      case 'maker.ended': {
+        const unheard = !makerSpoke && event.message.trim();
+        const said = unheard ? activityLines({ by: 'maker', kind: 'text', text: event.message }, style) : [];
+        return [...said, ...makerLines(event, style)];
+      }
+      case 'turn.ended':
+        return turnEndLines(event, state, style);
+      case 'wait.started':
+        return waitLines(event, event.at, style);
+      case 'wait.ended':
+        return remark('The wait is over.');
+      case 'notice':
+        return remark(event.text);
+      case 'note':
+        return remark(`Your note: ${event.text}`);
+      case 'file.saved':
+        return remark(`You saved ${oneLine(event.path)}, so that change counts as yours.`);
+      case 'item.changed':
+        return itemLines(event, style);
+      case 'run.ended':
+        return ['', ...endingLines(state, event, style, options.surface)];
+      default:
+        return [];
+    }
+  }
+
+  return {
+    event: (event, state) => joinLines(linesFor(event, state)),
+    activity(activity) {
+      makerSpoke ||= activity.by === 'maker' && activity.kind === 'text';
+      return joinLines(activityLines(activity, style));
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
+import type { AgentLabel, RunInfo } from '../../model/events.ts';
+import { clip, formatDuration, formatMoney, plural } from '../../model/format.ts';
+import { beside, labelled, type Style } from './style.ts';
+import { firstLines, oneLine } from './text.ts';
+
+/** What is in force, shown before anything is spent. */
+export function openingLines(info: RunInfo, style: Style): string[] {
+  const open = info.items.filter((item) => item.status === 'open').length;
+  const lineage = info.continues ? `, continuing ${info.continues}` : '';
+  return [
+    `${style.paint('bold', `Donewhen: ${oneLine(info.loop)}`)}  ${style.paint('dim', `run ${info.runId}${lineage}`)}`,
+    ...beside(style, 'Goal', info.goal.trim() ? firstLines(style.fit(clip(info.goal.trim(), 2000), 13), 4) : []),
+    ...labelled(
+      style,
+      'Done when',
+      info.conditions.map(({ name }) => oneLine(name)),
+    ),
+    ...labelled(
+      style,
+      'Checklist',
+      info.items.length > 0 ? [`${open} of ${plural(info.items.length, 'item')} open`] : [],
+    ),
+    ...labelled(style, 'Caps', [describeCaps(info.caps)]),
+    ...labelled(style, 'Maker', [describeAgent(info.maker)]),
+    ...labelled(style, 'It may', info.permissions),
+    ...labelled(style, 'Checker', [info.checker ? describeAgent(info.checker) : 'none']),
+    ...labelled(style, 'Worktree', info.worktree ? [info.worktree] : []),
+  ];
+}
+
+/** The four caps that every run has, and any other that differs from its default. */
+function describeCaps(caps: Caps): string {
+  const stated = (cap: keyof Caps, describe: (value: number) => string) => {
+    const value = caps[cap];
+    return value === null || value === DEFAULT_CAPS[cap] ? [] : [describe(value)];
+  };
+  return [
+    plural(caps.turns, 'turn'),
+    formatMoney(caps.costUsd),
+    formatDuration(caps.timeMs),
+    `${plural(caps.stall, 'turn')} without progress`,
+    ...stated('tokens', (tokens) => plural(tokens, 'token')),
+    ...stated('steps', (steps) => `${plural(steps, 'step')} a turn`),
+    ...stated('turnTimeMs', (ms) => `${formatDuration(ms)} a turn`),
+    ...stated('silenceMs', (ms) => `${formatDuration(ms)} of silence`),
+    ...stated('reviews', (reviews) => plural(reviews, 'veto', 'vetoes')),
+    ...stated('retries', (retries) => `${plural(retries, 'try', 'tries')} an item`),
+    ...stated('waitMs', (ms) => `${formatDuration(ms)} waiting for a quota`),
+  ].join(' · ');
+}
+
+function describeAgent({ name, model, command }: AgentLabel): string {
+  if (command) return clip(oneLine(command), 200);
+  return model ? `${name} (${model})` : name;
+}
