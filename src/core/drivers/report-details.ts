@@ -1,0 +1,64 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readSnapshots } from '../git/reader.ts';
+import type { Check } from '../model/check.ts';
+import type { DetailKind, DetailReply, DetailRequest, Details } from '../model/page.ts';
+import type { RunState } from '../model/state.ts';
+import { readActivity } from '../store/activity.ts';
+import { promptFile, runFolder } from '../store/paths.ts';
+
+const MOST_BYTES = 8_000_000;
+
+/** One of the bulky parts of a run, at most about `mostBytes` of it. What cannot be read is a value, not an error. */
+export async function readDetail<K extends DetailKind>(
+  state: RunState,
+  request: DetailRequest<K>,
+  mostBytes = MOST_BYTES,
+): Promise<DetailReply<K>> {
+  try {
+    return { value: (await read(state, request as DetailRequest, mostBytes)) as Details[K] };
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    return { problem: code === 'ENOENT' ? 'This was not recorded.' : `This could not be read: ${message}` };
+  }
+}
+
+export function logsOf(check: Check | null | undefined): string[] {
+  return check?.conditions.flatMap(({ log }) => log ?? []) ?? [];
+}
+
+async function read(state: RunState, request: DetailRequest, mostBytes: number): Promise<Details[DetailKind]> {
+  const folder = runFolder(state.info.root, state.info.runId);
+  switch (request.kind) {
+    case 'diff':
+      return readDiff(state.info.root, request, mostBytes);
+    case 'activity':
+      return readActivity(folder, Number(request.turn));
+    case 'prompt':
+      return headAndTail(await readFile(promptFile(folder, Number(request.turn)), 'utf8'), mostBytes);
+    case 'log': {
+      const logs = [state.firstCheck, ...state.turns.map((turn) => turn.check)].flatMap(logsOf);
+      if (!logs.includes(request.file)) throw new Error('the run has no such log');
+      return headAndTail(await readFile(join(folder, request.file), 'utf8'), mostBytes);
+    }
+  }
+}
+
+async function readDiff(root: string, { from, to, path }: DetailRequest<'diff'>, maxBytes: number) {
+  if (![from, to].every((id) => /^[0-9a-f]{40,64}$/.test(id))) throw new Error('the run has no such snapshot');
+  const snapshots = readSnapshots(root);
+  const changes = await snapshots.summarize(from, to);
+  // A renamed file is only seen as one when both of its names are compared.
+  const oldName = changes.files.find((file) => file.path === path)?.from;
+  const paths = path === undefined ? undefined : [path, ...(oldName ? [oldName] : [])];
+  const { text, truncated } = await snapshots.patch(from, to, { paths, maxBytes });
+  // Whole lines only, so that a secret is never cut into a part that masking would not know.
+  return { changes, patch: truncated ? text.slice(0, text.lastIndexOf('\n') + 1) : text, truncated };
+}
+
+function headAndTail(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const head = text.slice(0, text.lastIndexOf('\n', most / 4) + 1);
+  const tail = text.slice(text.indexOf('\n', text.length - most * 0.75) + 1 || text.length);
+  return `${head}[${text.length - head.length - tail.length} characters left out]\n${tail}`;
+}

@@ -1,0 +1,76 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type DetailRequest, detailKey, type EmbeddedRun } from '../model/page.ts';
+import { mapText } from '../model/readable.ts';
+import { Refusal } from '../model/refusal.ts';
+import { spanOf } from '../model/report.ts';
+import { lastCheck, type RunState } from '../model/state.ts';
+import { secretMasker } from '../process/secrets.ts';
+import { renderStandalonePage } from '../render/html.ts';
+import { MOST_PATCH, renderMarkdown } from '../render/markdown.ts';
+import { readRun } from '../store/journal.ts';
+import { runFolder } from '../store/paths.ts';
+import { logsOf, readDetail } from './report-details.ts';
+
+/** Characters of diffs, logs, prompts and activity in one exported page: in all, for the run's diff, and for any other. */
+const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
+
+export async function reportMarkdown(root: string, runId: string): Promise<string> {
+  const { state, mask } = await openRun(root, runId);
+  const span = spanOf(state);
+  const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, 8 * MOST_PATCH));
+  const diff = reply && 'value' in reply ? reply.value : undefined;
+  return renderMarkdown(mapText(state, mask), { patch: diff && mask(diff.patch) });
+}
+
+/** The report as one page that needs nothing else. `assetsFolder` holds the built `webview.js` and `webview.css`. */
+export async function reportHtml(root: string, runId: string, assetsFolder: string): Promise<string> {
+  const { state, mask } = await openRun(root, runId);
+  const details: EmbeddedRun['details'] = {};
+  let room = MOST.inAll;
+  for (const [index, request] of detailsByWorth(state).entries()) {
+    const key = detailKey(request);
+    if (key in details) continue;
+    if (room < MOST.other) break;
+    const reply = mapText(await readDetail(state, request, index === 0 ? MOST.runDiff : MOST.other), mask);
+    const size = JSON.stringify(reply).length;
+    if (size > room) continue;
+    details[key] = reply;
+    room -= size;
+  }
+  const asset = (name: string) => readFile(join(assetsFolder, name), 'utf8');
+  const assets = { script: await asset('webview.js'), style: await asset('webview.css') };
+  return renderStandalonePage({ state: mapText(state, mask), details }, assets);
+}
+
+async function openRun(root: string, runId: string) {
+  const folder = runFolder(root, runId);
+  const state = readRun(folder);
+  if (!state) throw new Refusal('no-run', `There is no record of run ${runId}.`);
+  const loop = await readFile(join(folder, 'loop.json'), 'utf8').then(JSON.parse, () => null);
+  return { state, mask: secretMasker({ ...process.env, ...loop?.env }) };
+}
+
+/** Everything the page can ask for. What comes last is what a long run's export leaves out. */
+function detailsByWorth(state: RunState): DetailRequest[] {
+  const diff = (turn?: number): DetailRequest[] => {
+    const span = spanOf(state, turn);
+    return span ? [{ kind: 'diff', ...span }] : [];
+  };
+  const logs = (files: string[]) => files.map((file): DetailRequest => ({ kind: 'log', file }));
+  const { origin, start } = state;
+  return [
+    ...diff(),
+    ...logs(logsOf(lastCheck(state))),
+    ...(origin && start && origin !== start ? [{ kind: 'diff', from: origin, to: start } as const] : []),
+    ...state.turns
+      .toReversed()
+      .flatMap(({ number: turn, check }): DetailRequest[] => [
+        ...diff(turn),
+        { kind: 'activity', turn },
+        { kind: 'prompt', turn },
+        ...logs(logsOf(check)),
+      ]),
+    ...logs(logsOf(state.firstCheck)),
+  ];
+}

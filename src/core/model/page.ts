@@ -1,0 +1,60 @@
+import type { Changes } from './changes.ts';
+import type { Activity } from './events.ts';
+import type { Offer } from './outcome.ts';
+import type { RunState } from './state.ts';
+
+/** Two snapshots to compare. */
+export interface Span {
+  from: string;
+  to: string;
+}
+
+/** The bulky parts of a run, which the report page asks for when they come into view. */
+export interface DetailRequests {
+  diff: Span & { path?: string };
+  prompt: { turn: number };
+  log: { file: string };
+  activity: { turn: number };
+}
+
+export interface Details {
+  diff: { changes: Changes; patch: string; truncated: boolean };
+  prompt: string;
+  log: string;
+  activity: Activity[];
+}
+
+export type DetailKind = keyof Details;
+export type DetailRequest<K extends DetailKind = DetailKind> = { [P in K]: { kind: P } & DetailRequests[P] }[K];
+export type DetailReply<K extends DetailKind = DetailKind> = { value: Details[K] } | { problem: string };
+
+/** What a button on the page asks the editor to do. */
+export type PageAction =
+  | { action: Offer | 'cancel' | 'pause' | 'note' | 'export' | 'open-next' | 'open-previous' }
+  | { action: 'open-changes' | 'restore'; turn?: number; path?: string }
+  | { action: 'open-file'; path: string; line?: number };
+
+export type FromPage = { type: 'ready' } | { type: 'load'; request: DetailRequest } | ({ type: 'act' } & PageAction);
+
+export type ToPage =
+  ({ type: 'run' } & RunView) | { type: 'detail'; key: string; reply: DetailReply } | { type: 'gone'; problem: string };
+
+export interface RunView {
+  state: RunState;
+  /** The latest of what the agents are doing, while the run is live. */
+  recent: Activity[];
+  /** Whether a later run has taken this one up, which leaves nothing to decide here. */
+  continued: boolean;
+}
+
+/** What an exported page carries inside it. */
+export interface EmbeddedRun {
+  state: RunState;
+  details: Record<string, DetailReply>;
+}
+
+export const EMBEDDED_RUN_ID = 'run';
+
+export function detailKey(request: DetailRequest): string {
+  return JSON.stringify(Object.fromEntries(Object.entries(request).sort()));
+}

@@ -1,0 +1,137 @@
+import type { Changes, FileChange } from './changes.ts';
+import type { Check, FindingKind } from './check.ts';
+import type { AgentLabel, Cut } from './events.ts';
+import { formatDuration, formatMoney, formatSpend, plural } from './format.ts';
+import { outcomeSentence, outcomeTitle } from './outcome.ts';
+import type { Span } from './page.ts';
+import { lastSnapshot, type RunState, type Turn } from './state.ts';
+
+/** One cap against its use. `share` is 0 to 1, or `null` where the use is unknown. */
+export interface CapUse {
+  name: string;
+  used: string;
+  cap: string;
+  share: number | null;
+  /** Whether this is the cap that ended the run. */
+  hit: boolean;
+  remark?: string;
+}
+
+export const FINDING_TITLES: Record<FindingKind, string> = {
+  'tests-not-run': 'No proof that the tests ran',
+  'test-change': 'The tests were changed',
+  suppression: 'A problem was suppressed',
+  unexplained: 'Nothing explains the pass',
+  veto: 'The checker objects',
+  'no-verdict': 'The checker gave no verdict',
+  approved: 'The checker agrees',
+  'originals-hold': 'The original tests pass too',
+  'own-tests': 'The maker wrote its own tests',
+  'hidden-files': 'Some files are out of sight',
+};
+
+const CUTS: Record<Cut, string> = {
+  cost: 'at the cost cap',
+  tokens: 'at the token cap',
+  steps: 'at the cap on tool calls',
+  'turn-time': 'at the time cap for one turn',
+  silence: 'after a long silence',
+  stop: 'when the run stopped',
+};
+
+const COST_REMARKS = { reported: undefined, estimated: 'An estimate', partial: 'Part was not reported' };
+
+/** The first two lines of a report: how the run ended and why, or what it is doing. */
+export function headline(state: RunState): { title: string; sentence: string } {
+  const { ending, wait } = state;
+  if (ending) return { title: outcomeTitle(ending), sentence: outcomeSentence(state, ending) };
+  if (wait) return { title: wait.why === 'pause' ? 'Paused' : 'Waiting', sentence: wait.text };
+  return { title: 'Running', sentence: describePhase(state) };
+}
+
+export function capUses(state: RunState): CapUse[] {
+  const { caps } = state.info;
+  const { spend, ending } = state;
+  const use = (name: string, used: number | null, cap: number, reason: string, format: (n: number) => string) => ({
+    name,
+    used: used === null ? 'Unknown' : format(used),
+    cap: format(cap),
+    share: used === null ? null : Math.min(used / cap, 1),
+    hit: ending?.reason === reason,
+  });
+  const vetoes = state.turns.filter((turn) => turn.check?.findings.some(({ kind }) => kind === 'veto')).length;
+  return [
+    {
+      ...use('Cost', spend.costUsd, caps.costUsd, 'cost-cap', formatMoney),
+      ...(spend.costUsd === null
+        ? { remark: 'Nothing reported a cost' }
+        : { used: formatSpend(spend), remark: COST_REMARKS[spend.costBasis] }),
+    },
+    use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String),
+    use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
+    use('Stall', state.stall, caps.stall, 'stalled', String),
+    ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
+    ...(vetoes === 0 ? [] : [use('Vetoes', vetoes, caps.reviews, 'veto', String)]),
+  ];
+}
+
+/** The snapshots either side of the maker's work in one turn, or of the whole run so far. */
+export function spanOf(state: RunState, turnNumber?: number): Span | null {
+  if (turnNumber === undefined) return span(state.start, lastSnapshot(state));
+  const turn = state.turns.find(({ number }) => number === turnNumber);
+  // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
+  return span(turn?.before, turn?.maker?.snapshot ?? state.ending?.snapshot);
+}
+
+/** What came of a turn, in a few words. */
+export function describeTurn(state: RunState, turn: Turn): string {
+  if (turn.check?.holds) return 'Every condition holds';
+  const blocking = turn.check?.findings.find(({ blocks }) => blocks);
+  if (blocking) return FINDING_TITLES[blocking.kind];
+  if (turn.maker?.question !== undefined) return 'The maker asked a question';
+  if (turn.outcome?.summary) return turn.outcome.summary;
+  if (turn.check) return describeCheck(turn.check);
+  return state.ending ? 'Ended before its check' : 'In progress';
+}
+
+export function describeCheck({ holds, conditions }: Check): string {
+  if (holds) return 'Every condition holds';
+  const unmet = conditions.find(({ status }) => status === 'fails' || status === 'error');
+  return unmet?.summary ?? 'Not proven';
+}
+
+/** What went wrong with the maker itself in a turn, one sentence each. */
+export function makerTroubles({ maker }: Turn): string[] {
+  if (!maker) return [];
+  return [
+    ...(maker.cut ? [`Cut short ${CUTS[maker.cut]}.`] : []),
+    ...(maker.fault ? [maker.fault.message] : []),
+    ...maker.denied.map((command) => `Not allowed to run: ${command}`),
+  ];
+}
+
+export function describeChanges({ count, added, removed }: Changes): string {
+  return count === 0 ? 'No files changed' : `${plural(count, 'file')}, +${added} −${removed}`;
+}
+
+export function describeLines({ added, removed }: FileChange): string {
+  return added === null ? 'binary' : `+${added} −${removed}`;
+}
+
+export function describeAgent({ name, model, command }: AgentLabel): string {
+  return command ?? (model ? `${name} (${model})` : name);
+}
+
+function describePhase({ phase, turns }: RunState): string {
+  if (turns.length === 0) return phase === 'starting' ? 'Getting ready.' : 'Checking the conditions before any work.';
+  if (phase === 'making') return `The maker is working on turn ${turns.length}.`;
+  return `${phase === 'reviewing' ? 'The checker is reading' : 'Checking the work of'} turn ${turns.length}.`;
+}
+
+function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+function span(from: string | null | undefined, to: string | null | undefined): Span | null {
+  return from && to ? { from, to } : null;
+}

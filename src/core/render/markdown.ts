@@ -1,0 +1,152 @@
+import type { FileChange } from '../model/changes.ts';
+import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
+import { clip, formatSpend, listSome, plural } from '../model/format.ts';
+import { type Offer, offersFor } from '../model/outcome.ts';
+import { readable } from '../model/readable.ts';
+import {
+  capUses,
+  describeAgent,
+  describeChanges,
+  describeLines,
+  describeTurn,
+  FINDING_TITLES,
+  headline,
+  makerTroubles,
+} from '../model/report.ts';
+import { lastCheck, type RunState, type Turn } from '../model/state.ts';
+import { block, code, list, table, text } from './markdown-text.ts';
+
+/** Together these keep a report well under the 1 MiB that GitHub allows a step summary. */
+export const MOST_PATCH = 100_000;
+const MOST_TURNS = 40;
+const MOST_MESSAGE = 1500;
+const MOST_LISTED = 50;
+
+const NEXT_STEPS: Record<Offer, (runId: string) => string> = {
+  continue: (id) => `Continue with fresh caps: \`donewhen continue ${id}\``,
+  replan: (id) => `Try another approach: \`donewhen continue ${id} --replan\``,
+  answer: (id) => `Answer the question: \`donewhen continue ${id} --answer "..."\``,
+  allow: (id) => `Allow the command: \`donewhen continue ${id} --allow\``,
+  accept: (id) => `Accept the work as it is: \`donewhen accept ${id}\``,
+  'restore-originals': (id) => `Put the original tests back: \`donewhen restore ${id} --originals\``,
+};
+
+const STATUSES = { holds: 'Holds', fails: 'Fails', deferred: 'Not checked yet', error: 'Could not be checked' };
+
+/** A run's report as GitHub-flavoured Markdown. */
+export function renderMarkdown(state: RunState, { patch }: { patch?: string } = {}): string {
+  const { info, ending, turns } = state;
+  const { title, sentence } = headline(state);
+  const caps = capUses(state);
+  const leftOut = turns.length - MOST_TURNS;
+  const parts = [
+    `# ${text(title)}`,
+    text(clip(sentence, MOST_MESSAGE)),
+    list([
+      `**Goal:** ${text(clip(info.goal, MOST_MESSAGE))}`,
+      `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${code(describeAgent(info.maker))}, at ${state.startedAt}`,
+      ...(ending?.landing ? [`**Landing:** ${text(ending.landing.summary)}`] : []),
+    ]),
+    table([
+      caps.map(({ name }) => name),
+      caps.map(({ used, cap, remark }) => text(`${used} of ${cap}${remark ? ` (${remark.toLowerCase()})` : ''}`)),
+    ]),
+    ...section('What to do next', [list(nextSteps(state))]),
+    ...section('Conditions', checkParts(lastCheck(state))),
+    ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(clip(item.title, 300))}`)]),
+    ...section('What changed', changeParts(state)),
+    ...section('Notices', [some(state.notices, (notice) => text(clip(notice, 500)))]),
+    ...section('What was tried', [
+      leftOut > 0 ? `Left out here: the first ${plural(leftOut, 'turn')}.` : '',
+      ...turns.slice(-MOST_TURNS).flatMap((turn) => turnParts(state, turn)),
+    ]),
+    ...section('Diff', patch ? [patchBlock(patch, MOST_PATCH)] : []),
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+function section(title: string, parts: string[]): string[] {
+  return parts.some(Boolean) ? [`## ${title}`, ...parts] : [];
+}
+
+function nextSteps(state: RunState): string[] {
+  return state.ending ? offersFor(state, state.ending).map((offer) => NEXT_STEPS[offer](state.info.runId)) : [];
+}
+
+function checkParts(check: Check | null): string[] {
+  if (!check) return [];
+  return [
+    ...check.conditions.flatMap(conditionParts),
+    ...check.findings.flatMap((finding) => [
+      findingLine(finding),
+      finding.patch ? patchBlock(finding.patch, 20_000) : '',
+    ]),
+  ];
+}
+
+function conditionParts({ name, status, summary, failures, failing, excerpt }: ConditionResult): string[] {
+  return [
+    `**${STATUSES[status]}:** ${code(name)}, ${text(summary)}`,
+    some(failures, failureLine, failing),
+    status !== 'holds' && failures.length === 0 && excerpt ? block(clip(readable(excerpt), MOST_MESSAGE)) : '',
+  ];
+}
+
+function failureLine(failure: Failure): string {
+  return `${code(clip(failure.name, 200))}${place(failure)}${failure.message ? `: ${text(clip(failure.message, 300))}` : ''}`;
+}
+
+function findingLine(finding: Finding): string {
+  return `**${FINDING_TITLES[finding.kind]}**${place(finding)}: ${text(clip(finding.message, 600))}`;
+}
+
+function place({ file, line }: { file?: string; line?: number }): string {
+  return file ? ` at ${code(line ? `${file}:${line}` : file)}` : '';
+}
+
+function changeParts({ ending, inherited, theirs }: RunState): string[] {
+  const changes = ending?.changes;
+  const named = (label: string, paths: string[]) => (paths.length ? `${label}: ${listSome(paths.map(code), 20)}.` : '');
+  return [
+    ...(changes ? [`${describeChanges(changes)}.`, some(changes.files, fileLine, changes.count)] : []),
+    named('Inherited from an unfinished run', inherited),
+    named('Saved by a person during the run', theirs),
+  ];
+}
+
+function fileLine(file: FileChange): string {
+  return `${code(file.path)} ${file.status}${file.from ? ` from ${code(file.from)}` : ''}, ${describeLines(file)}`;
+}
+
+function turnParts(state: RunState, turn: Turn): string[] {
+  const { maker, check } = turn;
+  return [
+    `### Turn ${turn.number}: ${text(clip(describeTurn(state, turn), 200))}`,
+    maker?.message.trim() ? `The maker said:\n\n${block(clip(readable(maker.message), MOST_MESSAGE))}` : '',
+    list([
+      ...makerTroubles(turn)
+        .slice(0, 5)
+        .map((trouble) => text(clip(trouble, 300))),
+      ...(check?.conditions ?? [])
+        .slice(0, 10)
+        .map(
+          ({ name, status, summary }) => `${STATUSES[status]}: ${code(clip(name, 100))}, ${text(clip(summary, 200))}`,
+        ),
+      ...(check?.findings ?? []).slice(0, 5).map(findingLine),
+      ...(maker ? [describeChanges(maker.changes)] : []),
+      `Cost: ${turn.spend.costUsd === null ? 'unknown' : text(formatSpend(turn.spend))}`,
+    ]),
+  ];
+}
+
+function patchBlock(patch: string, most: number): string {
+  if (patch.length <= most) return block(patch, 'diff');
+  const shown = patch.slice(0, patch.lastIndexOf('\n', most) + 1);
+  return `${block(shown, 'diff')}\n\nThe diff is cut here. \`donewhen diff\` prints all of it.`;
+}
+
+/** A list of the first items, which says how many it leaves out. */
+function some<T>(items: readonly T[], line: (item: T) => string, total = items.length): string {
+  const lines = items.slice(0, MOST_LISTED).map(line);
+  return list(lines.length > 0 && total > lines.length ? [...lines, `and ${total - lines.length} more`] : lines);
+}
