@@ -1,0 +1,87 @@
+import type { Activity, AgentFault, Cut, Role } from '../model/events.ts';
+import type { Spend } from '../model/spend.ts';
+import type { Supervisor } from '../process/supervisor.ts';
+import type { Conversation, Reporter } from './conversation.ts';
+import type { Prices } from './spend/usage.ts';
+
+export type Env = Record<string, string>;
+
+/** An agent that is known to be installed. */
+export interface Agent {
+  name: string;
+  title: string;
+  /** The program's path. A `command` agent has none. */
+  program?: string;
+  /** Its cheap model, where one is safe to assume. */
+  checkerModel?: string;
+  /** What it may do as a maker, one phrase each. */
+  describePermissions(spec: { permissions: Permissions }, allow: string[]): string[];
+  converse(request: AgentRequest, report: Reporter): Promise<Conversation>;
+}
+
+export type Permissions = 'least' | 'full';
+
+export interface AgentRequest {
+  role: Role;
+  prompt: string;
+  cwd: string;
+  root: string;
+  /** The whole environment. */
+  env: Env;
+  shell?: string;
+  turn: number;
+  model?: string;
+  args: string[];
+  prices?: Prices;
+  /** A checker is read-only whatever this says. */
+  permissions: Permissions;
+  /** Shell commands that it may run, with any further arguments. */
+  allow: string[];
+  /** Folders outside the workspace that it may read. */
+  readable: string[];
+  resume?: Session;
+  /** A Claude Code agent file for a checker: absolute, or relative to `cwd`. */
+  agentFile?: string;
+  /** A folder of Donewhen's for side files. */
+  scratch: string;
+  limits: Limits;
+  signal: AbortSignal;
+  supervisor: Supervisor;
+  onActivity(activity: Activity): void;
+  /** What this invocation has spent so far. */
+  onSpend(spend: Spend): void;
+  onNotice(text: string): void;
+}
+
+export interface Limits {
+  costUsd: number;
+  tokens: number | null;
+  steps: number | null;
+  timeMs: number | null;
+  silenceMs: number;
+}
+
+export interface Session {
+  id: string;
+}
+
+export interface CheckerVerdict {
+  pass: boolean;
+  reason: string;
+  file?: string;
+  line?: number;
+}
+
+export interface AgentResult {
+  /** Its last message. */
+  message: string;
+  /** Of this invocation alone, also when it resumed a session. */
+  spend: Spend;
+  cut?: Cut;
+  fault?: AgentFault;
+  /** Commands that it was not allowed to run. */
+  denied: string[];
+  session?: Session;
+  /** Absent for a maker, and for a checker that gave none. */
+  verdict?: CheckerVerdict;
+}

@@ -1,0 +1,119 @@
+import { tmpdir } from 'node:os';
+import { delimiter } from 'node:path';
+import { Refusal } from '../model/refusal.ts';
+import { startChild } from '../process/child.ts';
+import { findProgram } from '../process/shell.ts';
+import { localSupervisor } from '../process/supervisor.ts';
+import type { Agent, Env } from './agent.ts';
+import type { AgentCli, Probe } from './cli.ts';
+import { commandAgent } from './command/command.ts';
+import { createTail } from './invocation/tail.ts';
+
+/** In the order in which a default is chosen. */
+const CLIS: AgentCli[] = [];
+
+const PROBE_MS = 15_000;
+
+export interface AgentSurvey {
+  name: string;
+  title: string;
+  installed: boolean;
+  version?: string;
+  /** `null` where only a request to the model could tell. */
+  loggedIn: boolean | null;
+  advice?: string;
+}
+
+/**
+ * The agent that a loop names, or else the first that is installed and not known to be logged out. Spends nothing.
+ * With `where.cwd`, a command that starts with a relative path is looked for too.
+ */
+export async function resolveAgent(
+  spec: { use: string | null; command?: string },
+  env: Env,
+  where: { cwd?: string; shell?: string } = {},
+): Promise<Agent> {
+  if (spec.command !== undefined) return commandAgent(spec.command, env, where);
+  const wanted = CLIS.filter(({ name }) => spec.use === null || name === spec.use);
+  let loggedOut: AgentCli | undefined;
+  for (const cli of wanted) {
+    const program = await findProgram(cli.name, withAgentPath(env));
+    if (!program) continue;
+    if ((await cli.isLoggedIn(env, (args) => probe(program, args, env))) !== false) return cliAgent(cli, program, env);
+    loggedOut ??= cli;
+  }
+  if (loggedOut) throw new Refusal('not-logged-in', `${loggedOut.title} is not logged in. ${loggedOut.howToLogIn}`);
+  throw new Refusal('no-agent', describeMissing(spec.use, wanted));
+}
+
+/** Every agent CLI that Donewhen can drive, and what it would take to use it here. */
+export function surveyAgents(env: Env): Promise<AgentSurvey[]> {
+  return Promise.all(
+    CLIS.map(async (cli) => {
+      const { name, title } = cli;
+      const program = await findProgram(name, withAgentPath(env));
+      if (!program) return { name, title, installed: false, loggedIn: null, advice: howToInstall(cli) };
+      const run = (args: string[]) => probe(program, args, env);
+      const [{ stdout }, loggedIn] = await Promise.all([run(['--version']), cli.isLoggedIn(env, run)]);
+      const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+      return { name, title, installed: true, version, loggedIn, ...(loggedIn === false && { advice: cli.howToLogIn }) };
+    }),
+  );
+}
+
+function cliAgent(cli: AgentCli, program: string, env: Env): Agent {
+  return {
+    name: cli.name,
+    title: cli.title,
+    program,
+    checkerModel: cli.checkerModel?.(env),
+    describePermissions({ permissions }, allow) {
+      if (permissions === 'full') return ['do anything that you can, without asking'];
+      return ['edit files in the workspace', ...(cli.leastPermissions ?? allow.map((command) => `run ${command}`))];
+    },
+    async converse(request, report) {
+      const conversation = await cli.converse(program, request, {
+        ...report,
+        fault(fault) {
+          const advice = fault.kind === 'auth' ? ` ${cli.howToLogIn}` : '';
+          report.fault({ ...fault, message: `${cli.title}: ${fault.message.replace(/[.\s]*$/, '.')}${advice}` });
+        },
+      });
+      return { ...conversation, env: { ...agentPath(request.env), ...conversation.env } };
+    },
+  };
+}
+
+function withAgentPath(env: Env): Env {
+  return { ...env, ...agentPath(env) };
+}
+
+/** An editor that was started from an icon may see neither the agent nor the Node that its launcher needs. */
+function agentPath(env: Env): Env {
+  if (!env.DONEWHEN_AGENT_PATH) return {};
+  const key = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  return { [key]: [env.DONEWHEN_AGENT_PATH, env[key]].filter(Boolean).join(delimiter) };
+}
+
+async function probe(program: string, args: string[], env: Env): Promise<Probe> {
+  const supervisor = localSupervisor();
+  const child = startChild({ argv: [program, ...args], cwd: tmpdir(), env: withAgentPath(env), input: '', supervisor });
+  const stdout = createTail(16_384);
+  child.stdout?.on('data', stdout.add);
+  child.stderr?.resume();
+  const timer = setTimeout(() => child.stop(), PROBE_MS);
+  const { exitCode } = await child.ended;
+  clearTimeout(timer);
+  return { exitCode, stdout: stdout.text() };
+}
+
+function describeMissing(use: string | null, [cli]: AgentCli[]): string {
+  const names = CLIS.map(({ name }) => name).join(', ');
+  if (!cli) return `There is no agent called "${use}". Use one of ${names}, or a command.`;
+  const what = use === null ? `No coding agent was found (looked for ${names}).` : `${cli.title} was not found.`;
+  return `${what} ${howToInstall(cli)} If it is installed outside the PATH, set DONEWHEN_AGENT_PATH to its folder.`;
+}
+
+function howToInstall({ title, npmPackage }: AgentCli): string {
+  return `Install ${title} with \`npm install -g ${npmPackage}\`.`;
+}

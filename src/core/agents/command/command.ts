@@ -1,0 +1,51 @@
+import { isAbsolute } from 'node:path';
+import { Refusal } from '../../model/refusal.ts';
+import { findProgram } from '../../process/shell.ts';
+import type { Agent, Env } from '../agent.ts';
+import { readCommandOutput } from './output.ts';
+
+/** Words that a shell runs by itself, with no program of that name. */
+const SHELL_WORDS = new Set(
+  (
+    '. alias break builtin case cd command continue coproc declare echo eval exec exit export false for function ' +
+    'getopts hash if kill let local mapfile popd printf pushd pwd read readarray readonly return select set shift ' +
+    'shopt source test time trap true type typeset ulimit umask unset until wait while'
+  ).split(' '),
+);
+
+/** Any shell command as a maker or a checker. */
+export async function commandAgent(command: string, env: Env, where: { cwd?: string; shell?: string }): Promise<Agent> {
+  const missing = await missingProgram(command, env, where);
+  if (missing) {
+    throw new Refusal('no-agent', `The command \`${command}\` cannot start: ${missing} is missing or not executable.`);
+  }
+  return {
+    name: 'command',
+    title: 'The command',
+    describePermissions: () => ['whatever the command itself does'],
+    async converse({ prompt, shell, turn, limits }, report) {
+      const output = readCommandOutput(report);
+      return {
+        argv: { command, shell },
+        env: { DONEWHEN_TURN: String(turn), DONEWHEN_BUDGET_USD: String(Number(limits.costUsd.toFixed(6))) },
+        input: prompt,
+        listen: (child) => child.stdout?.on('data', output.add),
+        poll(gone) {
+          if (gone) report.message(output.end());
+        },
+        exited(exitCode) {
+          if (exitCode === 0) report.finished();
+        },
+      };
+    },
+  };
+}
+
+/** Only a plain first word is judged, and only where the shell's own words are known. The rest is found by running. */
+async function missingProgram(command: string, env: Env, { cwd, shell }: { cwd?: string; shell?: string }) {
+  const word = /^\s*([\w./-]+)(?=\s|$)(?!\s*\()/.exec(command)?.[1];
+  if (!word || SHELL_WORDS.has(word) || shell || process.platform === 'win32') return undefined;
+  if (word.includes('/') && !isAbsolute(word) && !cwd) return undefined;
+  if (command.includes('||')) return undefined;
+  return (await findProgram(word, env, cwd)) ? undefined : word;
+}

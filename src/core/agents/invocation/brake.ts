@@ -1,0 +1,54 @@
+import type { Cut } from '../../model/events.ts';
+import type { Limits } from '../agent.ts';
+import type { Meter } from '../spend/meter.ts';
+
+/** A response that is paid for may finish its edits, or deliver its answer, for this long. */
+const PAID_WORK_MS = 1000;
+/** A test suite can print nothing for minutes, and then it is not the agent that hangs. */
+const RUNNING_TOOL_MS = 10 * 60_000;
+
+/** Knows when an invocation must be cut short, and why. */
+export interface Brake {
+  heard(): void;
+  toolStarted(id: string): void;
+  toolEnded(id: string): void;
+  /** Asked just before the model is: the cheapest moment to stop. */
+  beforeResponse(): Cut | undefined;
+  /** Asked several times a second. */
+  now(): Cut | undefined;
+}
+
+/** `clock` is monotonic, so that neither a change of the system's time nor a sleeping laptop ends a turn. */
+export function createBrake(limits: Limits, meter: Meter, clock = () => performance.now()): Brake {
+  const startedAt = clock();
+  const running = new Set<string>();
+  let heardAt = startedAt;
+  let steps = 0;
+  let overSince: number | undefined;
+
+  const overspent = () => {
+    const limit = running.size > 0 ? meter.atRisk() : meter.reached();
+    overSince = limit && (overSince ?? clock());
+    return overSince !== undefined && clock() - overSince >= PAID_WORK_MS ? limit : undefined;
+  };
+
+  return {
+    heard() {
+      heardAt = clock();
+    },
+    toolStarted(id) {
+      running.add(id);
+      steps++;
+    },
+    toolEnded(id) {
+      running.delete(id);
+    },
+    beforeResponse: () => meter.atRisk() ?? (steps >= (limits.steps ?? Infinity) ? 'steps' : undefined),
+    now() {
+      if (steps > (limits.steps ?? Infinity)) return 'steps';
+      if (clock() - startedAt >= (limits.timeMs ?? Infinity)) return 'turn-time';
+      if (clock() - heardAt >= limits.silenceMs + (running.size > 0 ? RUNNING_TOOL_MS : 0)) return 'silence';
+      return overspent();
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import type { AgentFault } from '../model/events.ts';
+import { totalSpend } from '../model/spend.ts';
+import { type Child, startChild } from '../process/child.ts';
+import type { Agent, AgentRequest, AgentResult } from './agent.ts';
+import type { Conversation } from './conversation.ts';
+import { createRecord, type InvocationRecord } from './invocation/record.ts';
+import { createTail } from './invocation/tail.ts';
+import { loadPricer } from './spend/prices.ts';
+import { readVerdict } from './verdict.ts';
+
+const TICK_MS = 50;
+/** How long an agent may stay after its result: a background command of its own can hold it for ever. */
+const LINGER_MS = 3000;
+const STDERR_BYTES = 2000;
+
+/** Runs an agent once, within the request's limits. Whatever the agent does, the outcome is a value. */
+export async function invokeAgent(agent: Agent, request: AgentRequest): Promise<AgentResult> {
+  const countsTokens = agent.program !== undefined;
+  const record = createRecord(request, countsTokens ? await loadPricer(request.prices) : undefined);
+  const conversation = await agent.converse(request, record.report);
+  if (request.signal.aborted) return { message: '', spend: totalSpend([]), cut: 'stop', denied: [] };
+
+  await supervise(agent, request, conversation, record);
+
+  const { message, cut, fault, session, answered } = record;
+  let spend = record.meter.spend();
+  if (countsTokens && spend.costUsd === null) {
+    if (answered) record.report.notice(`${agent.title}'s spend could not be read, so the cost cap cannot count it.`);
+    else if (fault && fault.kind !== 'crash') spend = totalSpend([]);
+  }
+  const hasVerdict = request.role === 'checker' && record.finishedAt !== undefined && !fault;
+  const verdict = hasVerdict ? readVerdict(message) : undefined;
+  return {
+    message,
+    spend,
+    denied: [...record.denied],
+    ...(cut && { cut }),
+    ...(fault && { fault }),
+    ...(session && { session }),
+    ...(verdict && { verdict }),
+  };
+}
+
+/** Returns when the agent and everything that it started are gone. */
+async function supervise(agent: Agent, request: AgentRequest, conversation: Conversation, record: InvocationRecord) {
+  const { argv, input, polite } = conversation;
+  const { cwd, supervisor, signal } = request;
+  const env = { ...request.env, ...conversation.env };
+  const child = startChild({ argv, cwd, env, input, keepStdinOpen: input === undefined, supervisor });
+
+  const stderr = createTail(STDERR_BYTES);
+  child.stderr?.on('data', stderr.add).on('data', record.brake.heard);
+  child.stdout?.on('data', record.brake.heard);
+  conversation.listen(child);
+
+  let stopped: Promise<void> | undefined;
+  const stop = () => {
+    stopped ??= child.stop(polite);
+  };
+  const cancel = () => {
+    record.cutShort('stop');
+    stop();
+  };
+  record.stopping.addEventListener('abort', stop);
+  signal.addEventListener('abort', cancel);
+  const ticker = setInterval(() => {
+    conversation.poll?.(false);
+    record.cutShort(record.brake.now());
+    if (performance.now() - (record.finishedAt ?? Infinity) > LINGER_MS) stop();
+  }, TICK_MS);
+
+  const exit = await child.ended;
+  clearInterval(ticker);
+  signal.removeEventListener('abort', cancel);
+  record.stopping.removeEventListener('abort', stop);
+  conversation.poll?.(true);
+  if (stopped) return stopped;
+  conversation.exited?.(exit.exitCode, stderr.text());
+  if (exit.exitCode !== 0) record.report.fault(crash(agent, exit, stderr.text()));
+}
+
+function crash(
+  { title }: Agent,
+  { exitCode, signal, startError }: Awaited<Child['ended']>,
+  stderr: string,
+): AgentFault {
+  if (startError) return { kind: 'crash', message: `${title} could not be started: ${startError}` };
+  const how = exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+  return { kind: 'crash', message: `${title} ${how}${stderr ? `: ${stderr}` : '.'}` };
+}

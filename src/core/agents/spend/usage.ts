@@ -1,0 +1,30 @@
+/** What a model used. The four counts do not overlap, and `output` includes reasoning. */
+export interface Usage {
+  model?: string;
+  tokens?: Tokens;
+  /** The agent's own figure, where it gives one. */
+  costUsd?: number;
+  /** That figure is a list price that nobody is billed, or a guess. */
+  estimated?: boolean;
+}
+
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteHour?: number;
+}
+
+/** US dollars per million tokens. */
+export interface Prices {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export function countTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
+  return input + output + cacheRead + cacheWrite;
+}
