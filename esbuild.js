@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
+import { thirdPartyNotices } from './scripts/notices.js';
 
 const watch = process.argv.includes('--watch');
 const common = { bundle: true, minify: !watch, sourcemap: watch, outdir: 'dist', logLevel: 'warning' };
@@ -27,5 +28,9 @@ const bundles = [
 ].filter(({ entryPoints }) => Object.values(entryPoints).every(existsSync));
 
 rmSync('dist', { recursive: true, force: true });
-if (watch) await Promise.all(bundles.map(async (bundle) => (await esbuild.context(bundle)).watch()));
-else await Promise.all(bundles.map((bundle) => esbuild.build(bundle)));
+if (watch) {
+  await Promise.all(bundles.map(async (bundle) => (await esbuild.context(bundle)).watch()));
+} else {
+  const results = await Promise.all(bundles.map((bundle) => esbuild.build({ ...bundle, metafile: true })));
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results.map(({ metafile }) => metafile)));
+}
