@@ -1,0 +1,141 @@
+import { existsSync } from 'node:fs';
+import type { Readable, Writable } from 'node:stream';
+import { execa, type ResultPromise as Subprocess } from 'execa';
+import type { Environment } from './environment.ts';
+import { shellInvocation } from './shell.ts';
+import type { Supervisor } from './supervisor.ts';
+import { processTree, sendSignal } from './tree/end.ts';
+import { MARKS_VARIABLE } from './tree/family.ts';
+
+export interface ChildOptions {
+  argv: string[] | { command: string; shell?: string };
+  cwd: string;
+  /** The whole environment. */
+  env: Environment;
+  input?: string;
+  keepStdinOpen?: boolean;
+  inheritTerminal?: boolean;
+  supervisor: Supervisor;
+}
+
+export interface Exit {
+  exitCode: number | null;
+  signal: string | null;
+  startError?: string;
+}
+
+export interface PoliteStop {
+  signal?: NodeJS.Signals;
+  to?: 'pid' | 'group';
+  ask?: () => void;
+  graceMs: number;
+}
+
+export interface Child {
+  pid: number | undefined;
+  stdin: Writable | null;
+  /** Output that nothing listens for by the next tick is dropped. */
+  stdout: Readable | null;
+  stderr: Readable | null;
+  /** Settles once the leader has exited, every descendant is gone and the pipes are drained. Never rejects. */
+  ended: Promise<Exit>;
+  /** The polite step if there is one, then TERM to the whole tree, then KILL. Resolves when all are gone. */
+  stop(polite?: PoliteStop): Promise<void>;
+}
+
+const LOOK_EVERY_MS = 250;
+/** How long a pipe may stay open after the tree is gone. By then its writer is something we cannot reach. */
+const DRAIN_MS = 250;
+
+let childCount = 0;
+
+export function startChild(options: ChildOptions): Child {
+  const mark = `${options.supervisor.marker}.${++childCount}.`;
+  const subprocess = spawn(options, mark);
+  if (subprocess instanceof Error) return neverStarted(Promise.resolve(subprocess.message));
+  const { pid, stdin, stdout, stderr } = subprocess;
+  if (pid === undefined) return neverStarted(subprocess.then((result) => explainStart(result, options)));
+
+  const untrack = options.supervisor.track(pid);
+  const tree = processTree(mark, [pid], pid);
+  const looking = setInterval(tree.look, LOOK_EVERY_MS).unref();
+  let sweep: Promise<void> | undefined;
+  const endTree = () => (sweep ??= tree.end().finally(() => clearInterval(looking)));
+
+  // A child is free not to read its input.
+  stdin?.on('error', () => {});
+  if (options.input !== undefined) stdin?.write(options.input);
+  if (!options.keepStdinOpen) stdin?.end();
+
+  const outputs = [stdout, stderr].filter((stream) => stream !== null);
+  const closed = Promise.all(outputs.map((stream) => new Promise((resolve) => stream.once('close', resolve))));
+  const exited = new Promise<Exit>((resolve) => {
+    subprocess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));
+  });
+  const ended = exited.then(async (exit) => {
+    await endTree();
+    untrack();
+    await within(DRAIN_MS, closed);
+    for (const stream of outputs) stream.destroy();
+    await closed;
+    return exit;
+  });
+
+  const stop = async (polite?: PoliteStop) => {
+    if (polite && !sweep) {
+      tree.look();
+      polite.ask?.();
+      // On Windows every signal is a kill, and one that would orphan the rest of the tree.
+      if (polite.signal && process.platform !== 'win32') sendSignal(polite.to === 'group' ? -pid : pid, polite.signal);
+      await within(polite.graceMs, exited);
+    }
+    await endTree();
+    await ended;
+  };
+  return { pid, stdin, stdout, stderr, ended, stop };
+}
+
+function spawn({ argv, cwd, env, input, keepStdinOpen, inheritTerminal }: ChildOptions, mark: string) {
+  const invocation = Array.isArray(argv) ? { argv } : shellInvocation(argv, env);
+  const [program = '', ...args] = invocation.argv;
+  const marks = [process.env[MARKS_VARIABLE], mark].filter(Boolean).join(',');
+  const stdin = input !== undefined || keepStdinOpen ? 'pipe' : 'ignore';
+  try {
+    return execa(program, args, {
+      cwd,
+      env: { ...env, [MARKS_VARIABLE]: marks },
+      extendEnv: false,
+      stdio: inheritTerminal ? 'inherit' : [stdin, 'pipe', 'pipe'],
+      // A session of its own takes away the terminal, and on Windows would open a console window.
+      detached: !inheritTerminal && process.platform !== 'win32',
+      windowsVerbatimArguments: invocation.verbatim ?? false,
+      buffer: false,
+      cleanup: false,
+      reject: false,
+    }) as Subprocess;
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+function neverStarted(why: Promise<string>): Child {
+  const ended = why.then((startError) => ({ exitCode: null, signal: null, startError }));
+  return { pid: undefined, stdin: null, stdout: null, stderr: null, ended, stop: async () => void (await ended) };
+}
+
+function explainStart({ code, originalMessage, cause }: Awaited<Subprocess>, { cwd }: ChildOptions): string {
+  if (!existsSync(cwd)) return `the folder ${cwd} does not exist`;
+  const program = (cause as NodeJS.ErrnoException | undefined)?.path ?? 'the program';
+  if (code === 'ENOENT') return `${program} was not found`;
+  if (code === 'EACCES') return `${program} is not executable`;
+  if (code === 'E2BIG') return 'its arguments and environment are longer than this system allows';
+  return originalMessage ?? 'it could not be started';
+}
+
+/** Waits for `promise` for at most `ms`, and then for one more round of input, which a busy moment may have delayed. */
+function within(ms: number, promise: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => setImmediate(resolve), ms);
+    promise.then(resolve).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,65 @@
+import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Sighting, watchFamily } from './family.ts';
+import { linuxTable } from './linux.ts';
+import { psTable } from './ps.ts';
+
+/** What a TERM handler starts in order to tidy up gets this long before it is sent TERM itself. */
+const TIDY_MS = 400;
+const KILL_AFTER_MS = 1500;
+/** A process stuck in the kernel outlasts even KILL. */
+const GIVE_UP_MS = 6000;
+const UNSURE_MS = 200;
+
+export interface Tree {
+  /** Notes who is in it now, where that is cheap. */
+  look(): void;
+  /** TERM, then KILL. Resolves when nothing of it is left. */
+  end(): Promise<void>;
+}
+
+/** The processes under `leaders` or with `mark`. None of them is older than `firstPid`. */
+export function processTree(mark: string, leaders: readonly number[], firstPid?: number): Tree {
+  if (process.platform === 'win32') return { look() {}, end: () => taskkill(leaders) };
+  const hasProc = process.platform === 'linux';
+  const find = watchFamily(hasProc ? linuxTable(firstPid) : psTable, mark, leaders);
+  return { look: () => void (hasProc && find()), end: () => endAll(find) };
+}
+
+/** Whether the process, or for a negative pid the group, exists and is ours to signal. */
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+async function endAll(find: () => Sighting): Promise<void> {
+  const began = performance.now();
+  const asked = new Set<number>();
+  for (let elapsed = 0; elapsed < GIVE_UP_MS; elapsed = performance.now() - began) {
+    const { pids, unsure } = find();
+    const alive = pids.filter((pid) => sendSignal(pid, elapsed < KILL_AFTER_MS ? 0 : 'SIGKILL'));
+    // One that is gone by now may have forked first, which only another look shows.
+    const settled = alive.length === 0 && (pids.length === 0 || elapsed > UNSURE_MS);
+    if (settled && (!unsure || elapsed > UNSURE_MS)) return;
+
+    if (asked.size === 0 || elapsed > TIDY_MS) {
+      for (const pid of alive.filter((pid) => !asked.has(pid))) {
+        asked.add(pid);
+        sendSignal(pid, 'SIGTERM');
+        // A suspended process hears nothing until it is woken.
+        sendSignal(pid, 'SIGCONT');
+      }
+    }
+    await sleep(Math.min(2 + elapsed / 2, 50));
+  }
+}
+
+/** Windows has no groups and no TERM, and can follow a tree only from a leader that is still running. */
+async function taskkill(leaders: readonly number[]): Promise<void> {
+  const targets = leaders.filter((pid) => sendSignal(pid, 0)).flatMap((pid) => ['/PID', String(pid)]);
+  if (targets.length === 0) return;
+  await new Promise((resolve) => execFile('taskkill', ['/T', '/F', ...targets], { windowsHide: true }, resolve));
+}

@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import type { ProcessRow, ProcessTable } from './table.ts';
+
+/** Up to this many pids, asking for each is quicker than listing /proc. */
+const FEW = 128;
+
+/**
+ * The processes from `firstPid` on. Pids are handed out in rising order, so until they start over no older process
+ * needs reading, and a look costs the same however many there are. Look often enough to see them start over.
+ */
+export function linuxTable(firstPid = 0): ProcessTable {
+  let first = firstPid;
+  let highest = firstPid;
+  return () => {
+    const rows = new Map<number, ProcessRow>();
+    // A process can fork and exit while the list is being read, so what started meanwhile is read too.
+    for (let round = 0, from = first; round < 4; round++) {
+      const last = lastPid();
+      if (last < highest) first = from = 0;
+      else if (round > 0 && last === highest) break;
+      highest = last;
+      for (const pid of pidsBetween(from, last)) {
+        const row = readProcess(pid);
+        if (row) rows.set(pid, row);
+      }
+      from = last + 1;
+    }
+    return [...rows.values()];
+  };
+}
+
+export function readProcess(pid: number): ProcessRow | null {
+  const stat = readProc(`${pid}/stat`);
+  if (!stat) return null;
+  // Numbered as in proc(5). The second field is the program's name, which may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const field = (number: number) => fields[number - 3] ?? '';
+  const isDead = /[ZX]/.test(field(3)) && Number(field(20)) <= 1;
+  const isThread = field(38) === '-1';
+  if (isDead || isThread) return null;
+
+  const environment = () => {
+    const text = readProc(`${pid}/environ`);
+    return text === '' && /[RD]/.test(field(3)) && field(6) !== '0' ? null : (text ?? '');
+  };
+  const [parent, group, session] = [Number(field(4)), Number(field(5)), Number(field(6))];
+  return { pid, parent, group, session, started: field(22), environment };
+}
+
+export function readProc(path: string): string | null {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return null;
+  }
+}
+
+/** 0 where the kernel does not say. */
+function lastPid(): number {
+  return Number(readProc('sys/kernel/ns_last_pid'));
+}
+
+function pidsBetween(first: number, last: number): number[] {
+  if (first === 0 || last - first > FEW) {
+    const listed = readdirSync('/proc').map(Number);
+    return listed.filter((pid) => pid >= first);
+  }
+  const pids = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return pids.filter((pid) => existsSync(`/proc/${pid}`));
+}
