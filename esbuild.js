@@ -3,7 +3,8 @@ import * as esbuild from 'esbuild';
 import { thirdPartyNotices } from './scripts/notices.js';
 
 const watch = process.argv.includes('--watch');
-const common = { bundle: true, minify: !watch, sourcemap: watch, outdir: 'dist', logLevel: 'warning' };
+const debug = watch || process.argv.includes('--debug');
+const common = { bundle: true, minify: !debug, sourcemap: debug, outdir: 'dist', logLevel: 'warning' };
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = [

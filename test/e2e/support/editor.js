@@ -131,7 +131,9 @@ export class Editor {
 
   async #quickOpen(query, label) {
     const input = this.quickInput.locator('input[type=text]');
-    const row = this.quickInput.locator('.monaco-list-row').filter({ has: this.page.getByText(label, { exact: true }) });
+    const row = this.quickInput
+      .locator('.monaco-list-row')
+      .filter({ has: this.page.getByText(label, { exact: true }) });
     await expect(async () => {
       await this.page.keyboard.press('F1');
       await input.fill(query, { timeout: 5000 });

@@ -69,7 +69,10 @@ export async function startServer({ restricted = false, install = true, flags = 
   const endServer = () => process.kill(-child.pid, 'SIGKILL');
   process.once('exit', endServer);
 
-  const [url, browser] = await Promise.all([addressOf(child), chromium.launch({ executablePath, args: BROWSER_FLAGS })]);
+  const [url, browser] = await Promise.all([
+    addressOf(child),
+    chromium.launch({ executablePath, args: BROWSER_FLAGS }),
+  ]);
   const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
     colorScheme: 'dark',

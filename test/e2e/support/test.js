@@ -22,13 +22,17 @@ export const test = base.extend({
   open: async ({ server }, use, testInfo) => {
     const editors = [];
     await use(async (workspace = {}) => {
-      const editor = await Editor.open(server, typeof workspace === 'string' ? workspace : scratchRepository(workspace));
+      const editor = await Editor.open(
+        server,
+        typeof workspace === 'string' ? workspace : scratchRepository(workspace),
+      );
       editors.push(editor);
       return editor;
     });
     for (const [index, editor] of editors.entries()) {
       if (editor.page.isClosed()) continue;
-      if (testInfo.status !== 'passed') await editor.page.screenshot({ path: testInfo.outputPath(`window-${index}.png`) });
+      if (testInfo.status !== 'passed')
+        await editor.page.screenshot({ path: testInfo.outputPath(`window-${index}.png`) });
       await editor.close();
     }
   },

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../core/model/refusal.ts';
+import { plain } from '../text/plain.ts';
+
+/** The way out of a refusal, by its code: a button and the command behind it. */
+const REMEDIES: Record<string, [title: string, command: string]> = {
+  untrusted: ['Manage Workspace Trust', 'workbench.trust.manage'],
+  'no-agent': ['Show Agents', 'donewhen.showAgents'],
+  'not-logged-in': ['Show Agents', 'donewhen.showAgents'],
+  'no-folder': ['Open Folder', 'workbench.action.files.openFolder'],
+  'no-loops': ['New Loop', 'donewhen.newLoop'],
+};
+
+/** A refusal is shown in its own words. Anything else is a fault of ours, and comes with its stack. */
+export async function showFailure(error: unknown): Promise<void> {
+  if (error instanceof Refusal) {
+    const remedy = REMEDIES[error.code];
+    const chosen = await vscode.window.showErrorMessage(plain(error.message, 1000), ...(remedy ? [remedy[0]] : []));
+    if (remedy && chosen) await vscode.commands.executeCommand(remedy[1]);
+    return;
+  }
+  const { message, stack } = error instanceof Error ? error : new Error(String(error));
+  if (!(await vscode.window.showErrorMessage(`Donewhen failed: ${plain(message)}`, 'Show Details'))) return;
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: stack ?? message }));
+}
