@@ -1,0 +1,102 @@
+import type { Caps } from '../model/caps.ts';
+import { listSome } from '../model/format.ts';
+import { Refusal } from '../model/refusal.ts';
+import { commandCondition, defaultAgent, emptyLoop, nameConditions } from './defaults.ts';
+import { detectTestCommand } from './detect.ts';
+import { listLoops } from './files.ts';
+import { loadLoop } from './load.ts';
+import type { Stated } from './schema/conditions.ts';
+import type { AgentSpec, Loop } from './schema.ts';
+import { parseGlob } from './values/glob.ts';
+import { Mistake, type ValueParser } from './values/mistake.ts';
+import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
+import { parseAgentName, parseText } from './values/words.ts';
+
+/** As typed. */
+export interface LoopFlags {
+  goal?: string;
+  until?: string[];
+  agent?: string;
+  model?: string;
+  editable?: string[];
+  allow?: string[];
+  maxTurns?: string;
+  maxCost?: string;
+  maxTime?: string;
+  maxStall?: string;
+  completionSignal?: string;
+}
+
+const CAP_FLAGS = [
+  ['maxTurns', '--max-turns', 'turns', parseCount],
+  ['maxCost', '--max-cost', 'costUsd', parseCost],
+  ['maxTime', '--max-time', 'timeMs', parseDuration],
+  ['maxStall', '--max-stall', 'stall', parseCount],
+] as const;
+
+/** The loop that a command line means. `detected`: it named no condition, so the project's test command is the one. */
+export async function resolveLoop(
+  folder: string,
+  name: string | undefined,
+  flags: LoopFlags,
+): Promise<{ loop: Loop; detected: boolean }> {
+  if (name !== undefined) return { loop: applyFlags(await loadLoop(folder, name), flags), detected: false };
+  const stated = applyFlags(emptyLoop('ad-hoc'), flags);
+  if (flags.until?.length) return { loop: stated, detected: false };
+
+  const command = detectTestCommand(folder);
+  if (command === null) throw nothingToCheck(folder, flags);
+  const done = nameConditions([commandCondition(command), ...stated.done]);
+  return { loop: { ...stated, name: 'tests', done }, detected: true };
+}
+
+/** Lists and conditions are added to the loop's own. Everything else replaces what it says. */
+export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
+  const { goalFile, ...withoutGoalFile } = loop;
+  return {
+    ...(flags.goal === undefined ? loop : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
+    agent: agentWith(loop.agent, flags),
+    done: nameConditions([...loop.done, ...conditionsOf(flags)]),
+    caps: { ...loop.caps, ...capsOf(flags) },
+    editable: [...loop.editable, ...(flags.editable ?? []).map((glob) => read('--editable', parseGlob, glob))],
+  };
+}
+
+function conditionsOf({ until = [], completionSignal }: LoopFlags): Stated[] {
+  const commands = until.map((command) => commandCondition(read('--until', parseText, command)));
+  if (completionSignal === undefined) return commands;
+  return [...commands, { kind: 'signal', phrase: read('--completion-signal', parseText, completionSignal) }];
+}
+
+function capsOf(flags: LoopFlags): Partial<Caps> {
+  const given = CAP_FLAGS.filter(([key]) => flags[key] !== undefined);
+  return Object.fromEntries(given.map(([key, flag, cap, parse]) => [cap, read(flag, parse, flags[key])]));
+}
+
+function agentWith(stated: AgentSpec | null, { agent, model, allow = [] }: LoopFlags): AgentSpec | null {
+  if (agent === undefined && model === undefined && allow.length === 0) return stated;
+  const base = stated ?? defaultAgent();
+  const use = agent === undefined ? base.use : read('--agent', parseAgentName, agent);
+  // One CLI's model, arguments and prices mean nothing to another.
+  const sameProgram = base.use === null || base.use === use;
+  return {
+    ...(sameProgram ? base : { permissions: base.permissions, context: base.context, args: [] }),
+    ...(model !== undefined && { model: read('--model', parseText, model) }),
+    use,
+    allow: [...new Set([...base.allow, ...allow.map((command) => read('--allow', parseText, command))])],
+  };
+}
+
+function read<T>(flag: string, parse: ValueParser<T>, typed: string | undefined): T {
+  const value = parse(typed);
+  if (value instanceof Mistake) throw new Refusal('bad-flag', `${flag} ${value.message}`);
+  return value;
+}
+
+function nothingToCheck(folder: string, flags: LoopFlags): Refusal {
+  const names = listLoops(folder).map(({ name }) => name);
+  const signal = flags.completionSignal ? ", and a completion signal alone is only the maker's word" : '';
+  const otherwise = names.length > 0 ? `name a loop: ${listSome(names, 10)}` : 'write a loop with `donewhen init`';
+  const advice = `Say what must pass with --until "COMMAND", or ${otherwise}.`;
+  return new Refusal('no-condition', `No test command was found in this folder${signal}. ${advice}`);
+}

@@ -1,0 +1,28 @@
+/** Offsets into the text of a loop file. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Text to put in place of a span. */
+export interface Fix extends Span {
+  title: string;
+  text: string;
+}
+
+export interface Problem extends Span {
+  message: string;
+  /** An error keeps the loop from running. Advice does not. */
+  severity: 'error' | 'advice';
+  /** Both count from 1. */
+  line: number;
+  column: number;
+  fix?: Fix;
+}
+
+/** A problem before it has been given its severity, line and column. */
+export type Remark = Span & { message: string; fix?: Fix | undefined };
+
+export function describeProblem(file: string, { line, column, message }: Problem): string {
+  return `${file}:${line}:${column}: ${message}`;
+}

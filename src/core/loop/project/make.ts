@@ -1,0 +1,20 @@
+import { type Ecosystem, textOf } from './folder.ts';
+
+export const make: Ecosystem = (folder) => {
+  const targets = makeTargets(folder);
+  const target = (...names: string[]) =>
+    names.filter((name) => targets.includes(name)).map((name) => `make ${name}`)[0];
+  return {
+    test: target('test', 'tests', 'check'),
+    lint: target('lint'),
+    types: target('typecheck', 'types'),
+    build: target('build', 'all'),
+    coverage: target('coverage', 'cover'),
+  };
+};
+
+export function makeTargets(folder: string): string[] {
+  const makefile = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => textOf(folder, name)).find(Boolean) ?? '';
+  const rules = [...makefile.matchAll(/^(\w[\w ./-]*):(?!:*=)/gm)];
+  return [...new Set(rules.flatMap(([, names = '']) => names.split(' ').filter(Boolean)))];
+}

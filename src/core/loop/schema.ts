@@ -1,0 +1,118 @@
+import * as z from 'zod';
+import type { ConditionKind } from '../model/check.ts';
+import { emptyLoop, nameConditions } from './defaults.ts';
+import { agentSchema, checkerSchema } from './schema/agents.ts';
+import type { BodyOptions as Body } from './schema/body.ts';
+import { capsSchema } from './schema/caps.ts';
+import { conditionSchema, type Stated } from './schema/conditions.ts';
+import * as is from './schema/fields.ts';
+import { expected } from './values/mistake.ts';
+import { parseCron } from './values/notations.ts';
+import { type AgentName as Name, parseLiteral, parseSwitch } from './values/words.ts';
+
+export type Loop = z.output<typeof loopSchema>;
+export type Condition = Stated & { name: string };
+export type ConditionOf<Kind extends ConditionKind> = Extract<Condition, { kind: Kind }>;
+export type AgentSpec = z.output<typeof agentSchema>;
+export type CheckerSpec = Exclude<z.output<typeof checkerSchema>, 'off'>;
+export type AgentName = Name;
+export type BodyOptions = Body;
+
+const MOST_CONDITIONS = 100;
+
+const version = is.field((input) => (Number(input) === 1 ? 1 : expected('1, the only version so far', input)), {
+  enum: [1],
+});
+
+const env = z.record(
+  z.string().regex(/^[^=\s\0]+$/),
+  is.field(parseLiteral, { type: ['string', 'number', 'boolean'] }),
+  {
+    error: ({ code, input }) =>
+      code === 'invalid_key'
+        ? 'is not a variable name. Write `NAME: value`.'
+        : expected('a mapping such as { TZ: UTC }', input).message,
+  },
+);
+
+const schedule = is.mapping(
+  {
+    cron: is
+      .field(parseCron, { type: 'string', examples: ['0 3 * * *', '0 9 * * 1-5', '*/30 * * * *'] })
+      .describe('When to check, in local time: minute, hour, day, month, weekday.'),
+    dailyCost: is.optional(is.cost, 'The most that scheduled runs of this loop may spend in a day, in US dollars.'),
+  },
+  '{ cron: "0 3 * * *" }',
+);
+
+const loopKeys = is.mapping(
+  {
+    goal: is.optional(is.text, 'What the maker is asked to do. Default: make the conditions hold.'),
+    goalFile: is.optional(is.text, 'A file that holds the goal, relative to the workspace folder.'),
+    done: is.list(conditionSchema).describe('The conditions. All must hold. A bare string is a `run`.'),
+    caps: is.optional(capsSchema, 'The limits at which the run is stopped. None of them can be switched off.'),
+    agent: is.optional(agentSchema, 'The maker: the agent that edits files. Default: the first one installed.'),
+    checker: is.optional(
+      checkerSchema,
+      "A second, read-only model that can veto a pass. Default: the maker's CLI on its cheap model, and none for a `command` maker.",
+    ),
+    protect: is.optional(
+      is.list(is.glob),
+      'Globs added to the originals: the files that a pass must not rest on changing.',
+    ),
+    editable: is.optional(is.list(is.glob), 'Globs taken out of the originals, so that the maker may change them.'),
+    shell: is.optional(
+      is.text,
+      'The shell for commands. Default: `bash -o pipefail`, else `sh`; `cmd.exe` on Windows.',
+    ),
+    env: is.optional(is.orEmpty(env), 'More environment variables.'),
+    worktree: is.optional(
+      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      'Run in a git worktree that starts from the current files, so that you can keep working.',
+    ),
+    setup: is.optional(is.command, 'A command that prepares a new worktree, such as `npm ci`.'),
+    land: is.optional(
+      is.word(['apply', 'commit', 'branch']),
+      "What becomes of the maker's changes on done: applied to your files, committed, or put on a branch.",
+    ),
+    schedule: is.optional(schedule, 'Check on a schedule, for free, and start a maker only when a condition fails.'),
+    notify: is.optional(is.command, 'A command that gets each ending as JSON on stdin.'),
+    version: is.optional(version, 'The version of this format.'),
+  },
+  '{ done: [npm test] }',
+);
+
+/** The loop file. Validation, types, the JSON Schema, completions, hovers and the reference all come from it. */
+export const loopSchema = loopKeys.superRefine(checkAsWhole).transform(({ version, done, schedule, ...stated }) => {
+  const rest: { schedule?: { cron: string; dailyCostUsd?: number } } = {};
+  if (schedule)
+    rest.schedule = { cron: schedule.cron, ...(schedule.dailyCost && { dailyCostUsd: schedule.dailyCost }) };
+  return { ...emptyLoop(''), ...stated, ...rest, done: nameConditions(done) };
+});
+
+function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKeys>, context: z.RefinementCtx): void {
+  const atCondition = (index: number, key: string, message: string) =>
+    context.addIssue({ code: 'custom', message, path: ['done', index, key], params: { aboutKey: true } });
+
+  if (goal && goalFile)
+    is.objectTo(context, 'goalFile', '`goal` and `goalFile` each state the goal. Keep one of them.');
+  if (done.length === 0) is.objectTo(context, 'done', '`done` needs a condition, such as `- run: npm test`.');
+  else if (done.length > MOST_CONDITIONS) {
+    is.objectTo(context, 'done', `A loop has at most ${MOST_CONDITIONS} conditions. Use a \`checklist\` for more.`);
+  } else if (done.every(({ kind }) => kind === 'signal')) {
+    atCondition(0, 'signal', "A `signal` is only the maker's word. Add a condition that proves it, such as a `run`.");
+  }
+
+  const seen = new Set<string>();
+  const firstChecklist = done.findIndex(({ kind }) => kind === 'checklist');
+  for (const [index, { name, kind }] of done.entries()) {
+    if (name && seen.has(name)) atCondition(index, 'name', 'Another condition has this name. Give each its own.');
+    if (name) seen.add(name);
+    if (kind === 'judge' && checker === 'off') {
+      atCondition(index, kind, 'A `judge` is decided by the checker, which is off. Remove `checker: off`.');
+    }
+    if (kind === 'checklist' && index > firstChecklist) {
+      atCondition(index, kind, 'A loop works through one checklist. Put this one in a loop of its own.');
+    }
+  }
+}

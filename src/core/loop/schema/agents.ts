@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { expected } from '../values/mistake.ts';
+import { parsePrice } from '../values/quantities.ts';
+import { AGENT_NAMES, type AgentName, oneWordOf, parseLiteral, parseSwitch } from '../values/words.ts';
+import { command, field, list, mapping, objectTo, optional, text, word, wordOrMapping } from './fields.ts';
+
+const price = field(parsePrice, { type: ['number', 'string'] });
+const prices = optional(
+  mapping(
+    {
+      input: price.describe('US dollars for a million input tokens.'),
+      output: price.describe('US dollars for a million output tokens.'),
+      cacheRead: optional(price, 'US dollars for a million tokens read from the cache.'),
+      cacheWrite: optional(price, 'US dollars for a million tokens written to the cache.'),
+    },
+    '{ input: 3, output: 15 }',
+  ),
+  'What the model costs, where Donewhen does not know or you pay another rate.',
+);
+
+const args = optional(
+  z.array(field(parseLiteral, { type: ['string', 'number'] }), {
+    error: ({ input }) => expected('a list with one argument an item, such as [--effort, high]', input).message,
+  }),
+  'More arguments for the CLI, one an item.',
+);
+
+const makerKeys = mapping(
+  {
+    use: optional(word(AGENT_NAMES), 'The agent CLI. Default: the first one installed.'),
+    command: optional(command, 'A shell command as the maker, in place of `use`. It gets the prompt on stdin.'),
+    model: optional(text, "The model, as the CLI names it. Default: the CLI's own."),
+    allow: optional(list(command), "Commands that it may run with any arguments, besides the conditions' own."),
+    permissions: optional(
+      word(['least', 'full']),
+      "`least` (the default): edit the workspace and run the conditions' commands. `full`: anything.",
+    ),
+    context: optional(
+      word(['fresh', 'resume']),
+      '`fresh` (the default): every turn starts clean. `resume`: one conversation for the whole run.',
+    ),
+    args,
+    prices,
+  },
+  '{ use: claude }',
+).superRefine(refuseTwoPrograms);
+
+const checkerKeys = mapping(
+  {
+    use: optional(word(AGENT_NAMES), "The agent CLI that reviews. Default: the maker's."),
+    command: optional(command, 'A shell command as the checker, in place of `use`. It gets the prompt on stdin.'),
+    model: optional(text, "The model. Default: the CLI's cheap one."),
+    agentFile: optional(text, 'A Claude Code agent file with the instructions and the model of the checker.'),
+    args,
+    prices,
+  },
+  '{ use: codex }',
+)
+  .superRefine(refuseTwoPrograms)
+  .superRefine(({ agentFile, use, command }, context) => {
+    if (agentFile && (command || (use ?? 'claude') !== 'claude')) {
+      objectTo(context, 'agentFile', `Only Claude Code reads an \`agentFile\`. Remove \`${use ? 'use' : 'command'}\`.`);
+    }
+  });
+
+const CHECKER_WORDS = ['off', ...AGENT_NAMES] as const;
+const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : oneWordOf(CHECKER_WORDS)(input)), {
+  type: 'string',
+  enum: CHECKER_WORDS,
+});
+
+export const agentSchema = wordOrMapping(word(AGENT_NAMES), makerKeys).transform((given) => {
+  const keys: z.output<typeof makerKeys> = typeof given === 'string' ? { use: given } : given;
+  const { allow = [], permissions = 'least', context = 'fresh', args = [] } = keys;
+  return { ...keys, use: programOf(keys), allow, permissions, context, args };
+});
+
+export const checkerSchema = wordOrMapping(checkerWord, checkerKeys).transform((given) => {
+  if (given === 'off') return given;
+  const keys: z.output<typeof checkerKeys> = typeof given === 'string' ? { use: given } : given;
+  return { ...keys, use: keys.agentFile ? ('claude' as const) : programOf(keys), args: keys.args ?? [] };
+});
+
+interface Program {
+  use?: AgentName | undefined;
+  command?: string | undefined;
+}
+
+function programOf({ use, command }: Program): AgentName | 'command' | null {
+  return command ? 'command' : (use ?? null);
+}
+
+function refuseTwoPrograms({ use, command }: Program, context: z.RefinementCtx): void {
+  if (use && command) objectTo(context, 'command', '`use` and `command` each say what to start. Keep one of them.');
+}

@@ -1,0 +1,41 @@
+import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
+import { formatDuration, formatMoney } from '../../model/format.ts';
+import { parseTokens } from '../values/quantities.ts';
+import { cost, count, duration, field, mapping, optional, orEmpty } from './fields.ts';
+
+const { turns, costUsd, timeMs, stall, silenceMs, reviews, retries, waitMs } = DEFAULT_CAPS;
+const tokens = field(parseTokens, { type: ['integer', 'string'], examples: ['500k', '2M'] });
+
+const capKeys = {
+  turns: optional(count, `How many times the maker is invoked. Default: ${turns}.`),
+  cost: optional(cost, `US dollars, over makers, checkers and retries together. Default: ${formatMoney(costUsd)}.`),
+  time: optional(duration, `Working time, without pauses and quota waits. Default: ${formatDuration(timeMs)}.`),
+  stall: optional(count, `Turns in a row without progress. Default: ${stall}.`),
+  tokens: optional(tokens, 'Tokens over the whole run.'),
+  steps: optional(count, 'Tool calls inside one turn.'),
+  turnTime: optional(duration, 'How long the maker may work in one turn.'),
+  silence: optional(duration, `How long an agent may print nothing. Default: ${formatDuration(silenceMs)}.`),
+  reviews: optional(count, `Vetoes by the checker before a person is asked. Default: ${reviews}.`),
+  retries: optional(count, `Failed turns on one checklist item before it is parked. Default: ${retries}.`),
+  wait: optional(duration, `The longest wait for a quota to reset. Default: ${formatDuration(waitMs)}.`),
+};
+
+/** What each key of `caps` is called in a run. */
+export const CAP_FIELDS = {
+  turns: 'turns',
+  cost: 'costUsd',
+  time: 'timeMs',
+  stall: 'stall',
+  tokens: 'tokens',
+  steps: 'steps',
+  turnTime: 'turnTimeMs',
+  silence: 'silenceMs',
+  reviews: 'reviews',
+  retries: 'retries',
+  wait: 'waitMs',
+} as const satisfies Record<keyof typeof capKeys, keyof Caps>;
+
+export const capsSchema = orEmpty(mapping(capKeys, '{ turns: 4, cost: 5 }')).transform(
+  (stated): Partial<Caps> =>
+    Object.fromEntries(Object.entries(stated).map(([key, cap]) => [CAP_FIELDS[key as keyof typeof capKeys], cap])),
+);

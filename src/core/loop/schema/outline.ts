@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import { loopSchema } from '../schema.ts';
+import type { Path } from '../source/locate.ts';
+import { isMapping } from '../values/mistake.ts';
+import { kindsIn } from './conditions.ts';
+
+/** The part of JSON Schema that the loop file's uses. */
+export interface Outline {
+  description?: string;
+  type?: string | string[];
+  format?: string;
+  enum?: unknown[];
+  examples?: unknown[];
+  properties?: Record<string, Outline>;
+  required?: string[];
+  items?: Outline;
+  anyOf?: Outline[];
+}
+
+let cached: Outline | undefined;
+
+export function loopJsonSchema(): Outline {
+  cached ??= z.toJSONSchema(loopSchema, { io: 'input', target: 'draft-7' }) as Outline;
+  return cached;
+}
+
+/** The forms that the value at `path` may take. `root` is the file's value, which says what kind a condition is. */
+export function formsAt(path: Path, root: unknown): Outline[] {
+  let forms = [loopJsonSchema()];
+  let value = root;
+  for (const step of path) {
+    const parents = typeof step === 'number' ? forms : narrow(forms, value);
+    const children = parents.map((form) => (typeof step === 'number' ? form.items : keysOf(form).get(String(step))));
+    forms = children.filter((child) => child !== undefined).flatMap(spread);
+    if (Array.isArray(value) || typeof step === 'string')
+      value = (value as Record<PropertyKey, unknown> | null)?.[step];
+  }
+  return typeof path.at(-1) === 'number' ? narrow(forms, value) : forms;
+}
+
+export function keysOf(form: Outline): Map<string, Outline> {
+  return new Map(Object.entries(form.properties ?? {}));
+}
+
+/** The form of each kind of condition, by the key that names it. */
+export function conditionForms(): Map<string, Outline> {
+  const forms = formsAt(['done', 0], undefined).filter((form) => form.properties);
+  return new Map(forms.map((form) => [form.required?.[0] ?? '', form]));
+}
+
+function spread(form: Outline): Outline[] {
+  return form.anyOf?.map((option) => ({ description: form.description, ...option })) ?? [form];
+}
+
+/** Of several mappings, the one for the kind that the value names. A list's item may be written without the list. */
+function narrow(forms: Outline[], value: unknown): Outline[] {
+  const options = forms.flatMap((form) => (form.items ? spread(form.items) : [form]));
+  const [kind] = isMapping(value) ? kindsIn(value) : [];
+  const ofKind = options.filter((form) => kind && form.required?.includes(kind));
+  return ofKind.length > 0 ? ofKind : options;
+}

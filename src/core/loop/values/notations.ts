@@ -1,0 +1,51 @@
+import { Cron } from 'croner';
+import { jsonpath } from 'json-p3';
+import { code, expected, Mistake } from './mistake.ts';
+import { notation, parseLiteral } from './words.ts';
+
+/** Spaces at either end are part of what is looked for. */
+export const parseSought = notation((text) => text || expected('text', text), parseLiteral);
+
+export const parseRegex = notation((source) => {
+  const [, inside] = /^\/(\^.*|.*\$)\/$/.exec(source) ?? [];
+  if (inside) return expected('a regular expression without slashes around it', source, inside);
+  const fault = faultOf(() => new RegExp(source));
+  return fault ? new Mistake(`is not a valid JavaScript regular expression: ${fault.split(': ').at(-1)}.`) : source;
+}, parseSought);
+
+export const parseJsonPath = notation((path) => {
+  const compiles = (query: string) => !faultOf(() => jsonpath.compile(query));
+  if (compiles(path)) return path;
+  return expected('a JSONPath such as $.items[0].id', path, [`$.${path}`, `$${path}`].find(compiles));
+});
+
+export const parseUrl = notation((url) => {
+  if (isWebAddress(url)) return url;
+  const withScheme = `http://${url}`;
+  const likely = /^\w/.test(url) && !url.includes('//') && isWebAddress(withScheme);
+  return expected('an http:// or https:// URL', url, likely ? withScheme : undefined);
+});
+
+export const parseCron = notation((typed) => {
+  const line = typed.replace(/\s+/g, ' ');
+  if (line.length > 500 || !/^(?:@\w+|[^ :]+(?: [^ :]+){4,5})$/.test(line)) {
+    return expected('five cron fields (minute, hour, day, month, weekday) such as "0 3 * * 1-5"', typed);
+  }
+  const fault = faultOf(() => {
+    if (!new Cron(line).nextRun()) throw new Error('that date never comes');
+  });
+  return fault ? new Mistake(`is not a usable cron line: ${code(fault.replace(/^CronPattern: /, ''))}.`) : line;
+});
+
+function isWebAddress(url: string): boolean {
+  return /^https?:\/\/[^\s/]\S*$/i.test(url) && URL.canParse(url);
+}
+
+function faultOf(attempt: () => unknown): string | undefined {
+  try {
+    attempt();
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
