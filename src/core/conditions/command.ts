@@ -1,0 +1,56 @@
+import { formatDuration, plural } from '../model/format.ts';
+import { readProblems } from '../readers/problems.ts';
+import { readTests, type TestReport } from '../readers/tests.ts';
+import type { Evaluation, Execution } from './kind.ts';
+
+/** Whether a command passed: it exited 0 and, if it is a test run, the tests really ran. */
+export function judgeCommand(execution: Execution, tests = readTests(execution.output) ?? undefined): Evaluation {
+  if (execution.notStarted) return { status: 'error', summary: `could not start: ${execution.notStarted}`, execution };
+  const ran = {
+    execution,
+    tests,
+    failures: tests?.failures,
+    failing: tests?.failures.length ? failing(tests) : undefined,
+  };
+  if (execution.aborted) return { ...ran, status: 'error', summary: 'was stopped before it finished' };
+  if (execution.timedOut)
+    return { ...ran, status: 'fails', summary: `timed out after ${formatDuration(execution.ms)}` };
+
+  if (execution.exitCode === 0) {
+    const doubt = tests && doubtAbout(tests);
+    if (doubt) return { ...ran, status: 'fails', summary: `exits 0, but ${doubt}`, unproven: true };
+    return { ...ran, status: 'holds', summary: tests ? describeTests(tests) : 'exits 0' };
+  }
+
+  if (tests && failing(tests) > 0) return { ...ran, status: 'fails', summary: describeTests(tests) };
+  const found = readProblems(execution.output);
+  if (found && found.count > 0) {
+    const summary = `${plural(found.count, 'problem')}${found.aborted ? ', and it stopped early' : ''}`;
+    const score = found.aborted ? undefined : -found.count;
+    return { ...ran, status: 'fails', summary, failures: found.problems, failing: found.count, score };
+  }
+  const exit = execution.exitCode === null ? 'was killed' : `exits ${execution.exitCode}`;
+  return { ...ran, status: 'fails', summary: tests ? `${exit} (${describeTests(tests)})` : exit };
+}
+
+function failing(tests: TestReport): number {
+  return Math.max(tests.failed, tests.failures.length);
+}
+
+function doubtAbout(tests: TestReport): string | undefined {
+  if (failing(tests) > 0) return `its output reports ${plural(failing(tests), 'failure')}`;
+  if (tests.unfinished) return `the test run did not finish: ${tests.unfinished}`;
+  if (tests.passed > 0 || tests.counted === false || tests.guessed) return undefined;
+  return tests.skipped > 0 ? `every test was skipped (${tests.skipped})` : 'no test ran';
+}
+
+function describeTests({ passed, failed, skipped, failures, counted }: TestReport): string {
+  const unloaded = failures.length - failed;
+  const parts = [
+    failed > 0 && `${failed} failed`,
+    failed === 0 && unloaded > 0 && `${plural(unloaded, 'file')} did not load`,
+    counted !== false && `${passed} passed`,
+    skipped > 0 && `${skipped} skipped`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'exits 0';
+}

@@ -1,0 +1,46 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { ConditionResult, Failure } from '../model/check.ts';
+import { clip } from '../model/format.ts';
+import { excerpt } from '../readers/excerpt.ts';
+import { folderOf } from './evaluate.ts';
+import type { Evaluated, Site } from './kind.ts';
+
+const MOST_FAILURES = 20;
+
+/** The part of an evaluation that is small enough for the journal and a prompt. */
+export function digest(evaluated: Evaluated, site: Site, runFolder: string): ConditionResult {
+  const { condition, status, summary, failing, tests, execution, ms } = evaluated;
+  const failures = (evaluated.failures ?? []).slice(0, MOST_FAILURES).map((failure) => ({
+    ...locate(failure, folderOf(condition, site), site.root),
+    name: clip(failure.name, 300),
+    message: clip(failure.message, 1000),
+  }));
+  const unread = status !== 'holds' && failures.length === 0 && execution;
+  return {
+    name: condition.name,
+    kind: condition.kind,
+    status,
+    summary: clip(summary, 1000),
+    failures,
+    failing,
+    tests: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+    excerpt: (unread && excerpt(execution.output)) || undefined,
+    log: execution && slashed(relative(runFolder, execution.log)),
+    ms,
+  };
+}
+
+/** A path as the journal and the snapshots spell it, or `undefined` if it lies outside the root. */
+export function pathInRoot(root: string, ...segments: string[]): string | undefined {
+  const path = relative(root, resolve(...segments));
+  return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : slashed(path);
+}
+
+function locate({ file, line }: Failure, cwd: string, root: string): Pick<Failure, 'file' | 'line'> {
+  const path = file && pathInRoot(root, cwd, file);
+  return path ? { file: path, line } : {};
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, '/');
+}

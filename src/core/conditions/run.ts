@@ -1,0 +1,45 @@
+import type { ConditionOf } from '../loop/schema.ts';
+import { judgeCommand } from './command.ts';
+import type { Context, Evaluation, Execution } from './kind.ts';
+
+export async function evaluateRun(condition: ConditionOf<'run'>, context: Context): Promise<Evaluation> {
+  if (condition.quick) {
+    const quick = judgeCommand(await context.execute(condition.quick));
+    if (quick.execution?.exitCode !== 0)
+      return { ...quick, summary: `${condition.quick}: ${quick.summary}`, quick: true };
+  }
+  for (let attempt = 1; ; attempt++) {
+    const evaluation = await judgeAttempt(condition, await context.execute(condition.command, attempt), context);
+    if (condition.repeat === 1) return evaluation;
+    if (evaluation.status !== 'holds') {
+      return { ...evaluation, summary: `run ${attempt} of ${condition.repeat}: ${evaluation.summary}` };
+    }
+    if (attempt === condition.repeat)
+      return { ...evaluation, summary: `${evaluation.summary}, ${attempt} times in a row` };
+  }
+}
+
+async function judgeAttempt(
+  condition: ConditionOf<'run'>,
+  execution: Execution,
+  context: Context,
+): Promise<Evaluation> {
+  const printed = judgeCommand(execution);
+  if (!condition.results || printed.status === 'error') return printed;
+
+  const { readResults } = await import('../readers/results.ts');
+  const file = await context.readResultsFile();
+  const results = 'problem' in file ? file : readResults(file.text);
+  if ('problem' in results) {
+    if (execution.exitCode !== 0) return printed;
+    return {
+      status: 'fails',
+      summary: `exits 0, but ${condition.results}: ${results.problem}`,
+      unproven: true,
+      execution,
+    };
+  }
+  const filed = judgeCommand(execution, results);
+  // A green file does not outvote failures on the screen.
+  return filed.status === 'holds' && printed.failing ? printed : filed;
+}
