@@ -1,0 +1,55 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+/** State holds prompts, source and output, so it is for its owner alone. */
+export const PRIVATE_FILE = 0o600;
+
+export function makeFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+/** Sorted, without hidden files, and empty if the folder is not there. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path)
+      .filter((name) => !name.startsWith('.'))
+      .sort();
+  } catch {
+    return [];
+  }
+}
+
+/** A reader sees the old content or the new, never part of either. */
+export function writeJson(path: string, value: unknown): void {
+  const draft = join(makeFolder(dirname(path)), `.${basename(path)}.${process.pid}`);
+  try {
+    writeFileSync(draft, JSON.stringify(value), { mode: PRIVATE_FILE });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** One of our own files, or `null` if it is missing or damaged. */
+export function readJson<T extends object>(path: string): T | null {
+  try {
+    return parseObject(readFileSync(path, 'utf8'));
+  } catch {
+    return null;
+  }
+}
+
+export function parseObject<T extends object>(text: string): T | null {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === 'object' ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+export function errorCode(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? '';
+}

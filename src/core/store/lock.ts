@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, rmdirSync, rmSync, utimes } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Refusal } from '../model/refusal.ts';
+import { identify, isFromThisHost } from '../process/identity.ts';
+import { errorCode, makeFolder, writeJson } from './files.ts';
+import {
+  abandonedFolder,
+  claimsIn,
+  type Holder,
+  isAlive,
+  liveRuns,
+  lockFolder,
+  TOUCH_EVERY_MS,
+} from './lock/holders.ts';
+import { stateHome } from './paths.ts';
+
+export interface Lock {
+  release(): void;
+}
+
+/** Each retry follows someone else's release or death, so more than a few mean that something else is wrong. */
+const MOST_ATTEMPTS = 100;
+
+/** The right to check in, and write to, one work tree. A run holds it from before its journal begins until it ends. */
+export function acquireLock(root: string, workTree: string, runId: string | null): Lock {
+  const result = tryLock(root, { workTree, runId });
+  if ('release' in result) return result;
+  throw new Refusal('locked', describeHolder(result));
+}
+
+/** The lock, or the living holder that has it. */
+export function tryLock(root: string, claim: Omit<Holder, 'process'>): Lock | Holder {
+  const folder = lockFolder(root, claim.workTree);
+  const name = randomUUID();
+  const draft = join(dirname(folder), `.${name}`);
+  try {
+    writeJson(join(draft, name), { ...claim, process: identify() });
+    return moveIn(root, draft, folder) ?? hold(join(folder, name));
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    const cause = `Donewhen cannot write to ${stateHome()}: ${(error as Error).message}.`;
+    throw new Refusal('no-state', `${cause} Make room there, or set DONEWHEN_HOME to a folder that it can write to.`);
+  } finally {
+    ignoreFailure(() => rmSync(draft, { recursive: true }));
+  }
+}
+
+export function isRunLive(root: string, runId: string): boolean {
+  return liveRuns(root).has(runId);
+}
+
+/**
+ * No step can harm a living holder, however stale the knowledge it acts on: a folder that has a file in it can be
+ * neither replaced nor removed, and a dead holder's file is moved by a name that no other holder has.
+ */
+function moveIn(root: string, draft: string, folder: string): Holder | null {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(draft, folder);
+      return null;
+    } catch (error) {
+      if (attempt === MOST_ATTEMPTS) throw error;
+    }
+    for (const claim of claimsIn(folder)) {
+      if (isAlive(claim)) return claim.holder;
+      const abandoned = join(makeFolder(abandonedFolder(root)), basename(claim.file));
+      if (claim.holder) ignoreFailure(() => renameSync(claim.file, abandoned));
+      else rmSync(claim.file, { force: true });
+    }
+    ignoreFailure(() => rmdirSync(folder));
+  }
+}
+
+function hold(file: string): Lock {
+  const touching = setInterval(() => utimes(file, new Date(), new Date(), () => {}), TOUCH_EVERY_MS).unref();
+  return {
+    release() {
+      clearInterval(touching);
+      rmSync(file, { force: true });
+      ignoreFailure(() => rmdirSync(dirname(file)));
+    },
+  };
+}
+
+function describeHolder({ process: owner, workTree, runId, recovering }: Holder): string {
+  const who = `process ${owner.pid}${isFromThisHost(owner) ? '' : ` on ${owner.host}`}`;
+  if (recovering) return `Donewhen (${who}) is clearing up after an interrupted run in ${workTree}. Try again shortly.`;
+  if (!runId) return `Another Donewhen command (${who}) is checking or writing in ${workTree}. Try again when it ends.`;
+  return `Run ${runId} (${who}) is already working in ${workTree}. Wait for it, or stop it with \`donewhen cancel ${runId}\`.`;
+}
+
+/** For a step that someone else may have taken first. */
+function ignoreFailure(step: () => void): void {
+  try {
+    step();
+  } catch {}
+}

@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+
+/** Where Donewhen keeps everything. These functions only name places: `makeFolder` makes them. */
+export function stateHome(env = process.env, platform = process.platform): string {
+  if (env.DONEWHEN_HOME) return resolve(env.DONEWHEN_HOME);
+  if (platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'donewhen');
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'donewhen');
+  return join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'donewhen');
+}
+
+/** The state of one repository. */
+export function treeFolder(root: string): string {
+  return join(stateHome(), 'trees', nameFor(root));
+}
+
+export function runsFolder(root: string): string {
+  return join(treeFolder(root), 'runs');
+}
+
+export function runFolder(root: string, runId: string): string {
+  return join(runsFolder(root), runId);
+}
+
+export function journalFile(runFolder: string): string {
+  return join(runFolder, 'journal.jsonl');
+}
+
+export function turnFolder(runFolder: string, turn: number): string {
+  return join(runFolder, `turn-${turn}`);
+}
+
+export function promptFile(runFolder: string, turn: number): string {
+  return join(turnFolder(runFolder, turn), 'prompt.md');
+}
+
+export function activityFile(runFolder: string, turn: number): string {
+  return join(turnFolder(runFolder, turn), 'activity.jsonl');
+}
+
+/** A short file name that stands for a path, and that a person can recognise. */
+export function nameFor(path: string): string {
+  // The editor and the shell disagree about the case of a drive letter.
+  const key = process.platform === 'win32' ? resolve(path).toLowerCase() : resolve(path);
+  const readable = basename(key).replace(/[^\w-]/g, '_');
+  return `${readable.slice(0, 24)}-${digest(key)}`;
+}
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
