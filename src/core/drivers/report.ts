@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DetailRequest, detailKey, type EmbeddedRun } from '../model/page.ts';
+import { type DetailRequest, detailKey, type EmbeddedRun, type Span } from '../model/page.ts';
 import { mapText } from '../model/readable.ts';
 import { Refusal } from '../model/refusal.ts';
-import { spanOf } from '../model/report.ts';
+import { inheritedSpan, spanOf } from '../model/report.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
 import { secretMasker } from '../process/secrets.ts';
 import { renderStandalonePage } from '../render/html.ts';
@@ -53,20 +53,16 @@ async function openRun(root: string, runId: string) {
 
 /** Everything the page can ask for. What comes last is what a long run's export leaves out. */
 function detailsByWorth(state: RunState): DetailRequest[] {
-  const diff = (turn?: number): DetailRequest[] => {
-    const span = spanOf(state, turn);
-    return span ? [{ kind: 'diff', ...span }] : [];
-  };
+  const diff = (span: Span | null): DetailRequest[] => (span ? [{ kind: 'diff', ...span }] : []);
   const logs = (files: string[]) => files.map((file): DetailRequest => ({ kind: 'log', file }));
-  const { origin, start } = state;
   return [
-    ...diff(),
+    ...diff(spanOf(state)),
     ...logs(logsOf(lastCheck(state))),
-    ...(origin && start && origin !== start ? [{ kind: 'diff', from: origin, to: start } as const] : []),
+    ...diff(inheritedSpan(state)),
     ...state.turns
       .toReversed()
       .flatMap(({ number: turn, check }): DetailRequest[] => [
-        ...diff(turn),
+        ...diff(spanOf(state, turn)),
         { kind: 'activity', turn },
         { kind: 'prompt', turn },
         ...logs(logsOf(check)),

@@ -1,5 +1,5 @@
 import type { Changes } from './changes.ts';
-import type { Activity } from './events.ts';
+import type { Activity, RunEvent } from './events.ts';
 import type { Offer } from './outcome.ts';
 import type { RunState } from './state.ts';
 
@@ -45,6 +45,13 @@ export interface RunView {
   recent: Activity[];
   /** Whether a later run has taken this one up, which leaves nothing to decide here. */
   continued: boolean;
+  clock: Clock;
+}
+
+/** Working time between turns' ends: `workMs` up to the moment `since`, which is `null` while the clock stands. */
+export interface Clock {
+  workMs: number;
+  since: number | null;
 }
 
 /** What an exported page carries inside it. */
@@ -57,4 +64,27 @@ export const EMBEDDED_RUN_ID = 'run';
 
 export function detailKey(request: DetailRequest): string {
   return JSON.stringify(Object.fromEntries(Object.entries(request).sort()));
+}
+
+export const STOPPED_CLOCK: Clock = { workMs: 0, since: null };
+
+export function readClock({ workMs, since }: Clock, now: number): number {
+  return since === null ? workMs : workMs + Math.max(now - since, 0);
+}
+
+export function advanceClock(clock: Clock, event: RunEvent): Clock {
+  const at = Date.parse(event.at);
+  switch (event.type) {
+    case 'run.started':
+    case 'wait.ended':
+      return { workMs: clock.workMs, since: at };
+    case 'wait.started':
+      return { workMs: readClock(clock, at), since: null };
+    case 'turn.ended':
+      return { workMs: event.workMs, since: at };
+    case 'run.ended':
+      return { workMs: event.workMs, since: null };
+    default:
+      return clock;
+  }
 }

@@ -30,6 +30,13 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'hidden-files': 'Some files are out of sight',
 };
 
+export const STATUS_WORDS = {
+  holds: 'Holds',
+  fails: 'Fails',
+  deferred: 'Not checked yet',
+  error: 'Could not be checked',
+};
+
 const CUTS: Record<Cut, string> = {
   cost: 'at the cost cap',
   tokens: 'at the token cap',
@@ -120,6 +127,11 @@ export function describeLines({ added, removed }: FileChange): string {
 
 export function describeAgent({ name, model, command }: AgentLabel): string {
   return command ?? (model ? `${name} (${model})` : name);
+}
+
+/** The files that an earlier, unfinished run left, against what they were before it. */
+export function inheritedSpan({ origin, start }: RunState): Span | null {
+  return origin === start ? null : span(origin, start);
 }
 
 function describePhase({ phase, turns }: RunState): string {

@@ -1,7 +1,6 @@
 import type { FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
 import { clip, formatSpend, listSome, plural } from '../model/format.ts';
-import { type Offer, offersFor } from '../model/outcome.ts';
 import { readable } from '../model/readable.ts';
 import {
   capUses,
@@ -12,26 +11,17 @@ import {
   FINDING_TITLES,
   headline,
   makerTroubles,
+  STATUS_WORDS,
 } from '../model/report.ts';
 import { lastCheck, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
+import { nextSteps } from './terminal/next-steps.ts';
 
 /** Together these keep a report well under the 1 MiB that GitHub allows a step summary. */
 export const MOST_PATCH = 100_000;
 const MOST_TURNS = 40;
 const MOST_MESSAGE = 1500;
 const MOST_LISTED = 50;
-
-const NEXT_STEPS: Record<Offer, (runId: string) => string> = {
-  continue: (id) => `Continue with fresh caps: \`donewhen continue ${id}\``,
-  replan: (id) => `Try another approach: \`donewhen continue ${id} --replan\``,
-  answer: (id) => `Answer the question: \`donewhen continue ${id} --answer "..."\``,
-  allow: (id) => `Allow the command: \`donewhen continue ${id} --allow\``,
-  accept: (id) => `Accept the work as it is: \`donewhen accept ${id}\``,
-  'restore-originals': (id) => `Put the original tests back: \`donewhen restore ${id} --originals\``,
-};
-
-const STATUSES = { holds: 'Holds', fails: 'Fails', deferred: 'Not checked yet', error: 'Could not be checked' };
 
 /** A run's report as GitHub-flavoured Markdown. */
 export function renderMarkdown(state: RunState, { patch }: { patch?: string } = {}): string {
@@ -51,7 +41,7 @@ export function renderMarkdown(state: RunState, { patch }: { patch?: string } = 
       caps.map(({ name }) => name),
       caps.map(({ used, cap, remark }) => text(`${used} of ${cap}${remark ? ` (${remark.toLowerCase()})` : ''}`)),
     ]),
-    ...section('What to do next', [list(nextSteps(state))]),
+    ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
     ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(clip(item.title, 300))}`)]),
     ...section('What changed', changeParts(state)),
@@ -69,8 +59,11 @@ function section(title: string, parts: string[]): string[] {
   return parts.some(Boolean) ? [`## ${title}`, ...parts] : [];
 }
 
-function nextSteps(state: RunState): string[] {
-  return state.ending ? offersFor(state, state.ending).map((offer) => NEXT_STEPS[offer](state.info.runId)) : [];
+function stepLines(state: RunState): string[] {
+  const steps = state.ending ? nextSteps(state, state.ending, 'shell') : [];
+  return steps
+    .filter(({ command }) => !command.startsWith('donewhen report'))
+    .map(({ command, why }) => `${code(command)} to ${why}`);
 }
 
 function checkParts(check: Check | null): string[] {
@@ -86,7 +79,7 @@ function checkParts(check: Check | null): string[] {
 
 function conditionParts({ name, status, summary, failures, failing, excerpt }: ConditionResult): string[] {
   return [
-    `**${STATUSES[status]}:** ${code(name)}, ${text(summary)}`,
+    `**${STATUS_WORDS[status]}:** ${code(name)}, ${text(summary)}`,
     some(failures, failureLine, failing),
     status !== 'holds' && failures.length === 0 && excerpt ? block(clip(readable(excerpt), MOST_MESSAGE)) : '',
   ];
@@ -130,7 +123,8 @@ function turnParts(state: RunState, turn: Turn): string[] {
       ...(check?.conditions ?? [])
         .slice(0, 10)
         .map(
-          ({ name, status, summary }) => `${STATUSES[status]}: ${code(clip(name, 100))}, ${text(clip(summary, 200))}`,
+          ({ name, status, summary }) =>
+            `${STATUS_WORDS[status]}: ${code(clip(name, 100))}, ${text(clip(summary, 200))}`,
         ),
       ...(check?.findings ?? []).slice(0, 5).map(findingLine),
       ...(maker ? [describeChanges(maker.changes)] : []),

@@ -1,0 +1,58 @@
+import { type DetailReply, detailKey, type FromPage, type ToPage } from '../../core/model/page.ts';
+import type { Host } from './host.ts';
+
+/** The editor hands `root` and `runId` back to the extension when it revives the panel after a reload. */
+interface Saved {
+  root?: string;
+  runId?: string;
+  choices?: Record<string, unknown>;
+  scrollY?: number;
+}
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  getState(): Saved | undefined;
+  setState(state: Saved): void;
+};
+
+export function editorHost(): Host {
+  const editor = acquireVsCodeApi();
+  const waiting = new Map<string, ((reply: DetailReply) => void)[]>();
+  let saved = editor.getState() ?? {};
+  const save = (change: Saved) => {
+    saved = { ...saved, ...change };
+    editor.setState(saved);
+  };
+
+  return {
+    start({ showRun, showProblem }) {
+      let drawn = false;
+      addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
+        if (data.type === 'gone') showProblem(data.problem);
+        if (data.type === 'detail') {
+          for (const resolve of waiting.get(data.key) ?? []) resolve(data.reply);
+          waiting.delete(data.key);
+        }
+        if (data.type === 'run') {
+          showRun(data);
+          if (drawn) return;
+          drawn = true;
+          save({ root: data.state.info.root, runId: data.state.info.runId });
+          if (saved.scrollY) scrollTo(0, saved.scrollY);
+        }
+      });
+      addEventListener('scrollend', () => save({ scrollY }));
+      editor.postMessage({ type: 'ready' });
+    },
+    load: (request) =>
+      new Promise((resolve) => {
+        const key = detailKey(request);
+        const others = waiting.get(key);
+        waiting.set(key, [...(others ?? []), resolve]);
+        if (!others) editor.postMessage({ type: 'load', request });
+      }),
+    act: (action) => editor.postMessage({ type: 'act', ...action }),
+    recall: (key) => saved.choices?.[key],
+    remember: (key, value) => save({ choices: { ...saved.choices, [key]: value } }),
+  };
+}

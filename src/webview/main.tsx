@@ -1,0 +1,28 @@
+import { render } from 'preact';
+import { EMBEDDED_RUN_ID, type RunView } from '../core/model/page.ts';
+import { mapText, readable } from '../core/model/readable.ts';
+import { editorHost } from './host/editor.ts';
+import { HostContext } from './host/host.ts';
+import { standaloneHost } from './host/standalone.ts';
+import { Report } from './report.tsx';
+import './styles/main.css';
+
+/** These go back to the editor as they came, so they are only made safe where they are drawn. */
+const VERBATIM = new Set(['path', 'from', 'file', 'log', 'patch', 'root']);
+
+const embedded = document.getElementById(EMBEDDED_RUN_ID);
+const host = embedded ? standaloneHost(JSON.parse(embedded.textContent)) : editorHost();
+const main = document.body.appendChild(document.createElement('main'));
+
+host.start({
+  showRun(view: RunView) {
+    const shown = mapText(view, (text, key) => (VERBATIM.has(key) ? text : readable(text)));
+    render(
+      <HostContext.Provider value={host}>
+        <Report view={shown} />
+      </HostContext.Provider>,
+      main,
+    );
+  },
+  showProblem: (problem) => render(<p class="gone">{problem}</p>, main),
+});

@@ -1,0 +1,65 @@
+import { blockingFinding } from '../core/model/check.ts';
+import type { RunView } from '../core/model/page.ts';
+import { inheritedSpan, spanOf } from '../core/model/report.ts';
+import { lastCheck, type RunState } from '../core/model/state.ts';
+import { Diff } from './diff/diff.tsx';
+import { Section } from './parts/section.tsx';
+import { Caps } from './summary/caps.tsx';
+import { Changed } from './summary/changed.tsx';
+import { Chart } from './summary/chart.tsx';
+import { Checklist } from './summary/checklist.tsx';
+import { Masthead } from './summary/masthead.tsx';
+import { Notices } from './summary/notices.tsx';
+import { Setup } from './summary/setup.tsx';
+import { Verdict } from './summary/verdict.tsx';
+import { CheckResult } from './timeline/check.tsx';
+import { Timeline } from './timeline/timeline.tsx';
+
+/** In the order of a returning reader's questions: is it done, what next, what did it cost, what changed, and how. */
+export function Report({ view }: { view: RunView }) {
+  const { state } = view;
+  const span = spanOf(state);
+  const inherited = inheritedSpan(state);
+  return (
+    <>
+      <Masthead state={state} />
+      <Verdict view={view} />
+      <Caps state={state} clock={view.clock} />
+      <Notices state={state} />
+      <div class="columns">
+        <Conditions state={state} />
+        <Changed state={state} />
+      </div>
+      <Checklist items={state.items} />
+      <Chart state={state} />
+      <Timeline state={state} />
+      {span && span.from !== span.to && (
+        <Section title={state.ending ? 'Diff of the whole run' : 'Diff so far'}>
+          <Diff span={span} place={{ id: 'run', native: {} }} />
+        </Section>
+      )}
+      {inherited && (
+        <Section title="Inherited" aside="Left by an unfinished run, and judged with this one">
+          <Diff span={inherited} place={{ id: 'inherited' }} />
+        </Section>
+      )}
+      <Setup state={state} />
+    </>
+  );
+}
+
+function Conditions({ state }: { state: RunState }) {
+  const check = lastCheck(state);
+  const fails = check?.conditions.some(({ status }) => status === 'fails' || status === 'error');
+  // The finding that blocked the run stands in the verdict, beside the buttons that settle it.
+  const inVerdict = state.ending?.outcome === 'blocked' ? blockingFinding(check) : undefined;
+  return (
+    <Section title={check?.holds ? 'What was proven' : fails ? 'What still fails' : 'Conditions'}>
+      {check ? (
+        <CheckResult check={{ ...check, findings: check.findings.filter((finding) => finding !== inVerdict) }} />
+      ) : (
+        <p class="muted">Not checked: {state.info.conditions.map(({ name }) => name).join(', ')}</p>
+      )}
+    </Section>
+  );
+}

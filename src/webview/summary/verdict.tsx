@@ -1,0 +1,64 @@
+import { blockingFinding } from '../../core/model/check.ts';
+import type { Ending } from '../../core/model/events.ts';
+import { clip } from '../../core/model/format.ts';
+import type { RunView } from '../../core/model/page.ts';
+import { headline } from '../../core/model/report.ts';
+import { lastCheck, type RunState } from '../../core/model/state.ts';
+import { Patch } from '../diff/diff.tsx';
+import { Place } from '../parts/action.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Live } from './live.tsx';
+import { Offers } from './offers.tsx';
+
+export function Verdict({ view }: { view: RunView }) {
+  const { state } = view;
+  const { ending, wait, info } = state;
+  const { title, sentence } = headline(state);
+  const mood = ending?.outcome ?? (wait ? 'waiting' : 'running');
+  return (
+    <section class="verdict" aria-label="Verdict">
+      <Icon name={mood} />
+      <div class="verdict-body">
+        <div role="status">
+          <h1>{title}</h1>
+          <p class="sentence">{sentence}</p>
+        </div>
+        <p class="muted">Goal: {clip(info.goal, 240)}</p>
+        {ending ? (
+          <>
+            <Evidence state={state} ending={ending} sentence={sentence} />
+            <Offers state={state} ending={ending} continued={view.continued} />
+          </>
+        ) : (
+          <Live view={view} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** What a person needs to see before they decide, beyond what the sentence had room for. */
+function Evidence({ state, ending, sentence }: { state: RunState; ending: Ending; sentence: string }) {
+  const { detail, resetsAt, outcome } = ending;
+  const finding = outcome === 'blocked' ? blockingFinding(lastCheck(state)) : undefined;
+  const untold = [...new Set([detail, finding?.message])].filter((text) => text && !sentence.includes(text));
+  return (
+    <>
+      {untold.map((text) => (
+        <blockquote key={text}>{text}</blockquote>
+      ))}
+      {resetsAt && <p>The quota resets at {new Date(resetsAt).toLocaleString()}.</p>}
+      {finding?.file && (
+        <p>
+          <Place {...finding} />
+        </p>
+      )}
+      {finding?.patch && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard.
+        <section class="evidence" aria-label="The change to decide on" tabIndex={0}>
+          <Patch patch={finding.patch} place={{ id: 'verdict' }} />
+        </section>
+      )}
+    </>
+  );
+}

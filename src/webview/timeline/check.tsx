@@ -1,0 +1,60 @@
+import type { Check, ConditionResult, Failure, Finding } from '../../core/model/check.ts';
+import { FINDING_TITLES, STATUS_WORDS } from '../../core/model/report.ts';
+import { Place } from '../parts/action.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Some } from '../parts/some.tsx';
+
+const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked' } as const;
+
+/** Each condition with what fails in it, then what the guard and the checker found. */
+export function CheckResult({ check }: { check: Check }) {
+  return (
+    <ul class="stack">
+      {check.conditions.map((condition) => (
+        <Condition key={condition.name} {...condition} />
+      ))}
+      {check.findings.map((finding, index) => (
+        <FindingItem key={index} {...finding} />
+      ))}
+    </ul>
+  );
+}
+
+function Condition({ name, status, summary, failures, failing, excerpt }: ConditionResult) {
+  return (
+    <li class="marked">
+      <Icon name={ICONS[status]} label={STATUS_WORDS[status]} />
+      <div>
+        <strong>{name}</strong> <span class="muted">{summary}</span>
+        {status !== 'holds' && (
+          <Some class="failures" items={failures} most={3} total={failing}>
+            {(failure) => <FailureItem {...failure} />}
+          </Some>
+        )}
+        {status !== 'holds' && failures.length === 0 && excerpt?.trim() && <pre class="excerpt">{excerpt.trim()}</pre>}
+      </div>
+    </li>
+  );
+}
+
+function FailureItem({ name, message, file, line }: Failure) {
+  return (
+    <>
+      {name} <Place file={file} line={line} />
+      {message.trim() && <pre class="message">{message.trim().replace(/\n\s*\n/g, '\n')}</pre>}
+    </>
+  );
+}
+
+function FindingItem({ kind, blocks, message, file, line }: Finding) {
+  const confirms = kind === 'approved' || kind === 'originals-hold';
+  return (
+    <li class="marked">
+      <Icon name={blocks ? 'blocked' : confirms ? 'done' : 'info'} label={blocks ? 'Not accepted' : undefined} />
+      <div>
+        <strong>{FINDING_TITLES[kind] ?? kind}</strong> <Place file={file} line={line} />
+        <p class="muted prose">{message}</p>
+      </div>
+    </li>
+  );
+}

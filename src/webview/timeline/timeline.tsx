@@ -1,0 +1,68 @@
+import type { Check } from '../../core/model/check.ts';
+import { formatDuration } from '../../core/model/format.ts';
+import { describeCheck } from '../../core/model/report.ts';
+import type { RunState } from '../../core/model/state.ts';
+import { Action } from '../parts/action.tsx';
+import { Disclosure } from '../parts/disclosure.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Section } from '../parts/section.tsx';
+import { CheckResult } from './check.tsx';
+import { logTabs } from './records.tsx';
+import { Tabs } from './tabs.tsx';
+import { TurnEntry } from './turn.tsx';
+
+export function Timeline({ state }: { state: RunState }) {
+  const { firstCheck, turns } = state;
+  if (!firstCheck && turns.length === 0) return null;
+  return (
+    <Section title="What was tried">
+      <ol class="timeline">
+        <li>
+          {firstCheck && <Start state={state} check={firstCheck} />}
+          <Notes state={state} turn={0} />
+        </li>
+        {turns.map((turn) => (
+          <li key={turn.number}>
+            <TurnEntry state={state} turn={turn} />
+            <Notes state={state} turn={turn.number} />
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+function Start({ state, check }: { state: RunState; check: Check }) {
+  const summary = (
+    <>
+      <Icon name={check.holds ? 'done' : 'open'} />
+      <strong>Start</strong>
+      <span class="gist">{describeCheck(check)}</span>
+      <span class="figures muted">{formatDuration(check.ms)}</span>
+    </>
+  );
+  const tools = state.ending && state.turns.length > 0 && (
+    <Action does={{ action: 'restore', turn: 0 }} icon="restore">
+      Restore to Here…
+    </Action>
+  );
+  return (
+    <Disclosure id="start" class="turn" summary={summary}>
+      <CheckResult check={check} />
+      <Tabs id="start" tabs={logTabs(check)} tools={tools} />
+    </Disclosure>
+  );
+}
+
+function Notes({ state, turn }: { state: RunState; turn: number }) {
+  return state.notes
+    .filter((note) => note.turn === turn)
+    .map(({ text }, index) => (
+      <p key={index} class="marked note">
+        <Icon name="note" />
+        <span class="prose">
+          <strong>Your note</strong> {text}
+        </span>
+      </p>
+    ));
+}

@@ -1,0 +1,114 @@
+import { formatDuration, formatSpend, plural } from '../../core/model/format.ts';
+import { describeTurn, makerTroubles, spanOf } from '../../core/model/report.ts';
+import type { RunState, Turn } from '../../core/model/state.ts';
+import { Diff, Patch } from '../diff/diff.tsx';
+import { Action } from '../parts/action.tsx';
+import { Disclosure } from '../parts/disclosure.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Some } from '../parts/some.tsx';
+import { CheckResult } from './check.tsx';
+import { activityTab, logTabs, promptTab } from './records.tsx';
+import { Tabs } from './tabs.tsx';
+
+interface TurnProps {
+  state: RunState;
+  turn: Turn;
+}
+
+export function TurnEntry({ state, turn }: TurnProps) {
+  const { number, maker, check, spend } = turn;
+  const item = state.items.find(({ id }) => id === turn.item)?.title ?? turn.item;
+  const figures = [
+    maker && (maker.changes.count > 0 ? plural(maker.changes.count, 'file') : 'no edits'),
+    maker && formatDuration(maker.ms + (check?.ms ?? 0)),
+    spend.costUsd !== null && formatSpend(spend),
+  ];
+  const summary = (
+    <>
+      <TurnIcon state={state} turn={turn} />
+      <strong>Turn {number}</strong>
+      <span class="gist">{[item, describeTurn(state, turn)].filter(Boolean).join(': ')}</span>
+      <span class="figures muted">{figures.filter(Boolean).join(' · ')}</span>
+    </>
+  );
+  return (
+    <Disclosure
+      id={`turn-${number}`}
+      class="turn"
+      startsOpen={turn === state.turns.at(-1) && !!state.ending}
+      summary={summary}
+    >
+      <TurnBody state={state} turn={turn} />
+    </Disclosure>
+  );
+}
+
+function TurnIcon({ state, turn: { check, outcome, maker } }: TurnProps) {
+  if (check?.holds) return <Icon name="done" label="Passed" />;
+  if (maker?.question !== undefined || check?.findings.some(({ blocks }) => blocks)) {
+    return <Icon name="blocked" label="Not accepted" />;
+  }
+  if (!outcome) return state.ending ? <Icon name="open" label="Unfinished" /> : <Icon name="running" label="Running" />;
+  return outcome.progress === 'better' ? (
+    <Icon name="better" label="Progress" />
+  ) : (
+    <Icon name="flat" label="No progress" />
+  );
+}
+
+function TurnBody({ state, turn }: TurnProps) {
+  const { number, maker, check } = turn;
+  const id = `turn-${number}`;
+  const span = spanOf(state, number);
+  const changed = span !== null && span.from !== span.to;
+  const patch = check?.findings.find((finding) => finding.patch)?.patch;
+  const unfinished = state.ending ? 'The run ended first.' : 'Not yet.';
+  const tabs = [
+    ...(changed ? [{ name: 'Diff', content: <Diff span={span} place={{ id, native: { turn: number } }} /> }] : []),
+    ...(patch ? [{ name: 'Test Changes', content: <Patch patch={patch} place={{ id: `${id}:tests` }} /> }] : []),
+    activityTab(number, turn.outcome ? undefined : state.updatedAt),
+    promptTab(number),
+    ...logTabs(check),
+  ];
+  const tools = (
+    <>
+      {changed && (
+        <Action does={{ action: 'open-changes', turn: number }} icon="diff">
+          Open Changes
+        </Action>
+      )}
+      {state.ending && (
+        <Action does={{ action: 'restore', turn: number }} icon="restore">
+          Restore to Here…
+        </Action>
+      )}
+    </>
+  );
+  return (
+    <>
+      <div class="columns">
+        <div>
+          <h3>The maker said</h3>
+          {maker?.message.trim() ? (
+            <blockquote>{maker.message.trim()}</blockquote>
+          ) : (
+            <p class="muted">{maker ? 'Nothing.' : unfinished}</p>
+          )}
+          <Some class="stack aside" items={makerTroubles(turn)} most={3}>
+            {(trouble) => (
+              <p class="marked">
+                <Icon name="blocked" />
+                <span>{trouble}</span>
+              </p>
+            )}
+          </Some>
+        </div>
+        <div>
+          <h3>The check found</h3>
+          {check ? <CheckResult check={check} /> : <p class="muted">{unfinished}</p>}
+        </div>
+      </div>
+      <Tabs id={id} tabs={tabs} tools={tools} />
+    </>
+  );
+}
