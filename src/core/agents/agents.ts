@@ -5,12 +5,13 @@ import { startChild } from '../process/child.ts';
 import { findProgram } from '../process/shell.ts';
 import { localSupervisor } from '../process/supervisor.ts';
 import type { Agent, Env } from './agent.ts';
+import { claude } from './claude/claude.ts';
 import type { AgentCli, Probe } from './cli.ts';
 import { commandAgent } from './command/command.ts';
 import { createTail } from './invocation/tail.ts';
 
 /** In the order in which a default is chosen. */
-const CLIS: AgentCli[] = [];
+const CLIS: AgentCli[] = [claude];
 
 const PROBE_MS = 15_000;
 

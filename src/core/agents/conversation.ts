@@ -1,5 +1,5 @@
 import type { AgentFault } from '../model/events.ts';
-import type { Child } from '../process/child.ts';
+import type { Child, PoliteStop } from '../process/child.ts';
 import type { Env } from './agent.ts';
 import type { Usage } from './spend/usage.ts';
 
@@ -17,7 +17,7 @@ export interface Conversation {
   /** The agent has gone by itself. A chance to explain an exit code that would otherwise count as a crash. */
   exited?(exitCode: number | null, stderr: string): void;
   /** Its own clean way to stop, tried before its processes are terminated. */
-  polite?: Parameters<Child['stop']>[0];
+  polite?: PoliteStop;
 }
 
 /** What a conversation tells Donewhen, in terms that are the same for every agent. */

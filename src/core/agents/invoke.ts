@@ -1,7 +1,8 @@
 import type { AgentFault } from '../model/events.ts';
 import { totalSpend } from '../model/spend.ts';
-import { type Child, startChild } from '../process/child.ts';
+import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';
+import { withAgentFile } from './agent-file.ts';
 import type { Conversation } from './conversation.ts';
 import { createRecord, type InvocationRecord } from './invocation/record.ts';
 import { createTail } from './invocation/tail.ts';
@@ -15,9 +16,23 @@ const STDERR_BYTES = 2000;
 
 /** Runs an agent once, within the request's limits. Whatever the agent does, the outcome is a value. */
 export async function invokeAgent(agent: Agent, request: AgentRequest): Promise<AgentResult> {
+  const result = await invokeOnce(agent, request);
+  if (!request.resume || result.fault?.kind !== 'crash' || result.message || result.spend.costUsd) return result;
+  // A session can expire or be deleted, and the prompt holds all that a fresh one needs.
+  request.onNotice(`${agent.title} could not resume its session, so this turn starts a fresh one.`);
+  return invokeOnce(agent, { ...request, resume: undefined });
+}
+
+async function invokeOnce(agent: Agent, request: AgentRequest): Promise<AgentResult> {
   const countsTokens = agent.program !== undefined;
   const record = createRecord(request, countsTokens ? await loadPricer(request.prices) : undefined);
-  const conversation = await agent.converse(request, record.report);
+  let conversation: Conversation;
+  try {
+    conversation = await agent.converse(await withAgentFile(agent, request), record.report);
+  } catch (error) {
+    const fault = crash(agent, { exitCode: null, signal: null, startError: (error as Error).message }, '');
+    return { message: '', spend: totalSpend([]), fault, denied: [] };
+  }
   if (request.signal.aborted) return { message: '', spend: totalSpend([]), cut: 'stop', denied: [] };
 
   await supervise(agent, request, conversation, record);
@@ -76,14 +91,10 @@ async function supervise(agent: Agent, request: AgentRequest, conversation: Conv
   conversation.poll?.(true);
   if (stopped) return stopped;
   conversation.exited?.(exit.exitCode, stderr.text());
-  if (exit.exitCode !== 0) record.report.fault(crash(agent, exit, stderr.text()));
+  if (exit.exitCode !== 0 && record.finishedAt === undefined) record.report.fault(crash(agent, exit, stderr.text()));
 }
 
-function crash(
-  { title }: Agent,
-  { exitCode, signal, startError }: Awaited<Child['ended']>,
-  stderr: string,
-): AgentFault {
+function crash({ title }: Agent, { exitCode, signal, startError }: Exit, stderr: string): AgentFault {
   if (startError) return { kind: 'crash', message: `${title} could not be started: ${startError}` };
   const how = exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`;
   return { kind: 'crash', message: `${title} ${how}${stderr ? `: ${stderr}` : '.'}` };

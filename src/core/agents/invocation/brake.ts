@@ -27,7 +27,7 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
   let overSince: number | undefined;
 
   const overspent = () => {
-    const limit = running.size > 0 ? meter.atRisk() : meter.reached();
+    const limit = running.size > 0 ? meter.atRisk(limits) : meter.reached(limits);
     overSince = limit && (overSince ?? clock());
     return overSince !== undefined && clock() - overSince >= PAID_WORK_MS ? limit : undefined;
   };
@@ -43,7 +43,7 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
     toolEnded(id) {
       running.delete(id);
     },
-    beforeResponse: () => meter.atRisk() ?? (steps >= (limits.steps ?? Infinity) ? 'steps' : undefined),
+    beforeResponse: () => meter.atRisk(limits) ?? (steps >= (limits.steps ?? Infinity) ? 'steps' : undefined),
     now() {
       if (steps > (limits.steps ?? Infinity)) return 'steps';
       if (clock() - startedAt >= (limits.timeMs ?? Infinity)) return 'turn-time';

@@ -83,7 +83,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     },
     fault: (fault) => end({ fault }),
     finished() {
-      record.finishedAt ??= performance.now();
+      if (!stop.signal.aborted) record.finishedAt ??= performance.now();
     },
     notice,
   };

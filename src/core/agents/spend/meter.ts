@@ -1,21 +1,23 @@
 import { type Spend, totalSpend, UNKNOWN_SPEND } from '../../model/spend.ts';
-import type { AgentRequest } from '../agent.ts';
+import type { AgentRequest, Limits } from '../agent.ts';
 import { type Pricer, unknownPriceNotice } from './prices.ts';
 import { countTokens, type Usage } from './usage.ts';
+
+const ROUNDING = 1e-9;
 
 export interface Meter {
   response(id: string, usage: Usage): void;
   total(usages: Usage[]): void;
   spend(): Spend;
   /** The limit that has been reached. */
-  reached(): 'cost' | 'tokens' | undefined;
+  reached(limits: Limits): 'cost' | 'tokens' | undefined;
   /** The limit that one more response would break, were it as dear as the dearest so far. */
-  atRisk(): 'cost' | 'tokens' | undefined;
+  atRisk(limits: Limits): 'cost' | 'tokens' | undefined;
 }
 
 /** Adds up one invocation's usage. Without a pricer, only what the agent prices itself has a cost. */
 export function createMeter(
-  { limits, prices, onSpend, onNotice }: Pick<AgentRequest, 'limits' | 'prices' | 'onSpend' | 'onNotice'>,
+  { prices, onSpend, onNotice }: Pick<AgentRequest, 'prices' | 'onSpend' | 'onNotice'>,
   pricer?: Pricer,
 ): Meter {
   const parts = new Map<string, Spend>();
@@ -45,7 +47,7 @@ export function createMeter(
     if (spend.costUsd !== before.costUsd || spend.tokens !== before.tokens) onSpend(spend);
   };
 
-  const reached = () => {
+  const reached = (limits: Limits) => {
     if (spend.costUsd !== null && spend.costUsd >= limits.costUsd) return 'cost';
     return (spend.tokens ?? 0) >= (limits.tokens ?? Infinity) ? 'tokens' : undefined;
   };
@@ -62,11 +64,9 @@ export function createMeter(
     },
     spend: () => spend,
     reached,
-    atRisk() {
+    atRisk(limits) {
       if ((spend.costUsd ?? 0) + dearest.costUsd > limits.costUsd + ROUNDING) return 'cost';
-      return (spend.tokens ?? 0) + dearest.tokens > (limits.tokens ?? Infinity) ? 'tokens' : reached();
+      return (spend.tokens ?? 0) + dearest.tokens > (limits.tokens ?? Infinity) ? 'tokens' : reached(limits);
     },
   };
 }
-
-const ROUNDING = 1e-9;

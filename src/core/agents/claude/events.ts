@@ -1,0 +1,77 @@
+import type { Reporter } from '../conversation.ts';
+import { describeInput, dispatch, type Handlers } from '../events.ts';
+import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
+import { amountAt, listAt, textAt, valueAt } from '../json.ts';
+import type { Control } from './control.ts';
+import type { Metering } from './metering.ts';
+
+/** Claude Code's own names for errors say more than the status does: no credit comes as a 400. */
+const STATUSES = new Map([
+  ['authentication_failed', 401],
+  ['billing_error', 402],
+  ['rate_limit', 429],
+  ['server_error', 500],
+]);
+
+export function claudeEvents(control: Control, metering: Metering, report: Reporter): Handlers {
+  const commands = new Map<string, string>();
+  let error = '';
+  let resetsAtMs: number | undefined;
+
+  const fault = (code: string, status: number | undefined, message: string, waitMs?: number) =>
+    faultForStatus(STATUSES.get(code) ?? status, message, resetsAtMs ? resetsAtMs - Date.now() : waitMs);
+
+  const system: Handlers = {
+    init(event) {
+      report.session(textAt(event, 'session_id'));
+      metering.started(event);
+    },
+    permission_denied: (event) => report.denied(commands.get(textAt(event, 'tool_use_id')) ?? ''),
+    api_retry(event) {
+      const [status, waitMs] = [amountAt(event, 'error_status'), amountAt(event, 'retry_delay_ms')];
+      const message = status ? '' : "the model's server cannot be reached";
+      const retried = fault(textAt(event, 'error'), status ?? UNREACHABLE, message, waitMs);
+      if (!mayRetry(retried, amountAt(event, 'attempt') ?? 1, waitMs)) report.fault(retried);
+    },
+  };
+
+  const blocks: Handlers = {
+    text: (block) => report.said(textAt(block, 'text')),
+    tool_use(block) {
+      const id = textAt(block, 'id');
+      commands.set(id, textAt(block, 'input.command'));
+      report.toolStarted(id, textAt(block, 'name'), describeInput(valueAt(block, 'input')));
+    },
+  };
+
+  return {
+    system: (event) => dispatch(system, event, 'subtype'),
+    stream_event: metering.streamed,
+    control_response: control.received,
+    // The one hook that we register: it comes after a response's tools and holds back the next request.
+    control_request: (event) => metering.refresh(() => control.answer(event, { continue: report.continuing() })),
+    assistant(event) {
+      error = textAt(event, 'error');
+      if (!error) for (const block of listAt(event, 'message.content')) dispatch(blocks, block);
+    },
+    user(event) {
+      for (const block of listAt(event, 'message.content')) report.toolEnded(textAt(block, 'tool_use_id'));
+    },
+    rate_limit_event(event) {
+      const rejected = textAt(event, 'rate_limit_info.status') === 'rejected';
+      resetsAtMs = rejected ? (amountAt(event, 'rate_limit_info.resetsAt') ?? 0) * 1000 : undefined;
+    },
+    result(event) {
+      metering.ended(event);
+      const subtype = textAt(event, 'subtype');
+      if (subtype === 'error_max_budget_usd' && textAt(event, 'stop_reason') !== 'end_turn') report.continuing();
+      // An API error also has the subtype "success".
+      if (valueAt(event, 'is_error') === true && !subtype.startsWith('error_max_')) {
+        const message = textAt(event, 'result') || textAt(event, 'errors.0') || subtype;
+        report.fault(fault(error, amountAt(event, 'api_error_status'), message));
+      }
+      report.finished();
+      control.close();
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from './scratch.js';
+import { installTools, projectRoot } from './tools.js';
+
+const KEY = 'made-up-key';
+const caches = join(projectRoot, '.tools/agent-caches');
+
+/** For each CLI: the settings that send it to `url` and nowhere else, in a folder of its own. */
+const SETTINGS = {
+  claude: (url) => ({
+    CLAUDE_CONFIG_DIR: scratchFolder(),
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: KEY,
+    DISABLE_AUTOUPDATER: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_ERROR_REPORTING: '1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  }),
+
+  codex: (url) => ({
+    SCRIPTED_KEY: KEY,
+    CODEX_HOME: scratchFolder({
+      'config.toml': `
+        model_provider = "scripted"
+        check_for_update_on_startup = false
+        analytics.enabled = false
+        feedback.enabled = false
+        [features]
+        plugins = false
+        remote_plugin = false
+        apps = false
+        api_key_model_discovery = false
+        daemon_updates = false
+        [model_providers.scripted]
+        name = "Scripted"
+        base_url = "${url}/v1"
+        wire_api = "responses"
+        env_key = "SCRIPTED_KEY"
+      `,
+    }),
+  }),
+
+  opencode: (url) => ({
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_SHARE: '1',
+    OPENCODE_PURE: '1',
+    npm_config_offline: 'true',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      model: 'anthropic/claude-sonnet-4-6',
+      enabled_providers: ['anthropic'],
+      provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: KEY } } },
+    }),
+  }),
+
+  gemini: (url) => ({
+    GEMINI_API_KEY: KEY,
+    GOOGLE_GEMINI_BASE_URL: url,
+    GEMINI_CLI_HOME: scratchFolder({
+      '.gemini/settings.json': JSON.stringify({
+        model: { name: 'flash' },
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+      }),
+    }),
+  }),
+
+  copilot: (url) => ({
+    COPILOT_HOME: scratchFolder(),
+    // It unpacks itself on its first start, which takes seconds.
+    COPILOT_CACHE_HOME: join(caches, 'copilot'),
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_PROVIDER_API_KEY: KEY,
+    COPILOT_MODEL: 'gpt-4.1',
+  }),
+};
+
+export const AGENT_NAMES = Object.keys(SETTINGS);
+
+/** Installs the five real agent CLIs, and a Node that is new enough for them. */
+export function setUpAgents() {
+  return installTools('agents');
+}
+
+/**
+ * The variables that make the named CLIs, and no others, findable and send them to a scripted model:
+ *
+ *     const model = await startModel({ maker: [edit('sum.js', 'return a - b;', 'return a + b;'), say('Fixed.')] });
+ *     const env = scratchEnv(agentEnv(model, 'claude'));
+ */
+export function agentEnv({ url }, ...names) {
+  const programs = join(setUpAgents(), 'node_modules/.bin');
+  const launchers = names.map((name) => {
+    const program = realpathSync(join(programs, name));
+    const node = program.endsWith('.js') ? `'${join(programs, 'node')}' ` : '';
+    return [name, `#!/bin/sh\nexec ${node}'${program}' "$@"\n`];
+  });
+  const settings = names.map((name) => SETTINGS[name](url));
+  return Object.assign({ DONEWHEN_AGENT_PATH: scratchFolder(Object.fromEntries(launchers)) }, ...settings);
+}
