@@ -1,0 +1,59 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { treeFolder } from '../../store/paths.ts';
+import { type GitContext, gitEnvironment, isWindows } from '../command.ts';
+
+/** A bare repository of our own, outside the work tree. All runs of one root share it. */
+export function storeFolder(root: string): string {
+  return join(treeFolder(root), 'snapshots');
+}
+
+/** Git in the store, deaf to the user's and the system's settings: no filter, hook or line-ending rule applies. */
+export function inStore(store: string, env: NodeJS.ProcessEnv = {}): GitContext {
+  const deaf = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+  return { cwd: store, env: { ...gitEnvironment(), ...deaf, GIT_DIR: store, GIT_LITERAL_PATHSPECS: '1', ...env } };
+}
+
+/** Creates the store, or mends its fixed files. A store keeps the object format that it began with. */
+export function prepareStore(store: string, formatIfNew: string): void {
+  const format = readIfThere(join(store, 'format')).trim().match(/^sha(1|256)$/)?.[0] ?? formatIfNew;
+  for (const folder of ['objects/pack', 'refs', 'ledgers']) mkdirSync(join(store, folder), { recursive: true, mode: 0o700 });
+  ensureFile(join(store, 'format'), `${format}\n`);
+  ensureFile(join(store, 'config'), configFor(format));
+  ensureFile(join(store, 'HEAD'), 'ref: refs/heads/none\n');
+  ensureFile(join(store, 'info/attributes'), '* -text -filter -ident !eol !working-tree-encoding !diff\n');
+}
+
+export function objectFormat(store: string): string {
+  return readIfThere(join(store, 'format')).trim() === 'sha256' ? 'sha256' : 'sha1';
+}
+
+/** Gives a file this content in one step, so that neither a kill nor another run ever sees half of it. */
+export function replaceFile(file: string, content: Buffer | string): void {
+  // Git passes over names that end in `.lock` when it lists refs.
+  const draft = `${file}.${process.pid}.lock`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, content);
+  renameSync(draft, file);
+}
+
+export function ensureFile(file: string, content: string): void {
+  if (readIfThere(file) !== content) replaceFile(file, content);
+}
+
+export function readIfThere(file: string): string {
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+function configFor(format: string): string {
+  return `[core]
+  repositoryFormatVersion = ${format === 'sha1' ? 0 : 1}
+  bare = true
+  fileMode = ${!isWindows}
+  protectNTFS = ${isWindows}
+  longpaths = true
+  quotePath = false
+  compression = 1
+  attributesFile = /dev/null
+${format === 'sha1' ? '' : `[extensions]\n  objectFormat = ${format}\n`}`;
+}

@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
+import { stateHome } from '../../store/paths.ts';
+import { parentsOf } from '../names.ts';
+import type { RepositoryFacts } from '../repository.ts';
+
+/** The name under which a file is written before it is renamed into place. */
+export const DRAFT_NAME = '.donewhen-draft';
+
+/** What tools leave behind, whether or not the project remembered to ignore it. */
+const LITTER = [
+  'node_modules',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.venv',
+  '.tox',
+  '.nyc_output',
+  '.DS_Store',
+];
+/** With no repository, nobody has had a reason to write ignore rules. */
+const WITHOUT_REPOSITORY = ['.env', '.env.local', '.env.*.local', '.hg/', '.svn/', '.jj/'];
+/** A folder that holds one of these is a cache (cargo's `target`, for one) or a Python environment, whatever its name. */
+const LITTER_MARK = /^(.+\/)(CACHEDIR\.TAG|pyvenv\.cfg)$/s;
+
+/** The ignore rules that apply besides the work tree's `.gitignore` files. They are read once, so a maker cannot add any. */
+export function excludeRules(workTree: string, repository: RepositoryFacts | null): string[] {
+  return [
+    ...LITTER,
+    ...(repository ? trackedLitter(repository.tracked).map((folder) => `!${ruleFor(folder)}`) : WITHOUT_REPOSITORY),
+    ...(repository?.excludeFiles.map(readRules) ?? []),
+    ...ownState(workTree).map(ruleFor),
+    DRAFT_NAME,
+  ];
+}
+
+/** The folders that `untracked` shows to be litter, each with its closing slash. */
+export function markedFolders(untracked: string[]): string[] {
+  return untracked.flatMap((path) => LITTER_MARK.exec(path)?.[1] ?? []);
+}
+
+/** A rule that matches exactly this path. */
+export function ruleFor(path: string): string {
+  return `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
+}
+
+function trackedLitter(tracked: string[]): string[] {
+  const folders = new Set(tracked.filter((path) => path.includes('node_modules/')).flatMap(parentsOf));
+  return [...folders].filter((folder) => /(^|\/)node_modules$/.test(folder));
+}
+
+function ownState(workTree: string): string[] {
+  const path = relative(workTree, stateHome()).split(sep).join('/');
+  return isAbsolute(path) || /^(\.\.(\/|$)|$)/.test(path) ? [] : [path];
+}
+
+function readRules(file: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch {
+    // Git, too, goes on without an ignore file that it cannot read.
+    return '';
+  }
+}
