@@ -21,7 +21,11 @@ export class GitError extends Error {
 }
 
 /** Runs git to its end and gives what it printed. */
-export function git(context: GitContext, args: string[], { input, maxBytes = Infinity }: GitCall = {}): Promise<Buffer> {
+export function git(
+  context: GitContext,
+  args: string[],
+  { input, maxBytes = Infinity }: GitCall = {},
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const child = startGit(context, args, reject);
     const chunks: Buffer[] = [];
@@ -67,9 +71,9 @@ export function startGit(
   // A git that stops reading has failed, and its exit says why.
   child.stdin.on('error', () => {});
   child.on('error', (error: NodeJS.ErrnoException) => {
- if (error.code !== 'ENOENT') onFailure(error);
- else onFailure(existsSync(cwd) ? noGit() : new GitError(`The folder ${cwd} is gone.`));
-});
+    if (error.code !== 'ENOENT') onFailure(error);
+    else onFailure(existsSync(cwd) ? noGit() : new GitError(`The folder ${cwd} is gone.`));
+  });
   child.on('close', (code, signal) => {
     const why = complaint.trim() || `it ended with ${signal ?? code}`;
     if (code !== 0) onFailure(explainFullDisk(new GitError(`git ${args[0]} failed: ${why}`)));
@@ -96,5 +100,8 @@ export function explainFullDisk<T>(error: T): T | Refusal {
 export const isWindows = process.platform === 'win32';
 
 function noGit(): Refusal {
-  return new Refusal('no-git', 'Donewhen takes its snapshots with git, which is not on the PATH. Install git 2.32 or later.');
+  return new Refusal(
+    'no-git',
+    'Donewhen takes its snapshots with git, which is not on the PATH. Install git 2.32 or later.',
+  );
 }

@@ -36,7 +36,9 @@ export function openLedger(store: string, runId: string): Ledger {
 }
 
 export function readLedger(store: string, runId: string): { kept: string[]; snapshots: Snapshot[] } {
-  const lines = readIfThere(join(ledgersFolder(store), runId)).split('\n').flatMap(parseLine);
+  const lines = readIfThere(join(ledgersFolder(store), runId))
+    .split('\n')
+    .flatMap(parseLine);
   const snapshots: Snapshot[] = [];
   for (const { id, taken, ...lists } of lines) {
     if (taken) snapshots.push({ ignored: [], tooLarge: [], ...snapshots.at(-1), ...lists, tree: id });

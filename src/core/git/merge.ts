@@ -22,7 +22,11 @@ export async function mergeEntries(
   if (sameEntry(theirs, base)) return ours;
   if (!base || !ours || !theirs || [base, ours, theirs].some(({ mode }) => mode === LINK)) return 'conflict';
   const { read } = snapshots;
-  const merged = await mergeBytes(snapshots.root, { base: await read(base), ours: await read(ours), theirs: await read(theirs) });
+  const merged = await mergeBytes(snapshots.root, {
+    base: await read(base),
+    ours: await read(ours),
+    theirs: await read(theirs),
+  });
   return merged ? snapshots.store(merged, ours.mode === base.mode ? theirs.mode : ours.mode) : 'conflict';
 }
 

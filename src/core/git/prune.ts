@@ -25,6 +25,14 @@ async function collect(store: string): Promise<void> {
   const present = found.toString().match(/^[0-9a-f]+$/gm) ?? [];
   replaceFile(join(store, 'packed-refs'), present.map((id) => `${id} refs/kept/${id}\n`).join(''));
   // The day's grace covers what a live run has written and not yet entered in its ledger.
-  await git(inStore(store), ['repack', '-A', '-d', '-q', '-n', '--no-write-bitmap-index', '--unpack-unreachable=1.day.ago']);
+  await git(inStore(store), [
+    'repack',
+    '-A',
+    '-d',
+    '-q',
+    '-n',
+    '--no-write-bitmap-index',
+    '--unpack-unreachable=1.day.ago',
+  ]);
   await git(inStore(store), ['prune', '--expire=1.day.ago']);
 }

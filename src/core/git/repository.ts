@@ -2,7 +2,6 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type GitContext, git, gitEnvironment, gitLine, orNull } from './command.ts';
 import { splitNames } from './names.ts';
-import { isRepositoryTop } from './root.ts';
 
 /** What the snapshots take over from the user's repository. */
 export interface RepositoryFacts {
@@ -30,7 +29,6 @@ export function inRepository(workTree: string, env: NodeJS.ProcessEnv = {}): Git
 
 /** Only reads. `null` for a folder that is no repository, or one too broken for git to open. */
 export async function readRepository(workTree: string): Promise<RepositoryFacts | null> {
-  if (!isRepositoryTop(workTree)) return null;
   const context = inRepository(workTree);
   const [places, tracked, excludesFile, ignoresCase] = await Promise.all([
     orNull(gitLine(context, ['rev-parse', '--show-object-format', '--git-common-dir'])),

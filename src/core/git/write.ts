@@ -1,4 +1,16 @@
-import { chmodSync, lchownSync, lutimesSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lchownSync,
+  lutimesSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, posix } from 'node:path';
 import { unsavedPaths } from '../store/unsaved.ts';
 import { explainFullDisk } from './command.ts';
@@ -32,7 +44,11 @@ export interface WriteResult {
 const REFUSALS = new Set(['EACCES', 'EPERM', 'EBUSY', 'EROFS']);
 
 /** The one routine that writes to the work tree. Whatever it replaces or deletes goes into the store first. */
-export async function writeFiles(snapshots: Snapshots, writes: Write[], unsaved = unsavedPaths()): Promise<WriteResult> {
+export async function writeFiles(
+  snapshots: Snapshots,
+  writes: Write[],
+  unsaved = unsavedPaths(),
+): Promise<WriteResult> {
   const result: WriteResult = { written: [], skipped: [] };
   // Deletions go first: they make room where a file turns into a folder or a folder into a file.
   for (const write of [...writes.filter(({ next }) => !next), ...writes.filter(({ next }) => next)]) {

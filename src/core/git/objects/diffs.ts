@@ -32,14 +32,24 @@ export function openSummaries(store: string, idleMs?: number) {
     if (answer.toString('latin1', 0, request.length) !== request) throw notInStore(`${from} or ${to}`);
     const files = parseSummary(splitNames(answer.subarray(request.length, -END.length)));
     const total = (lines: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[lines] ?? 0), 0);
-    return { files: files.slice(0, LISTED_FILES), count: files.length, added: total('added'), removed: total('removed') };
+    return {
+      files: files.slice(0, LISTED_FILES),
+      count: files.length,
+      added: total('added'),
+      removed: total('removed'),
+    };
   }
 
   return { summarize, warmUp, close };
 }
 
 /** A unified diff, cut at the end of a line if it is longer than `maxBytes`. */
-export async function readPatch(store: string, from: string, to: string, { paths, maxBytes = PATCH_BYTES }: PatchOptions) {
+export async function readPatch(
+  store: string,
+  from: string,
+  to: string,
+  { paths, maxBytes = PATCH_BYTES }: PatchOptions,
+) {
   const args = ['diff-tree', '-r', '-p', '-M', checkedId(from), checkedId(to), '--'];
   let patch = Buffer.alloc(0);
   for (let at = 0; from !== to && at < (paths?.length ?? 1) && patch.length <= maxBytes; at += PATHS_PER_CALL) {

@@ -16,8 +16,12 @@ export function inStore(store: string, env: NodeJS.ProcessEnv = {}): GitContext 
 
 /** Creates the store, or mends its fixed files. A store keeps the object format that it began with. */
 export function prepareStore(store: string, formatIfNew: string): void {
-  const format = readIfThere(join(store, 'format')).trim().match(/^sha(1|256)$/)?.[0] ?? formatIfNew;
-  for (const folder of ['objects/pack', 'refs', 'ledgers']) mkdirSync(join(store, folder), { recursive: true, mode: 0o700 });
+  const format =
+    readIfThere(join(store, 'format'))
+      .trim()
+      .match(/^sha(1|256)$/)?.[0] ?? formatIfNew;
+  for (const folder of ['objects/pack', 'refs', 'ledgers'])
+    mkdirSync(join(store, folder), { recursive: true, mode: 0o700 });
   ensureFile(join(store, 'format'), `${format}\n`);
   ensureFile(join(store, 'config'), configFor(format));
   ensureFile(join(store, 'HEAD'), 'ref: refs/heads/none\n');

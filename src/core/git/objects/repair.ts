@@ -9,7 +9,8 @@ export async function dropDamagedObjects(store: string): Promise<void> {
   const objects = join(store, 'objects');
   for (const folder of readdirSync(objects).filter((name) => /^[0-9a-f]{2}$/.test(name))) {
     const files = readdirSync(join(objects, folder)).filter((name) => /^[0-9a-f]+$/.test(name));
-    for (const file of files.map((name) => join(objects, folder, name))) if (!inflates(file)) rmSync(file, { force: true });
+    for (const file of files.map((name) => join(objects, folder, name)))
+      if (!inflates(file)) rmSync(file, { force: true });
   }
   const packFiles = readdirSync(join(objects, 'pack'));
   for (const pack of new Set(packFiles.map((name) => name.replace(/\.\w+$/, '')))) {

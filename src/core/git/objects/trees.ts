@@ -58,7 +58,8 @@ export function openTrees(database: Database): Trees {
       if (sameEntry(before, after)) continue;
       const change = { path: prefix + name, before: asFile(before), after: asFile(after) };
       if (change.before || change.after) changes.push(change);
-      if (folderId(before) || folderId(after)) changes.push(compare(folderId(before), folderId(after), `${change.path}/`));
+      if (folderId(before) || folderId(after))
+        changes.push(compare(folderId(before), folderId(after), `${change.path}/`));
     }
     return (await Promise.all(changes)).flat();
   }
@@ -89,7 +90,11 @@ export function openTrees(database: Database): Trees {
     return listing;
   }
 
-  return { compare, find, overlay: async (tree, entries) => (entries.size > 0 ? save(await edit(tree, entries)) : tree) };
+  return {
+    compare,
+    find,
+    overlay: async (tree, entries) => (entries.size > 0 ? save(await edit(tree, entries)) : tree),
+  };
 }
 
 export function sameEntry(a: Entry | null | undefined, b: Entry | null | undefined): boolean {

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { nameFor } from '../../store/paths.ts';
 import { type GitContext, git, gitLine } from '../command.ts';
 import { isInside, PLAIN } from '../disk.ts';
 import { encodePath, joinNames, splitNames } from '../names.ts';
@@ -22,7 +22,7 @@ export type View = ReturnType<typeof openView>;
 
 /** Where a work tree keeps its own files inside the store, and the ref that holds its base. */
 export function viewPaths(store: string, workTree: string): { folder: string; baseRef: string } {
-  const key = createHash('sha256').update(workTree).digest('hex').slice(0, 16);
+  const key = nameFor(workTree);
   return { folder: join(store, 'views', key), baseRef: `refs/bases/${key}` };
 }
 
@@ -59,7 +59,10 @@ export function openView(store: string, workTree: string, database: Database, re
       reset();
       return null;
     }
-    const [content] = await Promise.all([database.read(commit), git(context, ['rev-list', '--objects', '--quiet', 'HEAD'])]);
+    const [content] = await Promise.all([
+      database.read(commit),
+      git(context, ['rev-list', '--objects', '--quiet', 'HEAD']),
+    ]);
     return content.toString().slice('tree '.length, content.indexOf('\n'));
   }
 
@@ -75,7 +78,10 @@ export function openView(store: string, workTree: string, database: Database, re
     const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
     if (lender) await git(where, pack, { input: `${tree}\n` });
     const author = 'Donewhen <> 0 +0000';
-    const commit = database.write('commit', Buffer.from(`tree ${tree}\nauthor ${author}\ncommitter ${author}\n\nBase\n`));
+    const commit = database.write(
+      'commit',
+      Buffer.from(`tree ${tree}\nauthor ${author}\ncommitter ${author}\n\nBase\n`),
+    );
     replaceFile(join(store, baseRef), `${commit}\n`);
     return tree;
   }
