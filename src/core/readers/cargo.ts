@@ -1,0 +1,95 @@
+import type { Failure } from '../../model/check.ts';
+import { toMessage } from '../failure.ts';
+import { blockAfter } from '../lines.ts';
+import { readRustc } from '../linters/rustc.ts';
+import { countCases, newRun, numberBefore, type TestRun, total } from '../report.ts';
+
+const PLAN = /^running (\d+) tests?$/;
+const TARGET = /^ +(?:Running (?:unittests )?(\S+)(?: \(.*?([\w-]+)-[\da-f]{16}(?:\.exe)?\))?|Doc-tests (\S+))$/;
+const RESULT = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)\b/;
+const SUMMARY = /^test result: (?:ok|FAILED)\. \d+ passed;/;
+
+/** `cargo test`: one run for each target. */
+export function readCargo(lines: string[]): TestRun[] {
+  const runs: TestRun[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as string;
+    if (PLAN.test(line) && isCargo(lines, index)) {
+      const run = readTarget(lines, index);
+      runs.push(run);
+      index = run.end;
+    } else if (/^error: could not compile `[^`]+` \((?:lib |bin "[^"]+" )?test\b/.test(line) && !runs.at(-1)?.partial) {
+      const from = (runs.at(-1)?.end ?? -1) + 1;
+      const failures = readRustc(lines.slice(from, index + 1))?.problems.filter(
+        ({ name }) => !name.startsWith('warning'),
+      );
+      runs.push({ ...newRun('cargo', index), failures: failures ?? [], partial: true });
+    }
+  }
+  return runs;
+}
+
+/** A script may announce "running 3 tests" too; cargo sets the line off, and goes on in its own way. */
+function isCargo(lines: string[], plan: number): boolean {
+  if (plan > 0 && lines[plan - 1]) return false;
+  const near = lines.slice(Math.max(0, plan - 2), plan + 30);
+  return near.some(
+    (line) => TARGET.test(line) || RESULT.test(line) || SUMMARY.test(line) || /^[.iF]+(?: \d+\/\d+)?$/.test(line),
+  );
+}
+
+function readTarget(lines: string[], start: number): TestRun {
+  const run = newRun('cargo', start);
+  const planned = Number(PLAN.exec(lines[start] as string)?.[1]);
+  const [, source, binary = source, documented] = TARGET.exec(lines[start - 2] ?? '') ?? [];
+  const target = documented ?? binary;
+  // A doc-test is named for its line, which any edit above it moves.
+  const toName = (test: string) => `${target ? `${target} > ` : ''}${test.replace(/ \(line \d+\)/, '')}`;
+  const failed = new Map<string, Failure>();
+
+  for (let index = start + 1; index < lines.length && !TARGET.test(lines[index] as string); index++) {
+    const line = lines[index] as string;
+    if (PLAN.test(line) && !lines[index - 1] && !target && failed.size === 0) break;
+    const [, test, verdict] = RESULT.exec(line) ?? [];
+    const explained = /^---- (.+) stdout ----$/.exec(line)?.[1];
+    const quietly = /^(\S+) --- FAILED$/.exec(line)?.[1];
+    if (test && verdict !== 'FAILED')
+      run.cases.push({ name: toName(test), status: verdict === 'ok' ? 'passed' : 'skipped' });
+    else if (test ?? quietly) failed.set(test ?? quietly ?? '', { name: toName(test ?? quietly ?? ''), message: '' });
+    if (explained) {
+      const block = blockAfter(lines, index, (next) => next === 'failures:' || next.startsWith('---- '), 2000);
+      failed.set(explained, rustFailure(toName(explained), block));
+    }
+    if (test) run.end = index;
+    if (!SUMMARY.test(line)) continue;
+    const count = (...words: string[]) => numberBefore(line, ...words);
+    const counts = { passed: count('passed', 'measured'), failed: count('failed'), skipped: count('ignored') };
+    // A summary that does not add up to the plan, or that forgets a failure, was printed by a test.
+    if (total(counts) !== planned || (counts.failed === 0 && failed.size > 0) || lines[index - 1]) continue;
+    const skipped = counts.skipped + count('filtered out');
+    return { ...withFailures(run, failed), ...counts, skipped, end: index, partial: counts.failed > 0 };
+  }
+  const broken = withFailures(run, failed);
+  return {
+    ...broken,
+    ...countCases(broken.cases),
+    unfinished: `cargo began ${planned} tests, and printed no result for them`,
+  };
+}
+
+function withFailures(run: TestRun, failed: Map<string, Failure>): TestRun {
+  const failures = [...failed.values()];
+  return {
+    ...run,
+    failures,
+    cases: [...run.cases, ...failures.map(({ name }) => ({ name, status: 'failed' as const }))],
+  };
+}
+
+/** From what a failing test printed: the panic's message and place. */
+export function rustFailure(name: string, block: string[]): Failure {
+  const panic = block.findLastIndex((line) => /^\s*thread '.*panicked at /.test(line));
+  const [, said = '', file, line] = /panicked at (?:'(.*)', )?(\S+?):(\d+):\d+:?$/.exec(block[panic] ?? '') ?? [];
+  const told = blockAfter(block, panic, (next) => /^\s*(?:note: run with|stack backtrace:)/.test(next));
+  return { name, message: toMessage([said, ...told]), ...(file && { file, line: Number(line) }) };
+}

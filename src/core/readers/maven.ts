@@ -1,0 +1,44 @@
+import { toMessage } from '../failure.ts';
+import { blockAfter } from '../lines.ts';
+import { newRun, type TestRun } from '../report.ts';
+
+const LEVEL = /^\[(?:INFO|WARNING|ERROR)\] ?/;
+const TOTALS = /^Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/;
+
+/** Maven's Surefire and Failsafe: one run for each module. Each class has totals too, with a time after them. */
+export function readMaven(lines: string[]): TestRun[] {
+  const runs: TestRun[] = [];
+  let run: TestRun | undefined;
+  for (const [index, labelled] of lines.entries()) {
+    const line = labelled.replace(LEVEL, '');
+    if (line === ' T E S T S') run ??= newRun('maven', index);
+    if (line === 'Tests are skipped.' && line !== labelled) runs.push(newRun('maven', index));
+    const name =
+      run &&
+      line.includes(' <<< ') &&
+      /^(?!Tests run)(\S+) +(?:-- )?Time elapsed.* <<< (?:FAILURE|ERROR)!$/.exec(line)?.[1];
+    if (name)
+      run?.failures.push({
+        name,
+        ...javaError(
+          name,
+          blockAfter(lines, index, (next) => LEVEL.test(next), 60),
+        ),
+      });
+    const [, ran, failures, errors, skipped] = (TOTALS.exec(line) ?? []).map(Number);
+    if (ran === undefined || skipped === undefined) continue;
+    const failed = (failures ?? 0) + (errors ?? 0);
+    const counts = { passed: Math.max(0, ran - failed - skipped), failed, skipped };
+    runs.push({ ...(run ?? newRun('maven', index)), ...counts, end: index, partial: failed > 0 });
+    run = undefined;
+  }
+  return run ? [...runs, { ...run, unfinished: 'Maven began its tests, and printed no totals' }] : runs;
+}
+
+function javaError(name: string, block: string[]) {
+  const frames = block.filter((line) => /^\s+at /.test(line));
+  const own = frames.find((frame) => frame.includes(name.replace(/[([].*/, '')));
+  const [, file, line] = /\((\w+\.\w+):(\d+)\)$/.exec(own ?? '') ?? [];
+  const told = blockAfter(block, -1, (next) => next === frames[0]);
+  return { message: toMessage(told), ...(file && { file, line: Number(line) }) };
+}

@@ -1,0 +1,125 @@
+import { outline } from '../lines.ts';
+import { countCases, newRun, type TestRun } from '../report.ts';
+import { applyTotals, isFileName, noteCrashedFile, readTotals } from './node-test.ts';
+import { failureAt, field, type Point, readPoint } from './tap-point.ts';
+
+const VERSION = /^TAP version \d+$/;
+const PLAN = /^1\.\.(\d{1,9})(?: *#.*)?$/;
+
+interface Document {
+  start: number;
+  end: number;
+  hasVersion: boolean;
+  points: { point: Point; path: string[]; section?: string }[];
+  /** How many points are at the top level, which is what the plan counts. */
+  seen: number;
+  planned?: number;
+  totals?: Map<string, number>;
+  bailedOut?: string;
+}
+
+/** The Test Anything Protocol: node:test up to Node 22, tape, node-tap, bats, Perl and shell suites. */
+export function readTap(lines: string[]): TestRun[] {
+  const runs: TestRun[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    if (!/^(?:TAP version \d|1\.\.\d|ok\b|not ok\b|# Subtest)/.test(lines[index] as string)) continue;
+    const document = readDocument(lines, index);
+    index = document.end;
+    // A stray "ok" is no test run.
+    if (document.hasVersion || document.planned !== undefined) runs.push(toRun(lines, document));
+  }
+  return runs;
+}
+
+function readDocument(lines: string[], start: number): Document {
+  const hasVersion = VERSION.test(lines[start] as string);
+  const document: Document = { start, end: start, hasVersion, points: [], seen: 0 };
+  const place = outline();
+  const totalsAt = hasVersion ? findTotals(lines, start) : -1;
+  let section: string | undefined;
+  for (let index = hasVersion ? start + 1 : start; index < lines.length; index++) {
+    const line = lines[index] as string;
+    if (index === totalsAt) return { ...document, totals: readTotals(lines, index), end: index };
+    const point = readPoint(lines, index);
+    const plan = PLAN.exec(line);
+    // Where the runner ends with totals, any earlier ending was printed by a test.
+    const mayEnd = totalsAt < 0;
+    if (mayEnd && (VERSION.test(line) || (plan && document.planned !== undefined))) break;
+    if (mayEnd && plan && !hasVersion && isStray(lines, document)) break;
+    if (point) {
+      document.points.push({ point, path: place(point.indent, point.name), section });
+      if (point.indent === 0) document.seen++;
+      document.end = index = point.end;
+    } else if (plan) {
+      document.planned = Number(plan[1]);
+      document.end = index;
+      if (mayEnd && (document.seen > 0 || document.planned === 0)) break;
+    } else if (mayEnd && line.startsWith('Bail out!')) {
+      return { ...document, bailedOut: line, end: index };
+    } else {
+      const [, margin = '', subtest, comment] = /^( *)# (?:Subtest: (.*)|(.*))$/.exec(line) ?? [];
+      if (subtest) place(margin.length, subtest.replace(/\\([#\\])/g, '$1'));
+      else section = comment ?? section;
+    }
+  }
+  return document;
+}
+
+/** Unnumbered "ok"s with other output after them, as a set-up script prints, do not belong to a plan further down. */
+function isStray(lines: string[], { points }: Document): boolean {
+  return points.length > 0 && points.every(({ point }) => lines[point.index] === 'ok');
+}
+
+function findTotals(lines: string[], start: number): number {
+  for (let index = start + 1; index < lines.length && !VERSION.test(lines[index] as string); index++) {
+    if (/^# tests +\d+$/.test(lines[index] as string) && readTotals(lines, index).has('pass')) return index;
+  }
+  return -1;
+}
+
+function toRun(lines: string[], document: Document): TestRun {
+  const { points, totals } = document;
+  const isNode = totals?.has('duration_ms') || points.some(({ point }) => point.fields.has('duration_ms'));
+  const run = { ...newRun(isNode ? 'node:test' : 'TAP', document.start), end: document.end };
+  const crashed: Point[] = [];
+  for (const [position, { point, path, section }] of points.entries()) {
+    const isParent = (points[position - 1]?.point.indent ?? 0) > point.indent;
+    // Tape's points are assertions, named "should be equal"; the comment above them names the test.
+    const name = (totals && !isNode && section ? [section, ...path] : path).join(' > ');
+    const wholeFile = isNode && !isParent && point.indent === 0 && isFileName(name);
+    const isGroup = isNode ? field(point, 'type') === 'suite' : isParent;
+    if (point.status === 'failed' && wholeFile) {
+      crashed.push(point);
+      continue;
+    }
+    if (!isGroup) run.cases.push({ name, status: point.status, ...(wholeFile && { wholeFile }) });
+    if (point.status !== 'failed') continue;
+    const failedBelow = isNode ? field(point, 'failureType') === 'subtestsFailed' : isParent && run.failures.length > 0;
+    if (!failedBelow) run.failures.push(failureAt(lines, point, name));
+    if (!failedBelow && isGroup) run.partial = true;
+  }
+
+  Object.assign(run, countCases(run.cases));
+  if (totals) applyTotals(run, totals);
+  else run.failed += crashed.length;
+  // Tape counts a skipped assertion as a pass too, in some versions.
+  if (totals && !isNode) run.skipped = Math.max(run.skipped, countCases(run.cases).skipped);
+  if (totals && !isNode)
+    run.passed = Math.min(run.passed, Math.max(0, (totals.get('tests') ?? 0) - run.failed - run.skipped));
+  for (const { name, index } of crashed) {
+    const printed = lines.slice(Math.max(0, index - 40), index - 1).filter((line) => line.startsWith('# '));
+    noteCrashedFile(
+      run,
+      name,
+      printed.map((line) => line.slice(2)),
+    );
+  }
+  return { ...run, unfinished: whyUnfinished(document, run.runner) };
+}
+
+function whyUnfinished({ planned, seen, totals, bailedOut }: Document, runner: string): string | undefined {
+  if (bailedOut) return `the tests gave up: ${bailedOut}`;
+  if (planned === undefined) return `${runner} output began, and has no plan or summary`;
+  if (seen < planned && !totals) return `${planned} tests were planned, and ${seen} reported`;
+  return undefined;
+}

@@ -1,0 +1,96 @@
+import { toLines } from './lines.ts';
+import { type RunReader, sumRuns, type TestReport, type TestRun } from './report.ts';
+import { readAva } from './runners/ava.ts';
+import { readBun } from './runners/bun.ts';
+import { readCargo } from './runners/cargo.ts';
+import { readDotnet } from './runners/dotnet.ts';
+import { readGo } from './runners/go.ts';
+import { readGradle } from './runners/gradle.ts';
+import { guessRun } from './runners/home-made.ts';
+import { readJest } from './runners/jest.ts';
+import { readMaven } from './runners/maven.ts';
+import { readMocha } from './runners/mocha.ts';
+import { readNextest } from './runners/nextest.ts';
+import { readNodeSpec } from './runners/node-spec.ts';
+import { readProve } from './runners/prove.ts';
+import { readPytest } from './runners/pytest.ts';
+import { readRspec } from './runners/rspec.ts';
+import { readTap } from './runners/tap.ts';
+import { readUnittest } from './runners/unittest.ts';
+import { readVitest } from './runners/vitest.ts';
+import { fromStream, type Stream, splitStreams } from './streams.ts';
+
+/** Where two runs start on one line, the earlier reader has it. */
+const READERS: RunReader[] = [
+  readNodeSpec,
+  readJest,
+  readVitest,
+  readMocha,
+  readAva,
+  readBun,
+  readProve,
+  readTap,
+  readPytest,
+  readUnittest,
+  readNextest,
+  readCargo,
+  readGo,
+  readMaven,
+  readGradle,
+  readDotnet,
+  readRspec,
+];
+
+/**
+ * What the test runners in `output` reported, summed; `null` if there were none. When the middle of the output was
+ * `truncated`, a run that seems to break off may only have lost its end, so the last run alone must be finished.
+ */
+export function readTests(output: string, { truncated = false } = {}): TestReport | null {
+  if (!output) return null;
+  const streams = splitStreams(toLines(output));
+  const known = streams.flatMap((stream) => knownRuns(stream.lines).map((run) => inStream(run, stream)));
+  const runs = known.length > 0 ? known : streams.flatMap((stream) => guessRun(stream.lines) ?? []);
+  if (runs.length === 0) return null;
+  if (!truncated) return sumRuns(runs);
+
+  const excused = runs.map((run) => (run === runs.at(-1) ? run : { ...run, unfinished: undefined }));
+  return { ...sumRuns(excused), namesPasses: false, partial: true, counted: false };
+}
+
+/** A run that starts inside another was printed by one of its tests, and is no result. */
+function knownRuns(lines: string[]): TestRun[] {
+  const outermost: TestRun[] = [];
+  for (const run of READERS.flatMap((read) => read(lines)).sort((a, b) => a.start - b.start)) {
+    const previous = outermost.at(-1);
+    if (previous && run.start <= previous.end) continue;
+    if (previous && isLoggedAhead(previous, run, lines)) outermost.pop();
+    outermost.push(withoutLoggedFailures(run));
+  }
+  return outermost;
+}
+
+/** These runners print no banner, so what their first test logs comes straight before their first line. */
+function isLoggedAhead(earlier: TestRun, run: TestRun, lines: string[]): boolean {
+  if (earlier.runner !== 'TAP' || !['node:test', 'jest', 'ava'].includes(run.runner)) return false;
+  return !lines[run.start]?.startsWith('TAP version') && lines.slice(earlier.start, run.start).every(Boolean);
+}
+
+/** A runner's own summary outranks a line that only looks like one of its failures, such as a first try's. */
+function withoutLoggedFailures(run: TestRun): TestRun {
+  if (run.failed > 0 || run.partial || run.unfinished) return run;
+  return { ...run, failures: [], cases: run.cases.filter(({ status }) => status !== 'failed') };
+}
+
+function inStream(run: TestRun, stream: Stream): TestRun {
+  if (!stream.label) return run;
+  const label = stream.folder ?? stream.label;
+  return {
+    ...run,
+    cases: run.cases.map((test) => ({ ...test, name: `${label}: ${test.name}` })),
+    failures: run.failures.map((failure) => ({
+      ...failure,
+      name: `${label}: ${failure.name}`,
+      ...(failure.file && { file: fromStream(stream, failure.file) }),
+    })),
+  };
+}
