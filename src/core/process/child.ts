@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
-import { execa, type ResultPromise as Subprocess } from 'execa';
+import { execa, type Options, type ResultPromise as Subprocess } from 'execa';
+import { type Descriptors, shellDescriptors } from './descriptors.ts';
 import type { Environment } from './environment.ts';
 import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -34,7 +35,7 @@ export interface PoliteStop {
 export interface Child {
   pid: number | undefined;
   stdin: Writable | null;
-  /** Output that nothing listens for by the next tick is dropped. */
+  /** Output that nothing listens for at once is dropped. */
   stdout: Readable | null;
   stderr: Readable | null;
   /** Settles once the leader has exited, every descendant is gone and the pipes are drained. Never rejects. */
@@ -51,9 +52,13 @@ let childCount = 0;
 
 export function startChild(options: ChildOptions): Child {
   const mark = `${options.supervisor.marker}.${++childCount}.`;
-  const subprocess = spawn(options, mark);
+  const wantsDescriptors = !Array.isArray(options.argv) && !options.inheritTerminal;
+  const descriptors = wantsDescriptors ? shellDescriptors(mark, options) : null;
+  const subprocess = spawn(options, mark, descriptors?.stdio);
+  descriptors?.handOver();
   if (subprocess instanceof Error) return neverStarted(Promise.resolve(subprocess.message));
-  const { pid, stdin, stdout, stderr } = subprocess;
+  const { pid, stdin } = subprocess;
+  const { stdout, stderr } = descriptors ?? subprocess;
   if (pid === undefined) return neverStarted(subprocess.then((result) => explainStart(result, options)));
 
   const untrack = options.supervisor.track(pid);
@@ -95,7 +100,8 @@ export function startChild(options: ChildOptions): Child {
   return { pid, stdin, stdout, stderr, ended, stop };
 }
 
-function spawn({ argv, cwd, env, input, keepStdinOpen, inheritTerminal }: ChildOptions, mark: string) {
+function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']) {
+  const { argv, cwd, env, input, keepStdinOpen, inheritTerminal } = options;
   const invocation = Array.isArray(argv) ? { argv } : shellInvocation(argv, env);
   const [program = '', ...args] = invocation.argv;
   const marks = [process.env[MARKS_VARIABLE], mark].filter(Boolean).join(',');
@@ -105,7 +111,7 @@ function spawn({ argv, cwd, env, input, keepStdinOpen, inheritTerminal }: ChildO
       cwd,
       env: { ...env, [MARKS_VARIABLE]: marks },
       extendEnv: false,
-      stdio: inheritTerminal ? 'inherit' : [stdin, 'pipe', 'pipe'],
+      stdio: inheritTerminal ? 'inherit' : ((stdio as Options['stdio']) ?? [stdin, 'pipe', 'pipe']),
       // A session of its own takes away the terminal, and on Windows would open a console window.
       detached: !inheritTerminal && process.platform !== 'win32',
       windowsVerbatimArguments: invocation.verbatim ?? false,

@@ -1,16 +1,10 @@
 import { createHash } from 'node:crypto';
-import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { stateHome } from '../process/home.ts';
 
-/** Where Donewhen keeps everything. These functions only name places: `makeFolder` makes them. */
-export function stateHome(env = process.env, platform = process.platform): string {
-  if (env.DONEWHEN_HOME) return resolve(env.DONEWHEN_HOME);
-  if (platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'donewhen');
-  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'donewhen');
-  return join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'donewhen');
-}
+export { stateHome };
 
-/** The state of one repository. */
+/** The state of one repository. These functions only name places: `makeFolder` makes them. */
 export function treeFolder(root: string): string {
   return join(stateHome(), 'trees', nameFor(root));
 }

@@ -34,9 +34,9 @@ export function watchFamily(table: ProcessTable, mark: string, leaders: readonly
     const unread: number[] = [];
     for (const row of rows) {
       if (family.has(row.pid)) continue;
-      const environment = known.get(row.pid) === row.started ? mark : row.environment();
-      if (environment === null) unread.push(row.pid);
-      else if (environment.includes(mark)) adopt(row.pid);
+      const { text, mayBeStarting } = row.marks();
+      if (text.includes(mark) || known.get(row.pid) === row.started) adopt(row.pid);
+      else if (mayBeStarting) unread.push(row.pid);
     }
     known = family;
     return { pids: [...family.keys()], unsure: unread.some((pid) => !family.has(pid)) };

@@ -1,5 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { ProcessRow, ProcessTable } from './table.ts';
+
+/**
+ * Shell commands also carry their mark as the name of a file that is open here. A daemon that overwrites its
+ * environment to set its title, as Redis and nginx do, still has that.
+ */
+export const MARK_DESCRIPTOR = 10;
 
 /** Up to this many pids, asking for each is quicker than listing /proc. */
 const FEW = 128;
@@ -39,12 +45,13 @@ export function readProcess(pid: number): ProcessRow | null {
   const isThread = field(38) === '-1';
   if (isDead || isThread) return null;
 
-  const environment = () => {
+  const marks = () => {
     const text = readProc(`${pid}/environ`);
-    return text === '' && /[RD]/.test(field(3)) && field(6) !== '0' ? null : (text ?? '');
+    const mayBeStarting = text === '' && /[RD]/.test(field(3)) && field(6) !== '0';
+    return { text: (text ?? '') + markedFile(pid), mayBeStarting };
   };
   const [parent, group, session] = [Number(field(4)), Number(field(5)), Number(field(6))];
-  return { pid, parent, group, session, started: field(22), environment };
+  return { pid, parent, group, session, started: field(22), marks };
 }
 
 export function readProc(path: string): string | null {
@@ -67,4 +74,14 @@ function pidsBetween(first: number, last: number): number[] {
   }
   const pids = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   return pids.filter((pid) => existsSync(`/proc/${pid}`));
+}
+
+function markedFile(pid: number): string {
+  const link = `/proc/${pid}/fd/${MARK_DESCRIPTOR}`;
+  try {
+    // Asked first because a thrown error costs more than the rest of a look.
+    return lstatSync(link, { throwIfNoEntry: false }) ? readlinkSync(link) : '';
+  } catch {
+    return '';
+  }
 }

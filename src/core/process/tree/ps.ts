@@ -14,7 +14,7 @@ export function parsePs(output: string): ProcessRow[] {
     const [, pid, parent, group, state, started = '', command = ''] = ROW.exec(line) ?? [];
     if (!state || state.startsWith('Z')) return [];
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(group) };
-    return [{ ...ids, started, environment: () => command }];
+    return [{ ...ids, started, marks: () => ({ text: command, mayBeStarting: false }) }];
   });
 }
 

@@ -6,8 +6,8 @@ export interface ProcessRow {
   session: number;
   /** Tells it from a later process with the same pid. */
   started: string;
-  /** Text that holds its environment, or `null` while it is between two programs and has none to read. */
-  environment(): string | null;
+  /** Text that holds its marks. A process that is just starting a program has, for a moment, no environment to read. */
+  marks(): { text: string; mayBeStarting: boolean };
 }
 
 export type ProcessTable = () => ProcessRow[];
