@@ -1,13 +1,30 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readSnapshots } from '../git/reader.ts';
+import { readSnapshots, type SnapshotReader } from '../git/reader.ts';
 import type { Check } from '../model/check.ts';
 import type { DetailKind, DetailReply, DetailRequest, Details } from '../model/page.ts';
+import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
 import { readActivity } from '../store/activity.ts';
+import { readRun } from '../store/journal.ts';
 import { promptFile, runFolder } from '../store/paths.ts';
 
 const MOST_BYTES = 8_000_000;
+
+const readers = new Map<string, SnapshotReader>();
+
+export function recordedRun(root: string, runId: string): RunState {
+  const state = readRun(runFolder(root, runId));
+  if (!state) throw new Refusal('no-run', `Run ${runId} is no longer in the history.`);
+  return state;
+}
+
+/** One reader a root, so that a diff of a hundred files starts one git and not a hundred. An idle one holds nothing. */
+export function sharedReader(root: string): SnapshotReader {
+  const reader = readers.get(root) ?? readSnapshots(root);
+  readers.set(root, reader);
+  return reader;
+}
 
 /** One of the bulky parts of a run, at most about `mostBytes` of it. What cannot be read is a value, not an error. */
 export async function readDetail<K extends DetailKind>(
@@ -46,16 +63,16 @@ async function read(state: RunState, request: DetailRequest, mostBytes: number):
 
 async function readDiff(root: string, { from, to, path }: DetailRequest<'diff'>, maxBytes: number) {
   if (![from, to].every((id) => /^[0-9a-f]{40,64}$/.test(id))) throw new Error('the run has no such snapshot');
-  const snapshots = readSnapshots(root);
+  const snapshots = sharedReader(root);
   const changes = await snapshots.summarize(from, to);
   // A renamed file is only seen as one when both of its names are compared.
   const oldName = changes.files.find((file) => file.path === path)?.from;
   const paths = path === undefined ? undefined : [path, ...(oldName ? [oldName] : [])];
   const { text, truncated } = await snapshots.patch(from, to, { paths, maxBytes });
-  // Whole lines only, so that a secret is never cut into a part that masking would not know.
-  return { changes, patch: truncated ? text.slice(0, text.lastIndexOf('\n') + 1) : text, truncated };
+  return { changes, patch: text, truncated };
 }
 
+/** Whole lines only, so that a secret is never cut into a part that masking would not know. */
 function headAndTail(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = text.slice(0, text.lastIndexOf('\n', most / 4) + 1);

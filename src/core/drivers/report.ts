@@ -2,15 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type DetailRequest, detailKey, type EmbeddedRun, type Span } from '../model/page.ts';
 import { mapText } from '../model/readable.ts';
-import { Refusal } from '../model/refusal.ts';
 import { inheritedSpan, spanOf } from '../model/report.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
 import { secretMasker } from '../process/secrets.ts';
 import { renderStandalonePage } from '../render/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../render/markdown.ts';
-import { readRun } from '../store/journal.ts';
 import { runFolder } from '../store/paths.ts';
-import { logsOf, readDetail } from './report-details.ts';
+import { logsOf, readDetail, recordedRun } from './report-details.ts';
 
 /** Characters of diffs, logs, prompts and activity in one exported page: in all, for the run's diff, and for any other. */
 const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
@@ -44,10 +42,8 @@ export async function reportHtml(root: string, runId: string, assetsFolder: stri
 }
 
 async function openRun(root: string, runId: string) {
-  const folder = runFolder(root, runId);
-  const state = readRun(folder);
-  if (!state) throw new Refusal('no-run', `There is no record of run ${runId}.`);
-  const loop = await readFile(join(folder, 'loop.json'), 'utf8').then(JSON.parse, () => null);
+  const state = recordedRun(root, runId);
+  const loop = await readFile(join(runFolder(root, runId), 'loop.json'), 'utf8').then(JSON.parse, () => null);
   return { state, mask: secretMasker({ ...process.env, ...loop?.env }) };
 }
 

@@ -30,7 +30,7 @@ export type DetailReply<K extends DetailKind = DetailKind> = { value: Details[K]
 
 /** What a button on the page asks the editor to do. */
 export type PageAction =
-  | { action: Offer | 'cancel' | 'pause' | 'note' | 'export' | 'open-next' | 'open-previous' }
+  | { action: Offer | 'cancel' | 'pause' | 'resume' | 'note' | 'export' | 'open-next' | 'open-previous' }
   | { action: 'open-changes' | 'restore'; turn?: number; path?: string }
   | { action: 'open-file'; path: string; line?: number };
 

@@ -14,7 +14,7 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
     <>
       <div class="buttons">
         {wait?.why === 'pause' ? (
-          <Action does={{ action: 'continue' }} look="primary">
+          <Action does={{ action: 'resume' }} look="primary">
             Resume
           </Action>
         ) : (
