@@ -20,6 +20,8 @@ import { readUnittest } from './runners/unittest.ts';
 import { readVitest } from './runners/vitest.ts';
 import { fromStream, type Stream, splitStreams } from './streams.ts';
 
+export type { TestReport };
+
 /** Where two runs start on one line, the earlier reader has it. */
 const READERS: RunReader[] = [
   readNodeSpec,

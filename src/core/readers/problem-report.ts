@@ -23,7 +23,12 @@ export function statedTotal(lines: string[], pattern: RegExp): number | undefine
   return counts.length > 0 ? counts.reduce((sum, count) => sum + Number(count ?? 0), 0) : undefined;
 }
 
-export function toReport(tool: string, problems: Failure[], total: number | undefined, aborted: boolean): ProblemReport | null {
+export function toReport(
+  tool: string,
+  problems: Failure[],
+  total: number | undefined,
+  aborted: boolean,
+): ProblemReport | null {
   if (problems.length === 0 && total === undefined && !aborted) return null;
   return { tool, count: total ?? problems.length, problems, aborted };
 }

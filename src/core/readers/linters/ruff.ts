@@ -13,6 +13,7 @@ export function readRuff(lines: string[]): ProblemReport | null {
     const [, code, said = ''] = (path && FULL.exec(lines[index - 1] ?? '')) || [];
     return code ? [problem(code, said, path, number)] : [];
   });
-  const aborted = lines.includes('ruff failed') || problems.some(({ name }) => /^(?:invalid-syntax|SyntaxError|E999)$/.test(name));
+  const aborted =
+    lines.includes('ruff failed') || problems.some(({ name }) => /^(?:invalid-syntax|SyntaxError|E999)$/.test(name));
   return toReport('ruff', problems, undefined, aborted);
 }

@@ -11,7 +11,16 @@ import { readTsc } from './linters/tsc.ts';
 import type { ProblemReader, ProblemReport } from './problem-report.ts';
 import { fromStream, type Stream, splitStreams } from './streams.ts';
 
-const READERS: ProblemReader[] = [readTsc, readEslint, readBiome, readRuff, readMypy, readPyright, readRustc, readFormatters];
+const READERS: ProblemReader[] = [
+  readTsc,
+  readEslint,
+  readBiome,
+  readRuff,
+  readMypy,
+  readPyright,
+  readRustc,
+  readFormatters,
+];
 
 /** What the linters, type checkers, compilers and formatters in `output` found, summed; `null` if there were none. */
 export function readProblems(output: string): ProblemReport | null {

@@ -1,7 +1,8 @@
 import { type ProblemReport, problem, toReport } from '../problem-report.ts';
 
 /** Errors in parsing and in finding names: the compiler stops before it checks types, borrows or lints. */
-const EARLY = /^(?:expected |unexpected |unknown start|unterminated |mismatched closing|this file contains an unclosed|unresolved import|file not found)/;
+const EARLY =
+  /^(?:expected |unexpected |unknown start|unterminated |mismatched closing|this file contains an unclosed|unresolved import|file not found)/;
 
 /** rustc and Clippy. */
 export function readRustc(lines: string[]): ProblemReport | null {

@@ -11,7 +11,8 @@ export function readEslint(lines: string[]): ProblemReport | null {
     if (!line) continue;
     if (/^\S/.test(lines[index - 1] ?? '')) file = lines[index - 1];
     const gap = rest.lastIndexOf('  ');
-    const found = gap < 0 ? problem('eslint', rest, file, line) : problem(rest.slice(gap + 2), rest.slice(0, gap), file, line);
+    const found =
+      gap < 0 ? problem('eslint', rest, file, line) : problem(rest.slice(gap + 2), rest.slice(0, gap), file, line);
     (severity === 'error' ? errors : warnings).push(found);
   }
   const crashed = lines.some((text) => text.startsWith('Oops! Something went wrong!'));

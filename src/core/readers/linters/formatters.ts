@@ -10,9 +10,12 @@ const UNFORMATTED = [
 /** Formatters in their checking mode, which list the files that they would change. */
 export function readFormatters(lines: string[]): ProblemReport | null {
   // "[warn]" is anyone's prefix; Prettier announces itself.
-  const isPrettier = lines.some((text) => text === 'Checking formatting...' || text.startsWith('[warn] Code style issues'));
+  const isPrettier = lines.some(
+    (text) => text === 'Checking formatting...' || text.startsWith('[warn] Code style issues'),
+  );
   const unparsed = lines.flatMap((text) => {
-    const [, file, message, line] = (isPrettier && /^\[error\] (\S+): (SyntaxError: .*) \((\d+):\d+\)$/.exec(text)) || [];
+    const [, file, message, line] =
+      (isPrettier && /^\[error\] (\S+): (SyntaxError: .*) \((\d+):\d+\)$/.exec(text)) || [];
     return message ? [problem('prettier', message, file, line)] : [];
   });
   const unformatted = UNFORMATTED.filter(({ tool }) => isPrettier || tool !== 'prettier').flatMap(({ tool, pattern }) =>
