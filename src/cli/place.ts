@@ -1,2 +1,17 @@
+import { realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findRoot } from '../core/git/root.ts';
+
+const script = realpathSync(process.argv[1] ?? '');
+
 /** The command line that starts this program again: for the reaper, and for the Stop hook. */
-export const self: string[] = process.argv.slice(0, 2);
+export const self: string[] = [process.execPath, script];
+
+/** Where the built program is, with the report's script and styles beside it. */
+export const distFolder: string = dirname(script);
+export const mediaFolder: string = join(distFolder, '..', 'media');
+
+/** The workspace folder, which is where the command was typed. */
+export const folder: string = realpathSync.native(process.cwd());
+
+export const { root } = findRoot(folder);

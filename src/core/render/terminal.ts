@@ -44,7 +44,8 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       case 'maker.ended': {
         const unheard = !makerSpoke && event.message.trim();
         const said = unheard ? activityLines({ by: 'maker', kind: 'text', text: event.message }, style) : [];
-        return [...said, ...makerLines(event, style)];
+        const turn = state.turns.at(-1);
+        return [...said, ...(turn ? makerLines(turn, style) : [])];
       }
       case 'turn.ended':
         return turnEndLines(event, state, style);

@@ -1,12 +1,6 @@
 import type { Changes, FileChange } from '../../model/changes.ts';
-import { plural } from '../../model/format.ts';
 import type { Style } from './style.ts';
 import { oneLine, table } from './text.ts';
-
-/** `2 files, +10 -3`. */
-export function changeTotals({ count, added, removed }: Changes): string {
-  return `${plural(count, 'file')}, +${added} -${removed}`;
-}
 
 /** One aligned line for each of the first `most` files. */
 export function changedFileLines(changes: Changes, style: Style, most = changes.files.length): string[] {
@@ -18,6 +12,13 @@ export function changedFileLines(changes: Changes, style: Style, most = changes.
   ]);
   const more = changes.count - shown.length;
   return [...table(rows), ...(more > 0 ? [style.paint('dim', `… and ${more} more`)] : [])];
+}
+
+/** One line of a unified diff, coloured by what it does. */
+export function paintPatchLine(line: string, style: Style): string {
+  if (/^(diff |index |--- |\+\+\+ )/.test(line)) return style.paint('bold', line);
+  const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+  return tone ? style.paint(tone, line) : line;
 }
 
 function lineCounts({ added, removed }: FileChange, style: Style): string {

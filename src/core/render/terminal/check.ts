@@ -1,5 +1,6 @@
 import type { Check, ConditionResult, Failure, Finding } from '../../model/check.ts';
 import { clip, formatDuration } from '../../model/format.ts';
+import { paintPatchLine } from './changes.ts';
 import { marked, type Style, type Tone } from './style.ts';
 import { firstLines, indent, oneLine } from './text.ts';
 
@@ -19,13 +20,6 @@ export function checkLines(check: Check, style: Style): string[] {
     ...check.conditions.flatMap((condition) => conditionLines(condition, style)),
     ...check.findings.flatMap((finding) => findingLines(finding, style)),
   ];
-}
-
-/** One line of a unified diff, coloured by what it does. */
-export function paintPatchLine(line: string, style: Style): string {
-  if (/^(diff |index |--- |\+\+\+ )/.test(line)) return style.paint('bold', line);
-  const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
-  return tone ? style.paint(tone, line) : line;
 }
 
 function conditionLines(condition: ConditionResult, style: Style): string[] {

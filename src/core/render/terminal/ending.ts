@@ -1,8 +1,9 @@
 import type { Ending } from '../../model/events.ts';
 import { formatDuration, formatMoney, formatSpend, plural } from '../../model/format.ts';
 import { outcomeSentence, outcomeTitle } from '../../model/outcome.ts';
+import { describeChanges } from '../../model/report.ts';
 import type { RunState } from '../../model/state.ts';
-import { changedFileLines, changeTotals } from './changes.ts';
+import { changedFileLines } from './changes.ts';
 import { nextSteps, type Surface } from './next-steps.ts';
 import { beside, labelled, type Style, toneOf } from './style.ts';
 import { indent, table } from './text.ts';
@@ -13,7 +14,7 @@ const MOST_FILES = 8;
 export function endingLines(state: RunState, ending: Ending, style: Style, surface: Surface): string[] {
   const { changes, landing } = ending;
   const changed = changes?.count
-    ? [changeTotals(changes), ...changedFileLines(changes, style, MOST_FILES)]
+    ? [describeChanges(changes), ...changedFileLines(changes, style, MOST_FILES)]
     : ['nothing'];
   const steps = nextSteps(state, ending, surface).map(({ command, why }) => [
     style.paint('cyan', command),

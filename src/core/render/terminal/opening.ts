@@ -1,6 +1,7 @@
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
-import type { AgentLabel, RunInfo } from '../../model/events.ts';
+import type { RunInfo } from '../../model/events.ts';
 import { clip, formatDuration, formatMoney, plural } from '../../model/format.ts';
+import { describeAgent } from '../../model/report.ts';
 import { beside, labelled, type Style } from './style.ts';
 import { firstLines, oneLine } from './text.ts';
 
@@ -22,9 +23,9 @@ export function openingLines(info: RunInfo, style: Style): string[] {
       info.items.length > 0 ? [`${open} of ${plural(info.items.length, 'item')} open`] : [],
     ),
     ...labelled(style, 'Caps', [describeCaps(info.caps)]),
-    ...labelled(style, 'Maker', [describeAgent(info.maker)]),
+    ...labelled(style, 'Maker', [clip(describeAgent(info.maker), 200)]),
     ...labelled(style, 'It may', info.permissions),
-    ...labelled(style, 'Checker', [info.checker ? describeAgent(info.checker) : 'none']),
+    ...labelled(style, 'Checker', [info.checker ? clip(describeAgent(info.checker), 200) : 'none']),
     ...labelled(style, 'Worktree', info.worktree ? [info.worktree] : []),
   ];
 }
@@ -48,9 +49,4 @@ function describeCaps(caps: Caps): string {
     ...stated('retries', (retries) => `${plural(retries, 'try', 'tries')} an item`),
     ...stated('waitMs', (ms) => `${formatDuration(ms)} waiting for a quota`),
   ].join(' · ');
-}
-
-function describeAgent({ name, model, command }: AgentLabel): string {
-  if (command) return clip(oneLine(command), 200);
-  return model ? `${name} (${model})` : name;
 }

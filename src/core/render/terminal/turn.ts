@@ -1,19 +1,11 @@
-import type { Activity, Cut, Item, MakerOutcome, TurnOutcome, Wait } from '../../model/events.ts';
+import { NO_CHANGES } from '../../model/changes.ts';
+import type { Activity, Item, TurnOutcome, Wait } from '../../model/events.ts';
 import { clip, formatDuration, listSome } from '../../model/format.ts';
 import { statusLine } from '../../model/outcome.ts';
-import type { RunState } from '../../model/state.ts';
-import { changeTotals } from './changes.ts';
+import { describeChanges, makerTroubles } from '../../model/report.ts';
+import type { RunState, Turn } from '../../model/state.ts';
 import { marked, type Style } from './style.ts';
 import { indent, oneLine } from './text.ts';
-
-const CUTS: Record<Cut, string> = {
-  cost: 'at the cost cap',
-  tokens: 'at the token cap',
-  steps: 'at its cap of steps',
-  'turn-time': 'at its time cap',
-  silence: 'because the maker went silent',
-  stop: 'because the run is ending',
-};
 
 const PROGRESS: Record<TurnOutcome['progress'], string> = {
   better: 'Progress',
@@ -31,15 +23,12 @@ export function activityLines(activity: Activity, style: Style): string[] {
   return indent(style.fit(activity.text.trimEnd(), 4).map((line) => (line ? `${bar} ${line}` : bar)));
 }
 
-export function makerLines({ cut, fault, denied, changes }: MakerOutcome, style: Style): string[] {
-  const warnings = [
-    ...(cut ? [`The turn was cut short ${CUTS[cut]}.`] : []),
-    ...(fault ? [fault.message] : []),
-    ...(denied.length > 0 ? [`Not allowed: ${clip(oneLine(listSome(denied)), 400)}`] : []),
-  ];
+export function makerLines(turn: Turn, style: Style): string[] {
+  const { changes = NO_CHANGES } = turn.maker ?? {};
   const paths = changes.files.map((file) => oneLine(file.path));
-  const changed = changes.count > 0 ? `Changed ${changeTotals(changes)}: ${listSome(paths)}` : 'Changed nothing';
-  return [...warnings.flatMap((text) => marked(style, 'yellow', '!', text)), ...indent(style.fit(changed, 2))];
+  const changed = changes.count > 0 ? `Changed ${describeChanges(changes)}: ${listSome(paths)}` : 'Changed nothing';
+  const troubles = makerTroubles(turn).flatMap((text) => marked(style, 'yellow', '!', clip(text, 1000)));
+  return [...troubles, ...indent(style.fit(changed, 2))];
 }
 
 export function turnEndLines({ progress, summary }: TurnOutcome, state: RunState, style: Style): string[] {

@@ -1,0 +1,28 @@
+import { outcomeTitle } from '../core/model/outcome.ts';
+import { Refusal } from '../core/model/refusal.ts';
+import { findRun, listRuns, type RunRecord } from '../core/store/history.ts';
+import { folder, root } from './place.ts';
+
+/** A run that outlasts this many later ones has to be named. */
+const RECENT_RUNS = 50;
+
+/** The run that was named, or else this folder's latest. */
+export function chosenRun(id: string | undefined): RunRecord {
+  return findRun(root, id, folder);
+}
+
+/** As `chosenRun`, but a live run comes before a later one that has ended, as it can with worktrees. */
+export function runToSteer(id: string | undefined): RunRecord {
+  const live = id ? undefined : listRuns(root, { folder, limit: RECENT_RUNS }).find((record) => record.live);
+  return live ?? chosenRun(id);
+}
+
+export function liveRun(id: string | undefined): RunRecord {
+  const record = runToSteer(id);
+  if (record.live) return record;
+  throw new Refusal('not-live', `Run ${record.runId} has ended (${describeOutcome(record)}).`);
+}
+
+export function describeOutcome({ outcome, reason }: RunRecord): string {
+  return outcome && reason ? outcomeTitle({ outcome, reason }) : 'Running';
+}

@@ -1,0 +1,28 @@
+import { relative } from 'node:path';
+import { listLoops } from '../../core/loop/files.ts';
+import { toneOf } from '../../core/render/terminal/style.ts';
+import { oneLine, table } from '../../core/render/terminal/text.ts';
+import { listRuns } from '../../core/store/history.ts';
+import { describeOutcome } from '../chosen-run.ts';
+import { printJson, printLines, style } from '../output.ts';
+import { folder, root } from '../place.ts';
+
+/** How far back a loop's last run is looked for. */
+const RECENT_RUNS = 200;
+const HEADINGS = ['Loop', 'File', 'Last run'];
+
+export default function list({ json }: { json?: boolean }): number {
+  const loops = listLoops(folder);
+  if (json) printJson(loops);
+  else if (loops.length === 0) printLines(['No loops yet. Write one with `donewhen init`.']);
+  else {
+    const runs = listRuns(root, { folder, limit: RECENT_RUNS });
+    const rows = loops.map(({ name, file, personal }) => {
+      const last = runs.find(({ loopFile }) => loopFile === file);
+      const outcome = last ? style.paint(toneOf(last.outcome), describeOutcome(last)) : '-';
+      return [oneLine(name), oneLine(personal ? `${file} (personal)` : relative(folder, file)), outcome];
+    });
+    printLines(table([HEADINGS.map((heading) => style.paint('dim', heading)), ...rows]));
+  }
+  return 0;
+}

@@ -1,0 +1,42 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+/** The flags of every verb that starts a run. */
+export function withRunFlags(verb: Command): Command {
+  return verb
+    .option('--json', 'print one JSON event a line, and nothing else')
+    .addOption(new Option('--run-id <id>').argParser(runId).hideHelp());
+}
+
+/** The flags that override a loop's caps. Their values are checked by the loop's own schema. */
+export function withCapFlags(verb: Command): Command {
+  withAliases(verb, '--max-turns <n>', 'the most turns', ['--max-iterations', '--max-runs']);
+  withAliases(verb, '--max-cost <usd>', 'the most money, over makers and checkers', ['--max-budget-usd']);
+  withAliases(verb, '--max-time <duration>', 'the most working time, such as 90s or 1h30m', ['--max-duration']);
+  return withAliases(verb, '--max-stall <n>', 'the most turns in a row without progress', ['--stall-threshold']);
+}
+
+/** An option that also answers to the names that other loop tools give it. */
+export function withAliases(verb: Command, flags: string, summary: string, aliases: string[]): Command {
+  const option = new Option(flags, `${summary} (also ${aliases.join(', ')})`);
+  for (const flag of aliases) {
+    const alias = new Option(flags.replace(/^\S+/, flag)).hideHelp();
+    alias.attributeName = () => option.attributeName();
+    verb.addOption(alias);
+  }
+  return verb.addOption(option);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+/** The id becomes the name of a folder and of a branch. */
+function runId(text: string): string {
+  if (!/^\w[\w-]{0,63}$/.test(text)) throw new InvalidArgumentError('It may hold letters, digits and dashes.');
+  return text;
+}
