@@ -3,6 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { execa, type Options, type ResultPromise as Subprocess } from 'execa';
 import { type Descriptors, shellDescriptors } from './descriptors.ts';
 import type { Environment } from './environment.ts';
+import { freeSpentChunks } from './flood.ts';
 import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
 import { processTree, sendSignal } from './tree/end.ts';
@@ -73,6 +74,7 @@ export function startChild(options: ChildOptions): Child {
   if (!options.keepStdinOpen) stdin?.end();
 
   const outputs = [stdout, stderr].filter((stream) => stream !== null);
+  outputs.forEach(freeSpentChunks);
   const closed = Promise.all(outputs.map((stream) => new Promise((resolve) => stream.once('close', resolve))));
   const exited = new Promise<Exit>((resolve) => {
     subprocess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));

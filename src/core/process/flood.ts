@@ -1,0 +1,23 @@
+import type { Readable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+const COLLECT_EVERY_BYTES = 2 * 1024 * 1024;
+
+let collect: ((options: { type: 'minor' }) => void) | undefined;
+
+/**
+ * Each chunk of output is a new buffer outside V8's heap, and V8 lets some 70 MB of dead ones pile up before it frees
+ * any. Asking for a quick collection now and then keeps memory flat while a child floods its pipe.
+ */
+export function freeSpentChunks(stream: Readable): void {
+  let bytes = 0;
+  stream.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes < COLLECT_EVERY_BYTES) return;
+    bytes = 0;
+    if (!collect) setFlagsFromString('--expose-gc');
+    collect ??= runInNewContext('globalThis.gc');
+    collect?.({ type: 'minor' });
+  });
+}
