@@ -1,8 +1,45 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
+import { showAgents } from './agents/agents.ts';
+import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
+import { registerCommand } from './commands/register.ts';
+import { Launcher } from './runner/launcher.ts';
+import { publishContextKeys } from './runs/context-keys.ts';
+import { announceEnding } from './runs/endings.ts';
+import { registerSteering } from './runs/steering.ts';
+import { RunTracker } from './runs/tracker.ts';
+import { registerStarting } from './start/commands.ts';
+import { StatusBar } from './status/status-bar.ts';
+import { registerTasks } from './terminal/tasks.ts';
+import { RunTerminals } from './terminal/terminals.ts';
+import { HistoryView } from './views/history.ts';
+import { LoopsView } from './views/loops.ts';
+import { shareDocuments } from './workspace/documents.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
+  const runs = new RunTracker();
   const results = new CheckResults();
+  const terminals = new RunTerminals(runs);
+  const launcher = new Launcher(runs, terminals);
 
-  context.subscriptions.push(results);
+  context.subscriptions.push(
+    runs,
+    results,
+    terminals,
+    new StatusBar(runs, context.workspaceState),
+    new LoopsView(runs, results),
+    new HistoryView(runs),
+    publishContextKeys(runs),
+    shareDocuments(runs),
+    runs.onDidEnd(announceEnding),
+    runs.onEvent(({ event, state: { info } }) => {
+      if (event.type === 'check.ended' && info.loopFile)
+        results.record(vscode.Uri.file(info.loopFile), event.conditions);
+    }),
+    registerStarting(launcher, runs, context.workspaceState),
+    registerSteering(runs),
+    registerTasks(launcher),
+    registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
+    registerCommand('showAgents', showAgents),
+  );
 }

@@ -1,0 +1,66 @@
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { Refusal } from '../../core/model/refusal.ts';
+import { requireTrust } from '../workspace/trust.ts';
+
+export interface Invocation {
+  program: string;
+  args: string[];
+  cwd: string;
+  /** Added to the environment. */
+  env: Record<string, string>;
+}
+
+export interface Exit {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+const COULD_NOT_START = 2;
+
+/** How to start the bundled command line on the editor's own Node. Everything that runs comes through here. */
+export function commandLine(args: string[], cwd: string): Invocation {
+  requireTrust();
+  const agentPath = vscode.workspace.getConfiguration('donewhen', vscode.Uri.file(cwd)).get('agentPath', '').trim();
+  return {
+    program: process.execPath,
+    args: [join(__dirname, 'cli.js'), ...args],
+    cwd,
+    env: {
+      // On the desktop the editor's Node is Electron, which would otherwise open a window.
+      ELECTRON_RUN_AS_NODE: '1',
+      ...(agentPath && { DONEWHEN_AGENT_PATH: resolve(cwd, agentPath.replace(/^~(?=[\\/]|$)/, homedir)) }),
+    },
+  };
+}
+
+/** Runs a verb to its end and gives what it printed. A refusal or a fault is thrown. */
+export async function callCli(args: string[], cwd: string, signal?: AbortSignal): Promise<string> {
+  const call = commandLine(args, cwd);
+  const options = { cwd, env: { ...process.env, ...call.env }, signal, maxBuffer: Infinity, windowsHide: true };
+  const exit = await new Promise<Exit>((resolve) => {
+    const child = execFile(call.program, call.args, options, (error, stdout, stderr) =>
+      resolve({ exitCode: child.exitCode, stdout, stderr: child.pid ? stderr : String(error?.message) }),
+    );
+  });
+  signal?.throwIfAborted();
+  // A check that does not hold also exits non-zero, but with its findings and no complaint.
+  if (exit.exitCode !== 0 && (errorEvent(exit.stdout) || !exit.stdout)) throw failureOf(exit);
+  return exit.stdout;
+}
+
+/** Why the command line gave up, as the error that it had itself. */
+export function failureOf({ exitCode, stdout, stderr }: Exit): Error {
+  const event = errorEvent(stdout);
+  const message = event?.message ?? stderr.replace(/^donewhen: /, '').trim();
+  if (exitCode === COULD_NOT_START) return new Refusal(event?.code ?? 'refused', message);
+  return new Error(message || `The runner ended without a word (exit code ${exitCode}).`);
+}
+
+function errorEvent(output: string): { code: string; message: string } | undefined {
+  const line = /^\{"type":"error".*\}$/m.exec(output)?.[0];
+  return line ? JSON.parse(line) : undefined;
+}

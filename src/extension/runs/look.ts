@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { Ending } from '../../core/model/events.ts';
+import { formatSpend, plural } from '../../core/model/format.ts';
+import { outcomeTitle } from '../../core/model/outcome.ts';
+
+/** What a history record and an ending have in common. A live run has no outcome. */
+type Summary = Pick<Ending, 'turns' | 'costUsd' | 'costBasis'> & { outcome: string | null; reason: string | null };
+
+export const ICONS = {
+  running: new vscode.ThemeIcon('sync~spin'),
+  good: new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed')),
+  bad: new vscode.ThemeIcon('error', new vscode.ThemeColor('testing.iconFailed')),
+  attention: new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
+  dropped: new vscode.ThemeIcon('circle-slash'),
+  unknown: new vscode.ThemeIcon('circle-large-outline'),
+};
+
+export function runIcon({ outcome, reason }: Summary): vscode.ThemeIcon {
+  if (outcome === null) return ICONS.running;
+  if (outcome === 'done') return ICONS.good;
+  if (outcome === 'blocked') return ICONS.attention;
+  return reason === 'cancelled' ? ICONS.dropped : ICONS.bad;
+}
+
+/** `Stopped: stalled · 3 turns · $0.31`. */
+export function describeRun(run: Summary): string {
+  const { outcome, reason, turns } = run;
+  if (outcome === null || reason === null) return 'Running';
+  return [outcomeTitle({ outcome, reason }), ...(turns ? [plural(turns, 'turn'), formatSpend(run)] : [])].join(' · ');
+}
+
+/** The time for a run of today, and the date for an older one. */
+export function whenStarted({ startedAt }: { startedAt: string }): string {
+  const start = new Date(startedAt);
+  return start.toDateString() === new Date().toDateString()
+    ? start.toLocaleTimeString(undefined, { timeStyle: 'short' })
+    : start.toLocaleDateString(undefined, { dateStyle: 'medium' });
+}

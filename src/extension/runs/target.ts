@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../core/model/refusal.ts';
+import type { RunRecord } from '../../core/store/history.ts';
+import { plain } from '../text/plain.ts';
+import { describeRun, runIcon, whenStarted } from './look.ts';
+
+/** What commands that act on a run take. The nodes of the History view are these too. */
+export interface RunRef {
+  root: string;
+  runId: string;
+}
+
+export function isRunRef(value: unknown): value is RunRef {
+  const { root, runId } = (value ?? {}) as Partial<RunRef>;
+  return typeof root === 'string' && typeof runId === 'string';
+}
+
+/** The run that a command was given, or the only candidate, or the one that the person picks. */
+export async function pickRun(
+  given: unknown,
+  candidates: () => RunRecord[],
+  words: { question: string; none: string },
+): Promise<RunRef | undefined> {
+  if (isRunRef(given)) return { root: given.root, runId: given.runId };
+  const records = candidates();
+  if (records.length === 0) throw new Refusal('no-run', words.none);
+  if (records.length === 1) return records[0];
+  const items = records.map((record) => ({
+    label: plain(record.loop),
+    description: `${describeRun(record)} · ${whenStarted(record)}`,
+    iconPath: runIcon(record),
+    record,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: words.question, matchOnDescription: true }))?.record;
+}

@@ -1,0 +1,84 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { registerCommand } from '../commands/register.ts';
+import { type LoopRef, pickLoop, workspaceLoops } from '../loops/target.ts';
+import { callCli } from '../runner/command-line.ts';
+import { runInTerminal } from '../runner/in-terminal.ts';
+import type { Launcher } from '../runner/launcher.ts';
+import type { RunTracker } from '../runs/tracker.ts';
+import { pickFolder } from '../workspace/folders.ts';
+import { requireTrust } from '../workspace/trust.ts';
+import { type FollowUp, followUp } from './follow-up.ts';
+import { runUntilTestsPass } from './until-tests-pass.ts';
+
+/** The commands that start a run. */
+export function registerStarting(launcher: Launcher, runs: RunTracker, memory: vscode.Memento): vscode.Disposable {
+  const run =
+    (...flags: string[]) =>
+    async (given?: unknown) => {
+      requireTrust();
+      const loop = await pickLoop(given, 'Run which loop?');
+      return loop && launcher.launch(['run', loop.file, ...flags], loop.folder);
+    };
+  const follow = (kind: FollowUp) => (given?: unknown) => followUp(kind, given, runs, launcher);
+
+  return vscode.Disposable.from(
+    registerCommand('runUntilTestsPass', () => runUntilTestsPass(launcher, memory, false)),
+    registerCommand('configureTestLoop', () => runUntilTestsPass(launcher, memory, true)),
+    registerCommand('runLoop', run()),
+    registerCommand('runInWorktree', run('--worktree')),
+    registerCommand('runInteractively', runInteractively),
+    registerCommand('runSample', () => runSample(launcher)),
+    registerCommand('testBrake', testBrake),
+    registerCommand('continue', follow('continue')),
+    registerCommand('replan', follow('replan')),
+    registerCommand('answer', follow('answer')),
+    registerCommand('allowAndContinue', follow('allow')),
+    registerCommand('accept', follow('accept')),
+  );
+}
+
+async function runInteractively(given?: unknown): Promise<void> {
+  const loop = await pickLoopOrFolder(given, 'Run which loop in Claude Code?');
+  if (loop)
+    await runInTerminal('Claude Code', ['run', ...(loop.file ? [loop.file] : []), '--interactive'], loop.folder);
+}
+
+async function testBrake(given?: unknown): Promise<void> {
+  const loop = await pickLoopOrFolder(given, 'Test the caps of which loop?');
+  if (!loop) return;
+  const makers = [
+    { label: 'With a scripted maker', detail: 'Free. Shows each cap stop a maker that never finishes.', flags: [] },
+    { label: 'With the real agent', detail: 'Spends real money, under a small ceiling.', flags: ['--agent'] },
+  ];
+  const maker = await vscode.window.showQuickPick(makers, {
+    title: 'Test the Brake',
+    placeHolder: 'It runs in a scratch folder',
+  });
+  if (maker)
+    await runInTerminal(
+      'Test the Brake',
+      ['brake-test', ...(loop.file ? [loop.file] : []), ...maker.flags],
+      loop.folder,
+    );
+}
+
+async function runSample(launcher: Launcher): Promise<void> {
+  requireTrust();
+  const folder = mkdtempSync(join(tmpdir(), 'donewhen-sample-'));
+  await callCli(['sample', '--into', folder, '--no-run'], folder);
+  await launcher.launch(['run', 'sample'], folder);
+}
+
+/** For the verbs that, in a workspace with no loop file, fall back on the test command and the default caps. */
+async function pickLoopOrFolder(
+  given: unknown,
+  question: string,
+): Promise<(Partial<LoopRef> & { folder: string }) | undefined> {
+  requireTrust();
+  if (given || workspaceLoops().length > 0) return pickLoop(given, question);
+  const folder = await pickFolder();
+  return folder ? { folder } : undefined;
+}

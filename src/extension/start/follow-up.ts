@@ -1,0 +1,107 @@
+import * as vscode from 'vscode';
+import { blockingFinding } from '../../core/model/check.ts';
+import { formatDuration, formatMoney, listSome, plural } from '../../core/model/format.ts';
+import { type Offer, outcomeSentence } from '../../core/model/outcome.ts';
+import { Refusal } from '../../core/model/refusal.ts';
+import { lastCheck, type RunState } from '../../core/model/state.ts';
+import { readRun } from '../../core/store/journal.ts';
+import { isRunLive } from '../../core/store/lock.ts';
+import { runFolder } from '../../core/store/paths.ts';
+import type { Launcher } from '../runner/launcher.ts';
+import { offersOf, resetTime } from '../runs/offers.ts';
+import { pickRun } from '../runs/target.ts';
+import { latestOfEachLoop, type RunTracker } from '../runs/tracker.ts';
+import { plain } from '../text/plain.ts';
+import { requireTrust } from '../workspace/trust.ts';
+import { CAP_FIELDS, capChoices, capFlags, confirm } from './confirmation.ts';
+
+export type FollowUp = Exclude<Offer, 'restore-originals'>;
+
+interface Way {
+  /** What is said when there is no run to do it to. */
+  none: string;
+  /** Asks the person, and gives the verb and its flags. */
+  ask(state: RunState): Promise<[verb: string, ...flags: string[]] | undefined>;
+}
+
+const WAYS: Record<FollowUp, Way> = {
+  continue: { none: 'There is no unfinished run to continue.', ask: askCaps },
+  replan: { none: 'There is no unfinished run to re-plan.', ask: askPlan },
+  answer: { none: 'No run is waiting for an answer.', ask: askAnswer },
+  allow: { none: 'No run is waiting for a permission.', ask: askPermission },
+  accept: { none: 'No run has work that waits to be accepted.', ask: askAcceptance },
+};
+
+/** Follows a run that did not end done with a new, linked one. */
+export async function followUp(kind: FollowUp, given: unknown, runs: RunTracker, launcher: Launcher): Promise<void> {
+  requireTrust();
+  const candidates = () =>
+    latestOfEachLoop(runs.history()).filter((record) => {
+      if (record.live) return kind === 'continue' && runs.isPaused(record.runId);
+      if (kind === 'continue' || kind === 'replan') return record.outcome !== 'done';
+      return offersOf(readRun(record.runFolder)).includes(kind);
+    });
+  const run = await pickRun(given, candidates, { question: 'Which run?', none: WAYS[kind].none });
+  if (!run) return;
+  if (kind === 'continue' && isRunLive(run.root, run.runId))
+    return vscode.commands.executeCommand('donewhen.resume', run);
+
+  const state = readRun(runFolder(run.root, run.runId));
+  if (!state) throw new Refusal('no-run', 'That run is no longer in the history.');
+  const args = await WAYS[kind].ask(state);
+  if (args) await launcher.launch(args.toSpliced(1, 0, run.runId), state.info.folder);
+}
+
+async function askCaps(state: RunState): ReturnType<Way['ask']> {
+  const reset = resetTime(state);
+  const action = reset ? `Continue at ${reset}, when the quota resets` : 'Continue';
+  const title = plain(`Continue ${state.info.loop} with fresh caps`);
+  const caps = await confirm({ title, action }, CAP_FIELDS, capChoices(state.info.caps));
+  return caps && ['continue', ...(reset ? ['--wait'] : []), ...capFlags(caps)];
+}
+
+async function askPlan(state: RunState): ReturnType<Way['ask']> {
+  const hint = await vscode.window.showInputBox({
+    title: plain(`Re-plan ${state.info.loop}`),
+    placeHolder: 'A hint for the maker (optional)',
+    prompt: `The maker is asked for a different approach. ${freshCaps(state)}`,
+    ignoreFocusOut: true,
+  });
+  return hint === undefined ? undefined : ['continue', '--replan', ...(hint.trim() ? [`--note=${hint}`] : [])];
+}
+
+async function askAnswer(state: RunState): ReturnType<Way['ask']> {
+  const answer = await vscode.window.showInputBox({
+    title: plain(`Answer ${state.info.loop}`),
+    placeHolder: freshCaps(state),
+    prompt: plain(why(state)),
+    ignoreFocusOut: true,
+  });
+  return answer?.trim() ? ['continue', `--answer=${answer}`] : undefined;
+}
+
+async function askPermission(state: RunState): ReturnType<Way['ask']> {
+  // In full, since this is what the person agrees to.
+  const denied = (state.turns.at(-1)?.maker?.denied ?? []).map((command) => plain(command, Infinity));
+  const detail = [...denied, '', freshCaps(state)].join('\n');
+  const question = `Allow the maker to run ${denied.length === 1 ? 'this command' : 'these commands'}?`;
+  const agreed = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Allow and Continue');
+  return agreed && ['continue', '--allow'];
+}
+
+async function askAcceptance(state: RunState): ReturnType<Way['ask']> {
+  const paths = blockingFinding(lastCheck(state))?.paths ?? [];
+  const question = `Accept ${paths.length > 0 ? `the changes to ${listSome(paths)}` : 'the work as it is'}?`;
+  const detail = `${plain(why(state))}\n\nThe conditions are checked again at once, with no maker.`;
+  const agreed = await vscode.window.showWarningMessage(plain(question), { modal: true, detail }, 'Accept');
+  return agreed && ['accept'];
+}
+
+function why(state: RunState): string {
+  return state.ending ? outcomeSentence(state, state.ending) : '';
+}
+
+function freshCaps({ info: { caps } }: RunState): string {
+  const limits = `${plural(caps.turns, 'turn')}, ${formatMoney(caps.costUsd)} and ${formatDuration(caps.timeMs)}`;
+  return `The new run gets ${limits}.`;
+}

@@ -1,0 +1,116 @@
+import * as vscode from 'vscode';
+import { formatDuration, formatSpend } from '../../core/model/format.ts';
+import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
+import { totalSpend } from '../../core/model/spend.ts';
+import type { RunState } from '../../core/model/state.ts';
+import { readRun } from '../../core/store/journal.ts';
+import { registerCommand } from '../commands/register.ts';
+import { isNews } from '../runs/endings.ts';
+import { describeRun, ICONS, runIcon } from '../runs/look.ts';
+import type { RunTracker } from '../runs/tracker.ts';
+import { plain } from '../text/plain.ts';
+import { showRunMenu } from './run-menu.ts';
+
+const SEEN = 'lastOutcomeSeen';
+/** How long ago a run may have ended for a window that opens to show its outcome. */
+const RECENT_MS = 24 * 3600_000;
+
+const PHASES: Record<RunState['phase'], string> = {
+  starting: 'Starting.',
+  making: 'The maker is working.',
+  checking: 'Donewhen is checking the conditions.',
+  reviewing: 'The checker is reading the work.',
+  ended: 'Ended.',
+};
+
+/** The live runs against their caps; afterwards the last outcome, until its report has been opened from here. */
+export class StatusBar implements vscode.Disposable {
+  readonly #item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
+  readonly #subscriptions: vscode.Disposable;
+  #ended: RunState | null;
+  #countdown?: NodeJS.Timeout;
+
+  constructor(
+    private readonly runs: RunTracker,
+    private readonly memory: vscode.Memento,
+  ) {
+    this.#item.name = 'Donewhen';
+    this.#item.command = 'donewhen.clickStatus';
+    this.#ended = this.#endedWhileAway();
+    this.#subscriptions = vscode.Disposable.from(
+      this.#item,
+      registerCommand('clickStatus', () => this.#click()),
+      runs.onDidChange(() => this.#show()),
+      runs.onDidEnd((state) => {
+        if (isNews(state)) this.#ended = state;
+        this.#show();
+      }),
+    );
+    this.#show();
+  }
+
+  dispose(): void {
+    clearTimeout(this.#countdown);
+    this.#subscriptions.dispose();
+  }
+
+  #show(): void {
+    const { live } = this.runs;
+    const ended = live.length === 0 ? this.#ended : null;
+    clearTimeout(this.#countdown);
+    if (live.some(({ wait }) => wait?.why === 'quota')) this.#countdown = setTimeout(() => this.#show(), 1000);
+
+    const { icon, text, tooltip } = ended ? endedLook(ended) : liveLook(live);
+    const needsPerson = ended?.ending?.outcome === 'blocked';
+    this.#item.text = `$(${icon}) ${text}`;
+    this.#item.tooltip = tooltip;
+    this.#item.accessibilityInformation = { label: `Donewhen: ${text}` };
+    this.#item.backgroundColor = needsPerson ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    if (ended || live.length > 0) this.#item.show();
+    else this.#item.hide();
+  }
+
+  async #click(): Promise<void> {
+    if (this.runs.live.length > 0 || !this.#ended) return showRunMenu(this.runs.live);
+    const { root, runId } = this.#ended.info;
+    this.#ended = null;
+    this.#show();
+    await this.memory.update(SEEN, runId);
+    await vscode.commands.executeCommand('donewhen.openReport', { root, runId });
+  }
+
+  #endedWhileAway(): RunState | null {
+    const [last] = this.runs.history(1);
+    if (!last?.endedAt || last.runId === this.memory.get(SEEN)) return null;
+    const state = Date.now() - Date.parse(last.endedAt) < RECENT_MS ? readRun(last.runFolder) : null;
+    return state?.ending && isNews(state) ? state : null;
+  }
+}
+
+interface Look {
+  icon: string;
+  text: string;
+  tooltip: string;
+}
+
+function liveLook(live: RunState[]): Look {
+  const tooltip = live
+    .map((run) => plain(`${run.info.loop}: ${statusLine(run)}. ${run.wait?.text ?? PHASES[run.phase]}`))
+    .join('\n');
+  const [run] = live;
+  if (!run || live.length > 1) {
+    const spend = formatSpend(totalSpend(live.map(({ spend }) => spend)));
+    return { icon: ICONS.running.id, text: `${live.length} loops · ${spend}`, tooltip };
+  }
+  if (!run.wait) return { icon: ICONS.running.id, text: statusLine(run), tooltip };
+  const left = formatDuration(Math.max(1000, Date.parse(run.wait.until) - Date.now()));
+  const waiting = { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[run.wait.why];
+  return { icon: run.wait.why === 'pause' ? 'debug-pause' : 'watch', text: `${waiting} · ${statusLine(run)}`, tooltip };
+}
+
+function endedLook(state: RunState): Look {
+  const { ending, info } = state;
+  if (!ending) return liveLook([state]);
+  const tooltip = `${plain(`${info.loop}: ${outcomeSentence(state, ending)}`)}\nClick to open the report.`;
+  return { icon: runIcon(ending).id, text: describeRun(ending), tooltip };
+}

@@ -1,0 +1,107 @@
+import { basename, dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { FileChange } from '../../core/model/changes.ts';
+import { countFailures } from '../../core/model/check.ts';
+import type { Item } from '../../core/model/events.ts';
+import { formatSpend, plural } from '../../core/model/format.ts';
+import type { RunState, Turn } from '../../core/model/state.ts';
+import { ICONS } from '../runs/look.ts';
+import type { RunRef } from '../runs/target.ts';
+import { plain } from '../text/plain.ts';
+import { branch, contextOf, type TreeNode } from './node.ts';
+
+/** As the commands that open or restore changes take it. */
+type PartNode = TreeNode & Partial<RunRef> & { turn?: number };
+
+const ITEM_ICONS: Record<Item['status'], vscode.ThemeIcon> = {
+  open: ICONS.unknown,
+  accepted: ICONS.good,
+  parked: ICONS.dropped,
+};
+
+/** What is inside a run: its checklist, and its turns with their files. */
+export function partsOfRun(state: RunState): PartNode[] {
+  return [
+    ...(state.items.length > 0 ? [checklistNode(state)] : []),
+    ...state.turns.map((turn) => turnNode(state, turn)),
+  ];
+}
+
+function checklistNode({ items, info }: RunState): PartNode {
+  const accepted = items.filter(({ status }) => status === 'accepted').length;
+  const children = items.map(({ title, status, detail }) => ({
+    item: {
+      label: plain(title),
+      description: status === 'parked' ? 'parked' : undefined,
+      tooltip: plain(detail ? `${title}: ${detail}` : title),
+      iconPath: ITEM_ICONS[status],
+    },
+  }));
+  return branch(children, {
+    id: `${info.runId}/items`,
+    label: 'Checklist',
+    description: `${accepted} of ${items.length} accepted`,
+    iconPath: new vscode.ThemeIcon('tasklist'),
+  });
+}
+
+function turnNode(state: RunState, turn: Turn): PartNode {
+  const { root, runId } = state.info;
+  const place = { root, runId, turn: turn.number };
+  const { files = [], count = 0 } = turn.maker?.changes ?? {};
+  const isWorking = !state.ending && !turn.outcome;
+  const children = [
+    ...files.map((file) => fileNode(place, file)),
+    ...(count > files.length
+      ? [{ item: { label: `and ${count - files.length} more`, command: openChanges(place) } }]
+      : []),
+  ];
+  const item = state.items.find(({ id }) => id === turn.item)?.title;
+  const said = turn.maker?.message && `The maker said: ${plain(turn.maker.message, 300)}`;
+  return {
+    ...place,
+    ...branch(children, {
+      id: `${runId}/${turn.number}`,
+      label: `Turn ${turn.number}`,
+      description: [describeCheck(turn, isWorking), formatSpend(turn.spend), ...(item ? [plain(item)] : [])].join(
+        ' · ',
+      ),
+      tooltip: [said, turn.outcome && `The check found: ${plain(turn.outcome.summary)}`].filter(Boolean).join('\n'),
+      iconPath: isWorking ? ICONS.running : turnIcon(turn),
+      contextValue: turn.maker && contextOf('turn', state.ending && 'restorable'),
+    }),
+  };
+}
+
+function describeCheck({ check }: Turn, isWorking: boolean): string {
+  if (!check) return isWorking ? 'working' : 'not checked';
+  if (check.holds) return 'holds';
+  const isUnmet = check.conditions.some(({ status }) => status === 'fails' || status === 'error');
+  return isUnmet ? plural(countFailures(check), 'failure') : 'pass not accepted';
+}
+
+function turnIcon({ check, outcome }: Turn): vscode.ThemeIcon {
+  if (!check) return ICONS.dropped;
+  if (check.holds) return ICONS.good;
+  return outcome?.progress === 'better' ? new vscode.ThemeIcon('arrow-circle-up') : ICONS.bad;
+}
+
+function fileNode(place: RunRef & { turn: number }, { path, status, from, added, removed }: FileChange): PartNode {
+  const size = added === null ? 'binary' : `+${added} −${removed}`;
+  const folder = dirname(path) === '.' ? '' : dirname(path);
+  return {
+    item: {
+      label: plain(basename(path)),
+      description: plain([folder, status === 'modified' ? '' : status, size].filter(Boolean).join(' · ')),
+      tooltip: plain(from ? `${from} → ${path}` : path),
+      // For the file's icon alone: with another scheme, today's decorations are not drawn on an old change.
+      resourceUri: vscode.Uri.file(join(place.root, path)).with({ scheme: 'donewhen-history' }),
+      iconPath: vscode.ThemeIcon.File,
+      command: openChanges({ ...place, path }),
+    },
+  };
+}
+
+function openChanges(target: RunRef & { turn: number; path?: string }): vscode.Command {
+  return { title: 'Open Changes', command: 'donewhen.openChanges', arguments: [target] };
+}

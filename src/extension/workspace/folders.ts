@@ -1,0 +1,17 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../core/model/refusal.ts';
+
+/** The paths of the workspace folders that are on a disk. */
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? [])
+    .filter(({ uri }) => uri.scheme === 'file')
+    .map(({ uri }) => uri.fsPath);
+}
+
+/** Asks only where there is a choice. */
+export async function pickFolder(): Promise<string | undefined> {
+  const folders = workspaceFolders();
+  if (folders.length === 0) throw new Refusal('no-folder', 'Open a folder for the loop to run in.');
+  if (folders.length === 1) return folders[0];
+  return (await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which folder?' }))?.uri.fsPath;
+}
