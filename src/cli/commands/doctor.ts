@@ -6,9 +6,9 @@ import { folder } from '../place.ts';
 const MARKS = { ok: ['green', '✓'], absent: ['dim', '-'], problem: ['red', '✗'] } as const;
 
 export default async function doctor({ json }: { json?: boolean }): Promise<number> {
-  const findings = await diagnose(folder);
+  const { findings, agents } = await diagnose(folder);
   const ready = findings.every(({ status }) => status !== 'problem');
-  if (json) printJson({ ready, findings });
+  if (json) printJson({ ready, findings, agents });
   else printLines([...findings.flatMap(linesFor), '', style.paint('bold', ready ? 'Ready to run' : 'Not ready')]);
   return ready ? 0 : 1;
 }

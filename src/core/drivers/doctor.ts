@@ -25,20 +25,21 @@ const OLDEST_GIT = '2.32';
 const SHELL_TIMEOUT_MS = 15_000;
 
 /** What a run in `folder` needs, and whether it is here. Nothing is spent, and no test is run. */
-export async function diagnose(folder: string): Promise<Diagnosis[]> {
+export async function diagnose(folder: string): Promise<{ findings: Diagnosis[]; agents: AgentSurvey[] }> {
   const [git, shell, tests, agents] = await Promise.all([
     examineGit(folder),
     examineShell(folder),
     examineTestCommand(folder),
     surveyAgents(cleanEnv()),
   ]);
-  return [
+  const findings = [
     { name: 'Git', ...git },
     { name: 'Shell', ...shell },
     { name: 'State folder', ...examineStateFolder() },
     { name: 'Test command', ...tests },
     ...agentDiagnoses(agents),
   ];
+  return { findings, agents };
 }
 
 async function examineGit(cwd: string): Promise<Finding> {
