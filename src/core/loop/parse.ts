@@ -1,3 +1,4 @@
+import { advise } from './advice/advise.ts';
 import { loopNameMistake } from './files.ts';
 import type { Problem, Remark } from './problem.ts';
 import { type Loop, loopSchema } from './schema.ts';
@@ -10,7 +11,7 @@ import { MOST_KB } from './text-file.ts';
 export interface LoopOrigin {
   name: string;
   file: string | null;
-  /** The workspace folder. Without it the disk is left alone, and a `goalFile` is not read. */
+  /** The workspace folder. Without it the disk is left alone: a `goalFile` is not read, and advice knows no project. */
   folder?: string | undefined;
 }
 
@@ -40,7 +41,7 @@ export function parseLoop(text: string, { name, file, folder }: LoopOrigin): Par
   const { goal, remarks } = folder ? readNamedFiles(source, data, folder) : { goal: data.goal, remarks: [] };
   if (remarks.length > 0) return refused(remarks);
   const loop = { ...data, name, file, goal };
-  return { loop, problems: [] };
+  return { loop, problems: place(text, advise(source, loop, folder), 'advice') };
 }
 
 function place(text: string, remarks: Remark[], severity: Problem['severity']): Problem[] {

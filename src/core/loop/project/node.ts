@@ -29,7 +29,8 @@ export const node: Ecosystem = (folder) => {
       (hasCompiler ? 'tsc --noEmit' : undefined),
     format: script('format:check', 'fmt:check', 'check:format', 'prettier:check'),
     build: script('build', 'compile'),
-    coverage: script('coverage', 'test:coverage', 'test:cov', 'cover'),
+    coverage:
+      script('coverage', 'test:coverage', 'test:cov', 'cover') ?? testWithCoverage(manager, scripts.get('test')),
     setup: installCommand(manager, home),
   };
 };
@@ -46,6 +47,14 @@ export function scriptsOf(folder: string): Map<string, string> {
     ([name, text]) => [name, String(text)] as const,
   );
   return new Map(entries.filter(([, script]) => script.trim() && !/no tests? specified/i.test(script)));
+}
+
+function testWithCoverage(manager: Manager, script = ''): string | undefined {
+  const test = scriptCommand(manager, 'test');
+  if (/\b(?:c8|nyc)\b|-coverage\b/.test(script)) return test;
+  if (/[;&|]/.test(script)) return undefined;
+  if (/^node .*--test\b/.test(script)) return script.replace('node', 'node --experimental-test-coverage');
+  return /\b(?:jest|vitest)\b/.test(script) ? `${test}${manager === 'npm' ? ' --' : ''} --coverage` : undefined;
 }
 
 function scriptCommand(manager: Manager, name: string): string {

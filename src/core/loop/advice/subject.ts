@@ -1,0 +1,22 @@
+import type { Fix, Remark } from '../problem.ts';
+import type { Commands } from '../project/folder.ts';
+import type { Loop } from '../schema.ts';
+import { locate, type Path, type Source, spanOf } from '../source/locate.ts';
+
+/** What advice is given about. Without a workspace folder there are no commands and no scripts. */
+export interface Subject {
+  source: Source;
+  loop: Loop;
+  commands: () => Commands;
+  scripts: () => Map<string, string>;
+}
+
+/** Every piece of advice ends by saying what to do, so that it is of use where no quick fix can be offered. */
+export function remarkOn(source: Source, path: Path, why: string, fix: Fix | undefined): Remark {
+  const message = fix ? `${why} ${fix.title}.` : why;
+  return { ...spanOf(source, locate(source, path).value), message: message.replace(/\p{Cc}+/gu, ' '), fix };
+}
+
+export function testCommand({ commands }: Subject): string {
+  return commands().test ?? 'npm test';
+}
