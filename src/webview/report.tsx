@@ -1,4 +1,3 @@
-import { blockingFinding } from '../core/model/check.ts';
 import type { RunView } from '../core/model/page.ts';
 import { inheritedSpan, spanOf } from '../core/model/report.ts';
 import { lastCheck, type RunState } from '../core/model/state.ts';
@@ -50,13 +49,11 @@ export function Report({ view }: { view: RunView }) {
 
 function Conditions({ state }: { state: RunState }) {
   const check = lastCheck(state);
-  const fails = check?.conditions.some(({ status }) => status === 'fails' || status === 'error');
-  // The finding that blocked the run stands in the verdict, beside the buttons that settle it.
-  const inVerdict = state.ending?.outcome === 'blocked' ? blockingFinding(check) : undefined;
+  const title = check?.holds ? 'What was proven' : check && state.ending ? 'What still fails' : 'Conditions';
   return (
-    <Section title={check?.holds ? 'What was proven' : fails ? 'What still fails' : 'Conditions'}>
+    <Section title={title}>
       {check ? (
-        <CheckResult check={{ ...check, findings: check.findings.filter((finding) => finding !== inVerdict) }} />
+        <CheckResult check={check} />
       ) : (
         <p class="muted">Not checked: {state.info.conditions.map(({ name }) => name).join(', ')}</p>
       )}

@@ -62,7 +62,6 @@ async function read(state: RunState, request: DetailRequest, mostBytes: number):
 }
 
 async function readDiff(root: string, { from, to, path }: DetailRequest<'diff'>, maxBytes: number) {
-  if (![from, to].every((id) => /^[0-9a-f]{40,64}$/.test(id))) throw new Error('the run has no such snapshot');
   const snapshots = sharedReader(root);
   const changes = await snapshots.summarize(from, to);
   // A renamed file is only seen as one when both of its names are compared.

@@ -5,7 +5,7 @@ import { mapText } from '../model/readable.ts';
 import { inheritedSpan, spanOf } from '../model/report.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
 import { secretMasker } from '../process/secrets.ts';
-import { renderStandalonePage } from '../render/html.ts';
+import { asScriptData, renderStandalonePage } from '../render/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../render/markdown.ts';
 import { runFolder } from '../store/paths.ts';
 import { logsOf, readDetail, recordedRun } from './report-details.ts';
@@ -31,7 +31,7 @@ export async function reportHtml(root: string, runId: string, assetsFolder: stri
     if (key in details) continue;
     if (room < MOST.other) break;
     const reply = mapText(await readDetail(state, request, index === 0 ? MOST.runDiff : MOST.other), mask);
-    const size = JSON.stringify(reply).length;
+    const size = asScriptData(reply).length;
     if (size > room) continue;
     details[key] = reply;
     room -= size;

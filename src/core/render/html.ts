@@ -8,7 +8,7 @@ export function renderStandalonePage(run: EmbeddedRun, assets: { script: string;
     style: `<style>${assets.style}</style>`,
     body: `<body class="standalone">
 <noscript>This report is drawn by the script inside it. <code>donewhen report</code> prints it as Markdown.</noscript>
-<script type="application/json" id="${EMBEDDED_RUN_ID}">${JSON.stringify(run).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="${EMBEDDED_RUN_ID}">${asScriptData(run)}</script>
 <script>${assets.script}</script>
 </body>`,
   });
@@ -21,6 +21,11 @@ export function renderEditorPage(urls: { source: string; script: string; style: 
     style: `<link rel="stylesheet" href="${urls.style}">`,
     body: `<body><script src="${urls.script}"></script></body>`,
   });
+}
+
+/** JSON that cannot end the script element around it. */
+export function asScriptData(value: unknown): string {
+  return JSON.stringify(value).replaceAll('<', '\\u003c');
 }
 
 function page({ policy, style, body }: { policy: string; style: string; body: string }): string {

@@ -1,9 +1,10 @@
+import { clip } from '../model/format.ts';
 import { readable, revealControls } from '../model/readable.ts';
 
 /** Someone else's words on one line, with nothing left that Markdown, HTML or GitHub would act on. */
-export function text(words: string): string {
+export function text(words: string, most = 1500): string {
   return (
-    oneLine(readable(words))
+    clip(oneLine(readable(words)), most)
       .replace(/[\\`*_[\]<>&|~#$]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
       // Addresses and mentions are linked after escapes are resolved, so only a word joiner keeps them text.
       .replaceAll('@', '@\u2060')
@@ -11,8 +12,8 @@ export function text(words: string): string {
 }
 
 /** A name or a path as a code span. Not for a table's cell, where a `|` would end it. */
-export function code(words: string): string {
-  const content = oneLine(revealControls(words)) || ' ';
+export function code(words: string, most = 500): string {
+  const content = clip(oneLine(revealControls(words)), most) || ' ';
   const ticks = '`'.repeat(longestTicks(content) + 1);
   return ticks.length > 1 ? `${ticks} ${content} ${ticks}` : `\`${content}\``;
 }

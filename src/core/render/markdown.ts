@@ -17,8 +17,9 @@ import { lastCheck, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
 import { nextSteps } from './terminal/next-steps.ts';
 
-/** Together these keep a report well under the 1 MiB that GitHub allows a step summary. */
 export const MOST_PATCH = 100_000;
+/** Bytes for one section. Together with the patch they stay under the 1 MiB that GitHub allows a step summary. */
+const MOST_SECTION = 100_000;
 const MOST_TURNS = 40;
 const MOST_MESSAGE = 1500;
 const MOST_LISTED = 50;
@@ -28,12 +29,18 @@ export function renderMarkdown(state: RunState, { patch }: { patch?: string } = 
   const { info, ending, turns } = state;
   const { title, sentence } = headline(state);
   const caps = capUses(state);
-  const leftOut = turns.length - MOST_TURNS;
+  const latest = fitting(
+    turns
+      .slice(-MOST_TURNS)
+      .map((turn) => turnText(state, turn))
+      .reverse(),
+  ).reverse();
+  const leftOut = turns.length - latest.length;
   const parts = [
     `# ${text(title)}`,
-    text(clip(sentence, MOST_MESSAGE)),
+    text(sentence),
     list([
-      `**Goal:** ${text(clip(info.goal, MOST_MESSAGE))}`,
+      `**Goal:** ${text(info.goal)}`,
       `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${code(describeAgent(info.maker))}, at ${state.startedAt}`,
       ...(ending?.landing ? [`**Landing:** ${text(ending.landing.summary)}`] : []),
     ]),
@@ -43,12 +50,12 @@ export function renderMarkdown(state: RunState, { patch }: { patch?: string } = 
     ]),
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
-    ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(clip(item.title, 300))}`)]),
+    ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(item.title, 300)}`)]),
     ...section('What changed', changeParts(state)),
-    ...section('Notices', [some(state.notices, (notice) => text(clip(notice, 500)))]),
+    ...section('Notices', [some(state.notices, (notice) => text(notice, 500))]),
     ...section('What was tried', [
       leftOut > 0 ? `Left out here: the first ${plural(leftOut, 'turn')}.` : '',
-      ...turns.slice(-MOST_TURNS).flatMap((turn) => turnParts(state, turn)),
+      ...latest,
     ]),
     ...section('Diff', patch ? [patchBlock(patch, MOST_PATCH)] : []),
   ];
@@ -57,6 +64,15 @@ export function renderMarkdown(state: RunState, { patch }: { patch?: string } = 
 
 function section(title: string, parts: string[]): string[] {
   return parts.some(Boolean) ? [`## ${title}`, ...parts] : [];
+}
+
+/** As many of the first parts as a section has room for. */
+function fitting(parts: string[]): string[] {
+  let room = MOST_SECTION;
+  return parts.filter((part) => {
+    room -= Buffer.byteLength(part);
+    return room >= 0;
+  });
 }
 
 function stepLines(state: RunState): string[] {
@@ -68,13 +84,15 @@ function stepLines(state: RunState): string[] {
 
 function checkParts(check: Check | null): string[] {
   if (!check) return [];
-  return [
+  const parts = [
     ...check.conditions.flatMap(conditionParts),
     ...check.findings.flatMap((finding) => [
       findingLine(finding),
       finding.patch ? patchBlock(finding.patch, 20_000) : '',
     ]),
   ];
+  const shown = fitting(parts);
+  return shown.length < parts.length ? [...shown, 'The rest is left out here.'] : parts;
 }
 
 function conditionParts({ name, status, summary, failures, failing, excerpt }: ConditionResult): string[] {
@@ -86,11 +104,11 @@ function conditionParts({ name, status, summary, failures, failing, excerpt }: C
 }
 
 function failureLine(failure: Failure): string {
-  return `${code(clip(failure.name, 200))}${place(failure)}${failure.message ? `: ${text(clip(failure.message, 300))}` : ''}`;
+  return `${code(failure.name, 200)}${place(failure)}${failure.message ? `: ${text(failure.message, 300)}` : ''}`;
 }
 
 function findingLine(finding: Finding): string {
-  return `**${FINDING_TITLES[finding.kind]}**${place(finding)}: ${text(clip(finding.message, 600))}`;
+  return `**${FINDING_TITLES[finding.kind]}**${place(finding)}: ${text(finding.message, 600)}`;
 }
 
 function place({ file, line }: { file?: string; line?: number }): string {
@@ -99,7 +117,13 @@ function place({ file, line }: { file?: string; line?: number }): string {
 
 function changeParts({ ending, inherited, theirs }: RunState): string[] {
   const changes = ending?.changes;
-  const named = (label: string, paths: string[]) => (paths.length ? `${label}: ${listSome(paths.map(code), 20)}.` : '');
+  const named = (label: string, paths: string[]) =>
+    paths.length
+      ? `${label}: ${listSome(
+          paths.map((path) => code(path)),
+          20,
+        )}.`
+      : '';
   return [
     ...(changes ? [`${describeChanges(changes)}.`, some(changes.files, fileLine, changes.count)] : []),
     named('Inherited from an unfinished run', inherited),
@@ -111,26 +135,25 @@ function fileLine(file: FileChange): string {
   return `${code(file.path)} ${file.status}${file.from ? ` from ${code(file.from)}` : ''}, ${describeLines(file)}`;
 }
 
-function turnParts(state: RunState, turn: Turn): string[] {
+function turnText(state: RunState, turn: Turn): string {
   const { maker, check } = turn;
   return [
-    `### Turn ${turn.number}: ${text(clip(describeTurn(state, turn), 200))}`,
+    `### Turn ${turn.number}: ${text(describeTurn(state, turn), 200)}`,
     maker?.message.trim() ? `The maker said:\n\n${block(clip(readable(maker.message), MOST_MESSAGE))}` : '',
     list([
       ...makerTroubles(turn)
         .slice(0, 5)
-        .map((trouble) => text(clip(trouble, 300))),
+        .map((trouble) => text(trouble, 300)),
       ...(check?.conditions ?? [])
         .slice(0, 10)
-        .map(
-          ({ name, status, summary }) =>
-            `${STATUS_WORDS[status]}: ${code(clip(name, 100))}, ${text(clip(summary, 200))}`,
-        ),
+        .map(({ name, status, summary }) => `${STATUS_WORDS[status]}: ${code(name, 100)}, ${text(summary, 200)}`),
       ...(check?.findings ?? []).slice(0, 5).map(findingLine),
       ...(maker ? [describeChanges(maker.changes)] : []),
       `Cost: ${turn.spend.costUsd === null ? 'unknown' : text(formatSpend(turn.spend))}`,
     ]),
-  ];
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function patchBlock(patch: string, most: number): string {
@@ -141,6 +164,6 @@ function patchBlock(patch: string, most: number): string {
 
 /** A list of the first items, which says how many it leaves out. */
 function some<T>(items: readonly T[], line: (item: T) => string, total = items.length): string {
-  const lines = items.slice(0, MOST_LISTED).map(line);
+  const lines = fitting(items.slice(0, MOST_LISTED).map(line));
   return list(lines.length > 0 && total > lines.length ? [...lines, `and ${total - lines.length} more`] : lines);
 }

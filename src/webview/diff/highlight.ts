@@ -6,6 +6,8 @@ import type { Row } from './parse.ts';
 export interface Token {
   text: string;
   scope?: string;
+  /** Whether this is the part in which a line differs from the one that it replaces. */
+  edited?: boolean;
 }
 
 /** A minified file is one enormous line, which no one reads and which would stall the highlighter. */
@@ -32,6 +34,8 @@ export function highlightRows(rows: Row[], path: string): Map<Row, Token[]> {
 
 /** The highlighter's markup is read back into text, so that the page never has to be given HTML. */
 function tokenize(code: string, path: string): Token[][] {
+  // A hunk often begins in the middle of a block comment, whose words would otherwise be coloured as code.
+  if (/^\s*\*(\s|\/|$)/.test(code)) return tokenize(`/*\n${code}`, path).slice(1);
   const markup = markUp(code, path);
   if (markup === null) return code.split('\n').map((text) => [{ text }]);
   const lines: Token[][] = [[]];

@@ -1,12 +1,13 @@
 import { useMemo } from 'preact/hooks';
 import { clip } from '../../core/model/format.ts';
 import { revealControls } from '../../core/model/readable.ts';
+import { markEdits } from './edits.ts';
 import { highlightRows, type Token } from './highlight.ts';
 import type { Row } from './parse.ts';
 
 export function Rows({ rows, path }: { rows: Row[]; path: string }) {
   return useMemo(() => {
-    const tokens = highlightRows(rows, path);
+    const tokens = markEdits(rows, highlightRows(rows, path));
     return rows.map((row, index) => <Line key={index} row={row} tokens={tokens.get(row)} />);
   }, [rows, path]);
 }
@@ -18,9 +19,9 @@ function Line({ row, tokens }: { row: Row; tokens?: Token[] }) {
   return (
     <div class={`row line line-${row.kind}`} data-old={row.oldLine} data-new={row.newLine}>
       <Text class="source">
-        {tokens.map(({ text, scope }, index) =>
-          scope ? (
-            <span key={index} class={scope}>
+        {tokens.map(({ text, scope = '', edited }, index) =>
+          scope || edited ? (
+            <span key={index} class={edited ? `${scope} edited` : scope}>
               {text}
             </span>
           ) : (

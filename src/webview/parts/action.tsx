@@ -41,6 +41,8 @@ export function Place({ file, line }: { file?: string; line?: number }) {
   const text = revealControls(line ? `${file}:${line}` : file);
   const outside = /^([/\\]|\w+:|\.\.[/\\])/.test(file);
   return (
-    <span class="place">{outside ? text : <Link does={{ action: 'open-file', path: file, line }}>{text}</Link>}</span>
+    <span class="place beside">
+      {outside ? text : <Link does={{ action: 'open-file', path: file, line }}>{text}</Link>}
+    </span>
   );
 }

@@ -41,8 +41,15 @@ function Bars({ title, bars }: { title: string; bars: Bar[] }) {
   const dense = bars.length > MOST_LABELLED;
   const tickEvery = dense ? Math.ceil(bars.length / 6) : 1;
   const describe = ({ tick, text }: Bar) => `${tick === 'Start' ? tick : `Turn ${tick}`}: ${text}`;
+  if (tallest.value === null) {
+    return (
+      <Section title={title}>
+        <p class="muted">Unknown: the maker reported nothing.</p>
+      </Section>
+    );
+  }
   return (
-    <Section title={title} aside={dense && tallest.value !== null && `At most ${tallest.text}`}>
+    <Section title={title} aside={dense && `At most ${tallest.text}`}>
       <div class={dense ? 'bars dense' : 'bars'} role="img" aria-label={bars.map(describe).join(', ')}>
         {bars.map((bar, index) => (
           <div key={bar.tick} class="slot" title={describe(bar)}>

@@ -25,7 +25,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
     <li class="marked">
       <Icon name={ICONS[status]} label={STATUS_WORDS[status]} />
       <div>
-        <strong>{name}</strong> <span class="muted">{summary}</span>
+        <strong>{name}</strong> <span class="muted beside">{summary}</span>
         {status !== 'holds' && (
           <Some class="failures" items={failures} most={3} total={failing}>
             {(failure) => <FailureItem {...failure} />}
@@ -40,7 +40,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
 function FailureItem({ name, message, file, line }: Failure) {
   return (
     <>
-      {name} <Place file={file} line={line} />
+      <span>{name}</span> <Place file={file} line={line} />
       {message.trim() && <pre class="message">{message.trim().replace(/\n\s*\n/g, '\n')}</pre>}
     </>
   );

@@ -1,4 +1,4 @@
-import { formatDuration, formatSpend, plural } from '../../core/model/format.ts';
+import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
 import { describeTurn, makerTroubles, spanOf } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { Diff, Patch } from '../diff/diff.tsx';
@@ -27,7 +27,10 @@ export function TurnEntry({ state, turn }: TurnProps) {
     <>
       <TurnIcon state={state} turn={turn} />
       <strong>Turn {number}</strong>
-      <span class="gist">{[item, describeTurn(state, turn)].filter(Boolean).join(': ')}</span>
+      <span class="gist">
+        {[item, describeTurn(state, turn)].filter(Boolean).join(': ')}
+        <span class="said muted">{clip(maker?.message ?? '', 200)}</span>
+      </span>
       <span class="figures muted">{figures.filter(Boolean).join(' · ')}</span>
     </>
   );
