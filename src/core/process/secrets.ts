@@ -1,7 +1,8 @@
 const SECRET_NAME =
   /SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(TOKEN|APIKEY|WEBHOOK(_URL)?)(_|$)|(^|_)(KEYS?|PAT|PASS|AUTH|AUTHORIZATION|COOKIE|DSN)(_|$)/i;
 /** A name such as `SSH_AUTH_SOCK` or `TOKEN_FILE` says where a secret is, and is not one. */
-const POINTER_NAME = /_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|PROVIDER|HOST|DOMAIN|ENABLED|USER|USERNAME)$/i;
+const POINTER_NAME =
+  /^GIT_CONFIG_KEY_|_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|PROVIDER|HOST|DOMAIN|ENABLED|USER|USERNAME)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 /** Anything shorter turns up in ordinary text, which masking it would garble. */
 const SHORTEST = 8;

@@ -1,0 +1,60 @@
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cleanEnv, variableName } from '../../../src/core/process/environment.ts';
+import { commandEnv, findProgram, quoteArgument, shellInvocation } from '../../../src/core/process/shell.ts';
+import { scratchFolder } from '../../support/scratch.js';
+
+test("the editor's and the test runner's variables are dropped", () => {
+  const env = {
+    ELECTRON_RUN_AS_NODE: '1',
+    VSCODE_PID: '2',
+    NODE_TEST_CONTEXT: 'child',
+    NODE_ENV: 'test',
+    U: undefined,
+  };
+  expect(cleanEnv(env)).toStrictEqual({ NODE_ENV: 'test' });
+});
+
+test("the project's tools come first, the nearest before the root's", async () => {
+  const script = '#!/bin/sh\n';
+  const root = scratchFolder({
+    'node_modules/.bin/both': script,
+    '.venv/bin/pytest': script,
+    'packages/a/node_modules/.bin/both': script,
+    'packages/a/run.sh': script,
+    'packages/a/notes.txt': '',
+  });
+  const cwd = join(root, 'packages/a');
+  const env = commandEnv(cwd, root, { PATH: '/given', CI: '1' });
+  expect([env.CI, env.PATH.split(delimiter).at(-1)]).toEqual(['1', '/given']);
+  expect(await findProgram('both', env)).toBe(join(cwd, 'node_modules/.bin/both'));
+  expect(await findProgram('pytest', env)).toBe(join(root, '.venv/bin/pytest'));
+  expect(await findProgram('./run.sh', env, cwd)).toBe(join(cwd, 'run.sh'));
+  expect(await findProgram('./notes.txt', env, cwd)).toBeNull();
+  expect(await findProgram('sh', env)).toBeNull();
+});
+
+test.each([
+  [undefined, 'linux', ['/bin/sh', '-c', 'x']],
+  ['zsh', 'darwin', ['zsh', '-o', 'pipefail', '-c', 'x']],
+  ['/opt/my shells/fish -c', 'darwin', ['/opt/my shells/fish', '-c', 'x']],
+  ['pwsh', 'linux', ['pwsh', '-NoProfile', '-NonInteractive', '-Command', 'x']],
+  [
+    'C:\\Program Files\\Git\\Bash.EXE',
+    'win32',
+    ['C:\\Program Files\\Git\\Bash.EXE', '--norc', '-o', 'pipefail', '-c', 'x'],
+  ],
+  [undefined, 'win32', ['C:\\Windows\\cmd.exe', '/d', '/s', '/c', '"x"']],
+])('the shell %s on %s', (shell, platform, argv) => {
+  const env = { PATH: '/no/bash/here', COMSPEC: 'C:\\Windows\\cmd.exe' };
+  expect(shellInvocation({ command: 'x', shell }, env, platform).argv).toEqual(argv);
+});
+
+test('Windows has its own letter case and quoting', () => {
+  expect([variableName({ Path: '' }, 'PATH', 'win32'), variableName({ Path: '' }, 'PATH', 'linux')]).toEqual([
+    'Path',
+    'PATH',
+  ]);
+  const quoted = ['a & b', 'say "hi"', 'C:\\a b\\', '%HOME%', ''].map((text) => quoteArgument(text, 'win32'));
+  expect(quoted).toEqual(['"a & b"', '"say ""hi"""', '"C:\\a b\\\\"', '""^%"HOME"^%""', '""']);
+});
