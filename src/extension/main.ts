@@ -3,6 +3,7 @@ import { showAgents } from './agents/agents.ts';
 import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
+import { registerReport } from './report/register.ts';
 import { Launcher } from './runner/launcher.ts';
 import { publishContextKeys } from './runs/context-keys.ts';
 import { announceEnding } from './runs/endings.ts';
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     registerStarting(launcher, runs, context.workspaceState),
     registerSteering(runs),
+    registerReport(context, runs),
     registerTasks(launcher),
     registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
     registerCommand('showAgents', showAgents),

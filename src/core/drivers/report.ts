@@ -1,6 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type DetailRequest, detailKey, type EmbeddedRun, type Span } from '../model/page.ts';
+import {
+  type DetailReply,
+  type DetailRequest,
+  type Details,
+  detailKey,
+  type EmbeddedRun,
+  type Span,
+} from '../model/page.ts';
 import { mapText } from '../model/readable.ts';
 import { inheritedSpan, spanOf } from '../model/report.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
@@ -26,7 +33,8 @@ export async function reportHtml(root: string, runId: string, assetsFolder: stri
   const { state, mask } = await openRun(root, runId);
   const details: EmbeddedRun['details'] = {};
   let room = MOST.inAll;
-  for (const [index, request] of detailsByWorth(state).entries()) {
+  const requests = detailsByWorth(state);
+  for (const [index, request] of requests.entries()) {
     const key = detailKey(request);
     if (key in details) continue;
     if (room < MOST.other) break;
@@ -35,6 +43,7 @@ export async function reportHtml(root: string, runId: string, assetsFolder: stri
     if (size > room) continue;
     details[key] = reply;
     room -= size;
+    if (index === 0) requests.push(...filesPastTheCut(request, reply));
   }
   const asset = (name: string) => readFile(join(assetsFolder, name), 'utf8');
   const assets = { script: await asset('webview.js'), style: await asset('webview.css') };
@@ -45,6 +54,14 @@ async function openRun(root: string, runId: string) {
   const state = recordedRun(root, runId);
   const loop = await readFile(join(runFolder(root, runId), 'loop.json'), 'utf8').then(JSON.parse, () => null);
   return { state, mask: secretMasker({ ...process.env, ...loop?.env }) };
+}
+
+/** The page asks for these one by one, when a huge file took the room of the run's diff. */
+function filesPastTheCut(request: DetailRequest, reply: DetailReply): DetailRequest[] {
+  if (request.kind !== 'diff' || 'problem' in reply) return [];
+  const { changes, patch, truncated } = reply.value as Details['diff'];
+  const begun = patch.match(/^diff --git /gm)?.length ?? 1;
+  return truncated ? changes.files.slice(begun - 1).map(({ path }) => ({ ...request, path })) : [];
 }
 
 /** Everything the page can ask for. What comes last is what a long run's export leaves out. */

@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import { readDetail } from '../../core/drivers/report-details.ts';
+import { detailKey, type FromPage, type RunView, type ToPage } from '../../core/model/page.ts';
+import { renderEditorPage } from '../../core/render/html.ts';
+import { readRecord } from '../../core/store/history.ts';
+import { isRunLive } from '../../core/store/lock.ts';
+import { runFolder } from '../../core/store/paths.ts';
+import { showFailure } from '../commands/failure.ts';
+import type { RunRef } from '../runs/target.ts';
+import { plain } from '../text/plain.ts';
+import { perform } from './actions.ts';
+import { feedRun } from './feed.ts';
+
+const panels = new Map<string, vscode.WebviewPanel>();
+
+export function openReport(run: RunRef, assets: vscode.Uri): void {
+  const open = panels.get(runFolder(run.root, run.runId));
+  if (open) {
+    open.reveal();
+    return;
+  }
+  const panel = vscode.window.createWebviewPanel('donewhen.report', 'Report', vscode.ViewColumn.Active, {
+    enableFindWidget: true,
+  });
+  showReport(panel, run, assets);
+}
+
+/** Fills a new panel, or one that the editor brought back after a reload, and keeps it up with its run. */
+export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vscode.Uri): void {
+  const { webview } = panel;
+  const folder = runFolder(run.root, run.runId);
+  const closed = new AbortController();
+  const exists = isRunLive(run.root, run.runId) || readRecord(folder, false) !== null;
+  let view: RunView | undefined;
+
+  const post = (message: ToPage) => void (closed.signal.aborted || webview.postMessage(message));
+  const show = (latest: RunView) => {
+    view = latest;
+    panel.title = plain(`Report: ${view.state.info.loop}`, 60);
+    if (panel.visible) post({ type: 'run', ...view });
+  };
+
+  // The editor discards the page while its tab is hidden, and each new one asks for the run again.
+  async function receive(message: FromPage): Promise<void> {
+    if (!exists) return post({ type: 'gone', problem: `Run ${run.runId} is no longer in the history.` });
+    if (!view) return;
+    if (message.type === 'ready') post({ type: 'run', ...view });
+    if (message.type === 'act') await perform(message, view.state);
+    if (message.type === 'load') {
+      post({ type: 'detail', key: detailKey(message.request), reply: await readDetail(view.state, message.request) });
+    }
+  }
+
+  panels.set(folder, panel);
+  const listeners = vscode.Disposable.from(
+    webview.onDidReceiveMessage((message) => receive(message).catch(showFailure)),
+    panel.onDidChangeViewState(() => view && show(view)),
+  );
+  panel.onDidDispose(() => {
+    closed.abort();
+    listeners.dispose();
+    if (panels.get(folder) === panel) panels.delete(folder);
+  });
+
+  const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+  webview.html = renderEditorPage({ source: webview.cspSource, script: url('webview.js'), style: url('webview.css') });
+  if (exists) feedRun(run, show, closed.signal).catch(showFailure);
+}

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+
+export const SCHEME = 'donewhen';
+
+/** A file as it is in one snapshot. With no `tree` it is empty, as the missing side of a diff has to be. */
+export function snapshotUri(root: string, tree: string | null, path: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ root, tree }) });
+}
+
+/** Snapshots as a file system, so that the editor's own diff views do the drawing. They never change. */
+export const snapshotFiles: vscode.FileSystemProvider = {
+  onDidChangeFile: () => vscode.Disposable.from(),
+  watch: () => vscode.Disposable.from(),
+  stat: async (uri) => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await readFile(uri)).length }),
+  readFile,
+  readDirectory: () => [],
+  createDirectory: refuse,
+  writeFile: refuse,
+  delete: refuse,
+  rename: refuse,
+};
+
+async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
+  if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
+  const { root, tree } = JSON.parse(uri.query);
+  if (tree === null) return new Uint8Array();
+  const { sharedReader } = await import('../../core/drivers/report-details.ts');
+  const bytes = await sharedReader(root).readFile(tree, uri.path.slice(1));
+  if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
+  return bytes;
+}
+
+function refuse(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
+}
