@@ -4,7 +4,10 @@ import { readTests, type TestReport } from '../readers/tests.ts';
 import type { Evaluation, Execution } from './kind.ts';
 
 /** Whether a command passed: it exited 0 and, if it is a test run, the tests really ran. */
-export function judgeCommand(execution: Execution, tests = readTests(execution.output) ?? undefined): Evaluation {
+export function judgeCommand(
+  execution: Execution,
+  tests = readTests(execution.output, execution) ?? undefined,
+): Evaluation {
   if (execution.notStarted) return { status: 'error', summary: `could not start: ${execution.notStarted}`, execution };
   const ran = {
     execution,

@@ -4,7 +4,11 @@ import { runCommand } from '../process/command.ts';
 import { commandEnv } from '../process/shell.ts';
 import { evaluateChecklist } from './checklist/evaluate.ts';
 import { judgeCommand } from './command.ts';
+import { evaluateCoverage } from './coverage.ts';
+import { evaluateFile } from './file.ts';
+import { evaluateHttp } from './http.ts';
 import type { Context, Evaluated, Evaluation, Execution, Site } from './kind.ts';
+import { evaluateNumber } from './number.ts';
 import { watchResultsFile } from './results-file.ts';
 import { evaluateRun } from './run.ts';
 import { evaluateSignal } from './signal.ts';
@@ -50,14 +54,20 @@ async function evaluate(condition: Condition, context: Context): Promise<Evaluat
     case 'regression':
       // Its other half, that the new tests fail on the starting source, needs a swap and so belongs to the guard.
       return judgeCommand(await context.execute(condition.command));
+    case 'coverage':
+      return evaluateCoverage(condition, context);
+    case 'number':
+      return evaluateNumber(condition, context);
+    case 'file':
+      return evaluateFile(condition, context);
+    case 'http':
+      return evaluateHttp(condition, context);
     case 'checklist':
       return evaluateChecklist(condition, context);
     case 'judge':
       return { status: 'deferred', summary: 'goes to the checker once everything else holds' };
     case 'signal':
       return evaluateSignal(condition, context);
-    default:
-      return { status: 'error', summary: `${condition.kind} conditions cannot be evaluated` };
   }
 }
 
@@ -73,18 +83,22 @@ function contextFor(
   const timeoutMs = condition.timeoutMs ?? site.timeoutMs;
   const results = 'results' in condition ? condition.results : undefined;
 
-  const start = async (command: string): Promise<Execution> => {
+  const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
     const log = nextLog();
-    return { ...(await runCommand({ command, shell, cwd, env, timeoutMs, signal, supervisor, logFile: log })), log };
+    const either = until ? AbortSignal.any([signal, until]) : signal;
+    return {
+      ...(await runCommand({ command, shell, cwd, env, timeoutMs, signal: either, supervisor, logFile: log })),
+      log,
+    };
   };
   const execute = (command: string, attempt = 1) => {
     const key = JSON.stringify([cwd, command, attempt]);
-    const execution = executions.get(key) ?? start(command);
+    const execution = executions.get(key) ?? launch(command);
     executions.set(key, execution);
     return execution;
   };
   const readResultsFile = results
     ? watchResultsFile(resolve(cwd, results))
     : async () => ({ problem: 'none is named' });
-  return { root, cwd, env, shell, supervisor, timeoutMs, signal, message, execute, readResultsFile };
+  return { root, cwd, env, shell, supervisor, timeoutMs, signal, message, execute, launch, readResultsFile };
 }

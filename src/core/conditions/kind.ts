@@ -28,6 +28,8 @@ export interface Context extends Pick<Site, 'root' | 'shell' | 'supervisor' | 't
   message: string;
   /** Runs a command, once in a check however many conditions name it. Another `attempt` runs it again. */
   execute(command: string, attempt?: number): Promise<Execution>;
+  /** Runs a command of this condition's own, such as a server, until it ends or is told to. */
+  launch(command: string, until: AbortSignal): Promise<Execution>;
   /** The text of the condition's `results` file, provided that this check wrote it. */
   readResultsFile(): Promise<{ text: string } | { problem: string }>;
 }

@@ -1,4 +1,5 @@
 import type { ConditionOf } from '../loop/schema.ts';
+import { asksOfBody, judgeBody } from './body.ts';
 import { judgeCommand } from './command.ts';
 import type { Context, Evaluation, Execution } from './kind.ts';
 
@@ -9,7 +10,13 @@ export async function evaluateRun(condition: ConditionOf<'run'>, context: Contex
       return { ...quick, summary: `${condition.quick}: ${quick.summary}`, quick: true };
   }
   for (let attempt = 1; ; attempt++) {
-    const evaluation = await judgeAttempt(condition, await context.execute(condition.command, attempt), context);
+    const execution = await context.execute(condition.command, attempt);
+    const evaluation = await withStdout(
+      await judgeAttempt(condition, execution, context),
+      execution,
+      condition,
+      context,
+    );
     if (condition.repeat === 1) return evaluation;
     if (evaluation.status !== 'holds') {
       return { ...evaluation, summary: `run ${attempt} of ${condition.repeat}: ${evaluation.summary}` };
@@ -42,4 +49,17 @@ async function judgeAttempt(
   const filed = judgeCommand(execution, results);
   // A green file does not outvote failures on the screen.
   return filed.status === 'holds' && printed.failing ? printed : filed;
+}
+
+async function withStdout(
+  ran: Evaluation,
+  { stdout, truncated }: Execution,
+  { body }: ConditionOf<'run'>,
+  context: Context,
+): Promise<Evaluation> {
+  if (ran.status !== 'holds' || !asksOfBody(body)) return ran;
+  const judged = await judgeBody(stdout, body, context);
+  if (truncated && judged.status !== 'holds')
+    return { ...ran, status: 'error', summary: 'its output is over the limit of 16 MB' };
+  return { ...ran, ...judged, summary: `${ran.summary}; stdout: ${judged.summary}` };
 }

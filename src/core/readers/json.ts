@@ -16,3 +16,7 @@ export function parseJson(text: string): { value: unknown } | { problem: string 
     };
   }
 }
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -55,7 +55,10 @@ export function readTests(output: string, { truncated = false } = {}): TestRepor
   if (runs.length === 0) return null;
   if (!truncated) return sumRuns(runs);
 
-  const excused = runs.map((run) => (run === runs.at(-1) ? run : { ...run, unfinished: undefined }));
+  // TAP is held to its plan by counting lines, and some of those are gone.
+  const excused = runs.map((run) =>
+    run === runs.at(-1) && run.runner !== 'TAP' ? run : { ...run, unfinished: undefined },
+  );
   return { ...sumRuns(excused), namesPasses: false, partial: true, counted: false };
 }
 
