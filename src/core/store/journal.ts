@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { type Fact, JOURNAL_VERSION, type RunEvent } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
 import { applyEvent, foldRun, type RunState } from '../model/state.ts';
+import { stateHome } from '../process/home.ts';
 import { PRIVATE_FILE } from './files.ts';
 import { appendLines, isDiskFull, tailLines } from './json-lines.ts';
 import { isRunLive } from './lock.ts';
-import { journalFile, stateHome } from './paths.ts';
+import { journalFile } from './paths.ts';
 
 export interface Journal {
   /** On a full disk the event is held, and written with the next that fits. Only a lost ending throws. */

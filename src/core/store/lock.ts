@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { renameSync, rmdirSync, rmSync, utimes } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../model/refusal.ts';
+import { stateHome } from '../process/home.ts';
 import { identify, isFromThisHost } from '../process/identity.ts';
 import { errorCode, makeFolder, writeJson } from './files.ts';
 import {
@@ -13,7 +14,6 @@ import {
   lockFolder,
   TOUCH_EVERY_MS,
 } from './lock/holders.ts';
-import { stateHome } from './paths.ts';
 
 export interface Lock {
   release(): void;

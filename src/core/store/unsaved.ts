@@ -1,8 +1,9 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateHome } from '../process/home.ts';
 import { type Identity, identify, isFromThisHost, isRunning } from '../process/identity.ts';
 import { listFolder, readJson, writeJson } from './files.ts';
-import { digest, stateHome } from './paths.ts';
+import { digest } from './paths.ts';
 
 interface Window {
   process: Identity;
