@@ -7,11 +7,15 @@ import { localSupervisor } from '../process/supervisor.ts';
 import type { Agent, Env } from './agent.ts';
 import { claude } from './claude/claude.ts';
 import type { AgentCli, Probe } from './cli.ts';
+import { codex } from './codex/codex.ts';
 import { commandAgent } from './command/command.ts';
+import { copilot } from './copilot/copilot.ts';
+import { gemini } from './gemini/gemini.ts';
 import { createTail } from './invocation/tail.ts';
+import { opencode } from './opencode/opencode.ts';
 
 /** In the order in which a default is chosen. */
-const CLIS: AgentCli[] = [claude];
+const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
 
 const PROBE_MS = 15_000;
 
@@ -30,7 +34,7 @@ export interface AgentSurvey {
  * With `where.cwd`, a command that starts with a relative path is looked for too.
  */
 export async function resolveAgent(
-  spec: { use: string | null; command?: string },
+  spec: { use: string | null; command?: string; args?: string[] },
   env: Env,
   where: { cwd?: string; shell?: string } = {},
 ): Promise<Agent> {
@@ -40,7 +44,11 @@ export async function resolveAgent(
   for (const cli of wanted) {
     const program = await findProgram(cli.name, withAgentPath(env));
     if (!program) continue;
-    if ((await cli.isLoggedIn(env, (args) => probe(program, args, env))) !== false) return cliAgent(cli, program, env);
+    // A loop's own arguments may choose a provider that needs no login.
+    const loggedIn = spec.args?.length
+      ? null
+      : await cli.isLoggedIn(env, (args) => probe(program, args, env, where.cwd));
+    if (loggedIn !== false) return cliAgent(cli, program);
     loggedOut ??= cli;
   }
   if (loggedOut) throw new Refusal('not-logged-in', `${loggedOut.title} is not logged in. ${loggedOut.howToLogIn}`);
@@ -62,15 +70,18 @@ export function surveyAgents(env: Env): Promise<AgentSurvey[]> {
   );
 }
 
-function cliAgent(cli: AgentCli, program: string, env: Env): Agent {
+function cliAgent(cli: AgentCli, program: string): Agent {
   return {
     name: cli.name,
     title: cli.title,
     program,
-    checkerModel: cli.checkerModel?.(env),
+    checkerModel: cli.checkerModel,
     describePermissions({ permissions }, allow) {
       if (permissions === 'full') return ['do anything that you can, without asking'];
-      return ['edit files in the workspace', ...(cli.leastPermissions ?? allow.map((command) => `run ${command}`))];
+      return [
+        'edit files in the workspace',
+        ...(cli.describeCommands?.(allow) ?? allow.map((command) => `run ${command}`)),
+      ];
     },
     async converse(request, report) {
       const conversation = await cli.converse(program, request, {
@@ -96,9 +107,9 @@ function agentPath(env: Env): Env {
   return { [key]: [env.DONEWHEN_AGENT_PATH, env[key]].filter(Boolean).join(delimiter) };
 }
 
-async function probe(program: string, args: string[], env: Env): Promise<Probe> {
+async function probe(program: string, args: string[], env: Env, cwd = tmpdir()): Promise<Probe> {
   const supervisor = localSupervisor();
-  const child = startChild({ argv: [program, ...args], cwd: tmpdir(), env: withAgentPath(env), input: '', supervisor });
+  const child = startChild({ argv: [program, ...args], cwd, env: withAgentPath(env), input: '', supervisor });
   const stdout = createTail(16_384);
   child.stdout?.on('data', stdout.add);
   child.stderr?.resume();

@@ -8,12 +8,12 @@ export interface AgentCli {
   npmPackage: string;
   /** An instruction, as a sentence. */
   howToLogIn: string;
-  /** Its cheap model, if one is safe to assume in this environment. */
-  checkerModel?(env: Env): string | undefined;
+  /** Its cheap model, if every account has one by the same name. */
+  checkerModel?: string;
   /** Spends nothing. `null` where only a request to the model could tell. */
   isLoggedIn(env: Env, run: (args: string[]) => Promise<Probe>): Promise<boolean | null>;
-  /** What least permissions come to, where they are not a list of commands. */
-  leastPermissions?: string[];
+  /** What a maker may run, where that is more than the commands that are allowed. */
+  describeCommands?(allow: string[]): string[];
   converse(program: string, request: AgentRequest, report: Reporter): Promise<Conversation>;
 }
 

@@ -28,6 +28,8 @@ export interface Reporter {
   printed(text: string): void;
   message(text: string): void;
   toolStarted(id: string, name: string, text: string): void;
+  /** A tool is at work, and will be reported only once it has finished. */
+  toolRunning(id: string): void;
   toolEnded(id: string): void;
   /** The agent is about to ask the model again. If that would break a limit, it is stopped and this is false. */
   continuing(): boolean;

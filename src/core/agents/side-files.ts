@@ -1,6 +1,8 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import type { Env } from './agent.ts';
 import { parseJson } from './json.ts';
 
 /** Writes a file for an agent to read, and returns its path. */
@@ -27,6 +29,11 @@ export function followRecords(path: string, onRecord: (record: unknown) => void,
     unfinished = lines.pop() ?? '';
     for (const line of lines) onRecord(parseJson(line));
   };
+}
+
+/** The home folder as an agent that is started with `env` sees it. */
+export function homeOf(env: Env): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 /** Zero for a file that is not there. */

@@ -14,7 +14,7 @@ export const claude: AgentCli = {
   title: 'Claude Code',
   npmPackage: '@anthropic-ai/claude-code',
   howToLogIn: 'Run `claude auth login`, or set a valid ANTHROPIC_API_KEY.',
-  checkerModel: () => 'haiku',
+  checkerModel: 'haiku',
 
   async isLoggedIn(env, run) {
     if (env.ANTHROPIC_API_KEY || env.ANTHROPIC_AUTH_TOKEN || env.CLAUDE_CODE_OAUTH_TOKEN) return true;

@@ -11,6 +11,7 @@ const RUNNING_TOOL_MS = 10 * 60_000;
 export interface Brake {
   heard(): void;
   toolStarted(id: string): void;
+  toolRunning(id: string): void;
   toolEnded(id: string): void;
   /** Asked just before the model is: the cheapest moment to stop. */
   beforeResponse(): Cut | undefined;
@@ -39,6 +40,9 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
     toolStarted(id) {
       running.add(id);
       steps++;
+    },
+    toolRunning(id) {
+      running.add(id);
     },
     toolEnded(id) {
       running.delete(id);

@@ -64,6 +64,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
       brake.toolStarted(id);
       request.onActivity({ by, kind: 'tool', name, text: clip(text, LONGEST_TOOL_TEXT) });
     },
+    toolRunning: brake.toolRunning,
     toolEnded: brake.toolEnded,
     continuing() {
       cutShort(brake.beforeResponse());

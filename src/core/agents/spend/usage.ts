@@ -28,3 +28,9 @@ export interface Prices {
 export function countTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite;
 }
+
+/** For an API whose input count includes the cached tokens. Without an input and an output count, nothing is known. */
+export function splitInput({ input, output, cacheRead = 0, cacheWrite = 0 }: Partial<Tokens>): Tokens | undefined {
+  if (input === undefined || output === undefined) return undefined;
+  return { input: Math.max(input - cacheRead - cacheWrite, 0), output, cacheRead, cacheWrite };
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { AgentRequest } from '../agent.ts';
+import { simpleCommands } from '../allow.ts';
+import type { AgentCli } from '../cli.ts';
+import { onEvents } from '../events.ts';
+import { followRecords, homeOf, sizeOf } from '../side-files.ts';
+import { copilotEvents, reportUsage } from './events.ts';
+
+const CREDITS_PER_USD = 100;
+const FEWEST_CREDITS = 30;
+
+export const copilot: AgentCli = {
+  name: 'copilot',
+  title: 'Copilot CLI',
+  npmPackage: '@github/copilot',
+  howToLogIn:
+    'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN (COPILOT_PROVIDER_API_KEY for your own provider).',
+  describeCommands: (allow) => stemsOf(allow).map((stem) => `run ${stem} with any arguments`),
+  isLoggedIn: async (env) => (env.COPILOT_PROVIDER_BASE_URL || env.COPILOT_GITHUB_TOKEN ? true : null),
+
+  async converse(program, request, report) {
+    const { env, model, resume } = request;
+    const id = resume?.id ?? randomUUID();
+    const log = join(env.COPILOT_HOME || join(homeOf(env), '.copilot'), 'session-state', id, 'events.jsonl');
+    const readLog = followRecords(log, (record) => reportUsage(record, report), sizeOf(log));
+    // Its own limit has a minimum, and counts the whole session.
+    const credits = resume || request.prices ? 0 : Math.floor(request.limits.costUsd * CREDITS_PER_USD);
+    report.session(id);
+    return {
+      argv: [
+        ...[program, '--output-format', 'json', '--no-ask-user', `--session-id=${id}`, ...permissionFlags(request)],
+        ...(credits >= FEWEST_CREDITS ? [`--max-ai-credits=${credits}`] : []),
+        ...(model ? [`--model=${model}`] : []),
+        ...request.args,
+      ],
+      ...(request.role === 'checker' && { env: { COPILOT_ALLOW_ALL: 'false' } }),
+      input: request.prompt,
+      listen: (child) => onEvents(child, copilotEvents(readLog, report)),
+      poll: readLog,
+      exited(_exitCode, stderr) {
+        // Before it has a session, it has no events.
+        if (/^Error: No authentication information/m.test(stderr))
+          report.fault({ kind: 'auth', message: 'not logged in' });
+      },
+      // Its launcher does not pass a signal on.
+      polite: { signal: 'SIGINT', to: 'group', graceMs: 500 },
+    };
+  },
+};
+
+function permissionFlags({ role, permissions, allow, readable }: AgentRequest): string[] {
+  const folders = readable.map((folder) => `--add-dir=${folder}`);
+  if (role === 'checker') {
+    return ['--available-tools=view,grep,rg,glob', '--no-custom-instructions', '--disable-builtin-mcps', ...folders];
+  }
+  // Nothing says that a sub-agent's usage is in the file that is metered.
+  const noSubagents = '--excluded-tools=task';
+  if (permissions === 'full') return ['--allow-all', noSubagents];
+  const rules = ['write', ...stemsOf(allow).map((stem) => `shell(${stem}:*)`)];
+  return [...rules.map((rule) => `--allow-tool=${rule}`), noSubagents, '--disable-builtin-mcps', ...folders];
+}
+
+/** Its rules can name a program, and the subcommand of a few, but no other arguments. */
+function stemsOf(allow: string[]): string[] {
+  const stem = /^(?:\w+=\S*\s+)*((?:git|gh) [a-z-]+|[^\s(),'"]+)/;
+  return [...new Set(simpleCommands(allow).flatMap((command) => stem.exec(command)?.[1] ?? []))];
+}

@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { onLines } from '../../process/lines.ts';
+import type { Env } from '../agent.ts';
+import type { AgentCli } from '../cli.ts';
+import { onEvents } from '../events.ts';
+import { homeOf } from '../side-files.ts';
+import { followChat } from './chat.ts';
+import { geminiEvents } from './events.ts';
+import { exitFault, retryFault } from './faults.ts';
+import { permissionFlags } from './permissions.ts';
+
+export const gemini: AgentCli = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  npmPackage: '@google/gemini-cli',
+  howToLogIn: 'Run `gemini` once and sign in, or set a valid GEMINI_API_KEY.',
+  checkerModel: 'flash',
+
+  async isLoggedIn(env) {
+    if (env.GEMINI_API_KEY) return true;
+    // Without a sign-in method in its settings, a key may still be in one of the .env files that it reads.
+    const settings = await readFile(join(geminiHome(env), 'settings.json'), 'utf8').catch(() => '');
+    return settings.includes('"selectedType"') ? true : null;
+  },
+
+  async converse(program, request, report) {
+    const { model, resume } = request;
+    const chat = followChat(geminiHome(request.env), report);
+    const events = geminiEvents(chat, report);
+    return {
+      argv: [
+        ...[program, '--output-format', 'stream-json', '--skip-trust', ...permissionFlags(request)],
+        ...(model ? ['--model', model] : []),
+        ...(resume ? ['--resume', resume.id] : []),
+        ...request.args,
+      ],
+      input: request.prompt,
+      listen(child) {
+        onEvents(child, events.handlers);
+        onLines(child.stderr, (line) => {
+          const fault = retryFault(line);
+          if (fault) report.fault(fault);
+        });
+      },
+      poll(gone) {
+        chat.read();
+        if (gone) events.flush();
+      },
+      exited(exitCode, stderr) {
+        const fault = exitFault(exitCode, events.error(), stderr);
+        if (fault) report.fault(fault);
+      },
+      // Sent to the group, a signal leaves its shell commands running.
+      polite: { signal: 'SIGTERM', to: 'pid', graceMs: 500 },
+    };
+  },
+};
+
+function geminiHome(env: Env): string {
+  return join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
+}

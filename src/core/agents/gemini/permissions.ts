@@ -1,0 +1,57 @@
+import type { AgentRequest } from '../agent.ts';
+import { simpleCommands } from '../allow.ts';
+import { writeSideFile } from '../side-files.ts';
+
+type Rule = Record<string, string | string[] | number | boolean>;
+
+/** A sub-agent's usage is missing from the file that is metered live. */
+const NO_SUBAGENTS: Rule = { toolName: 'invoke_agent', decision: 'deny', priority: 999 };
+
+export function permissionFlags(request: AgentRequest): string[] {
+  const { role, permissions, readable, scratch } = request;
+  const mode = role === 'checker' ? 'default' : permissions === 'full' ? 'yolo' : 'auto_edit';
+  const rules = { default: checkerRules, yolo: () => [NO_SUBAGENTS], auto_edit: makerRules }[mode](request);
+  return [
+    ...['--approval-mode', mode, '--policy', writeSideFile(scratch, `gemini-${role}.toml`, asToml(rules))],
+    ...readable.flatMap((folder) => ['--include-directories', folder]),
+    ...(role === 'checker' ? ['--extensions', 'none', '--allowed-mcp-server-names', 'none'] : []),
+  ];
+}
+
+function makerRules({ allow, readable }: AgentRequest): Rule[] {
+  const quoted = (folder: string) =>
+    JSON.stringify(folder)
+      .slice(1, -1)
+      .replace(/[^\w/]/g, (mark) => (mark > '~' ? mark : `\\${mark}`));
+  return [
+    NO_SUBAGENTS,
+    { toolName: ['web_fetch', 'google_web_search', 'enter_plan_mode'], decision: 'deny', priority: 999 },
+    // An included folder would otherwise be as editable as the workspace.
+    ...readable.map((folder) => ({
+      toolName: ['write_file', 'replace'],
+      argsPattern: `"file_path":"${quoted(folder)}`,
+      decision: 'deny',
+      priority: 999,
+    })),
+    ...simpleCommands(allow).map((commandPrefix) => ({
+      toolName: 'run_shell_command',
+      commandPrefix,
+      allowRedirection: true,
+      decision: 'allow',
+      priority: 900,
+    })),
+  ];
+}
+
+function checkerRules(): Rule[] {
+  return [
+    { toolName: '*', decision: 'deny', priority: 998 },
+    { toolName: ['read_file', 'list_directory', 'grep_search', 'glob'], decision: 'allow', priority: 999 },
+  ];
+}
+
+/** These values are the same in JSON and in TOML. */
+function asToml(rules: Rule[]): string {
+  const lines = (rule: Rule) => Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
+  return rules.map((rule) => `[[rule]]\n${lines(rule).join('')}`).join('\n');
+}

@@ -1,0 +1,65 @@
+import type { AgentRequest, Env } from '../agent.ts';
+import { simpleCommands } from '../allow.ts';
+import { entriesAt } from '../json.ts';
+
+/** The rules are an agent's own, because those outrank every other rule in every configuration file. */
+export const AGENT_NAME = 'donewhen';
+
+/** Nothing may be left to ask about: a question ends the whole run. */
+const SECRETS = { '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' };
+
+const WITHOUT_THE_PROJECT = {
+  OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+  OPENCODE_DISABLE_CLAUDE_CODE: '1',
+  OPENCODE_DISABLE_EXTERNAL_SKILLS: '1',
+};
+
+export async function opencodeSettings(request: AgentRequest): Promise<Env> {
+  const theirs = request.env.OPENCODE_CONFIG_CONTENT;
+  const config: object = theirs ? (await import('jsonc-parser')).parse(theirs) : {};
+  const agent = {
+    ...Object.fromEntries(entriesAt(config, 'agent')),
+    [AGENT_NAME]: { mode: 'primary', permission: rulesFor(request) },
+  };
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, agent }),
+    ...(request.role === 'checker' && WITHOUT_THE_PROJECT),
+  };
+}
+
+/** The last rule that matches wins. Sub-agents are always off, since their cost is never reported. */
+function rulesFor({ role, permissions, allow, readable }: AgentRequest): object {
+  const folders = readable.map((folder) => `${folder.replaceAll('\\', '/')}/*`);
+  const outside = { '*': 'deny', ...each(folders, 'allow') };
+  if (role === 'checker') {
+    return {
+      '*': 'deny',
+      read: { '*': 'allow', ...SECRETS },
+      grep: 'allow',
+      glob: 'allow',
+      external_directory: outside,
+    };
+  }
+  if (permissions === 'full') return { '*': 'allow', task: 'deny' };
+  const commands = simpleCommands(allow).flatMap((command) => [command, `${command} *`]);
+  return {
+    read: SECRETS,
+    // Paths are relative to the repository, or to the top of the disk where there is none.
+    edit: {
+      '*': 'allow',
+      '../*': 'deny',
+      ...each(
+        folders.map((folder) => folder.slice(1)),
+        'deny',
+      ),
+    },
+    bash: { '*': 'deny', ...each(commands, 'allow') },
+    external_directory: outside,
+    doom_loop: 'allow',
+    ...each(['task', 'webfetch', 'websearch'], 'deny'),
+  };
+}
+
+function each(patterns: string[], action: 'allow' | 'deny'): Record<string, string> {
+  return Object.fromEntries(patterns.map((pattern) => [pattern, action]));
+}
