@@ -3,6 +3,7 @@ import { showAgents } from './agents/agents.ts';
 import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
+import { registerLanguageFeatures } from './language/register.ts';
 import { registerReport } from './report/register.ts';
 import { Launcher } from './runner/launcher.ts';
 import { publishContextKeys } from './runs/context-keys.ts';
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const terminals = new RunTerminals(runs);
   const launcher = new Launcher(runs, terminals);
 
+  registerLanguageFeatures(context, results);
   context.subscriptions.push(
     runs,
     results,

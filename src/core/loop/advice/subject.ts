@@ -11,10 +11,8 @@ export interface Subject {
   scripts: () => Map<string, string>;
 }
 
-/** Every piece of advice ends by saying what to do, so that it is of use where no quick fix can be offered. */
 export function remarkOn(source: Source, path: Path, why: string, fix: Fix | undefined): Remark {
-  const message = fix ? `${why} ${fix.title}.` : why;
-  return { ...spanOf(source, locate(source, path).value), message: message.replace(/\p{Cc}+/gu, ' '), fix };
+  return { ...spanOf(source, locate(source, path).value), message: why.replace(/\p{Cc}+/gu, ' '), fix };
 }
 
 export function testCommand({ commands }: Subject): string {

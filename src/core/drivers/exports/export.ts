@@ -1,0 +1,27 @@
+import { listLoops } from '../../loop/files.ts';
+import { resolveLoop } from '../../loop/flags.ts';
+import { loadLoop } from '../../loop/load.ts';
+import { listSome } from '../../model/format.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { exportChecker } from './checker.ts';
+import { exportGithub } from './github.ts';
+import { exportGoal } from './goal.ts';
+
+export type ExportFormat = 'goal' | 'checker' | 'github';
+
+/**
+ * The named loops in another tool's terms. With no name, a workflow has the folder's scheduled loops, or else all
+ * of them; the other formats take its only loop, or else its tests.
+ */
+export async function exportLoops(folder: string, format: ExportFormat, names: string[]): Promise<string> {
+  const own = listLoops(folder).filter(({ personal }) => !personal);
+  const chosen = names.length > 0 ? [...new Set(names)] : own.map(({ name }) => name);
+  if (format === 'github') {
+    const loops = await Promise.all(chosen.map((name) => loadLoop(folder, name)));
+    const scheduled = loops.filter(({ schedule }) => schedule);
+    return exportGithub(folder, names.length === 0 && scheduled.length > 0 ? scheduled : loops);
+  }
+  if (chosen.length > 1) throw new Refusal('usage', `Name the one loop to export: ${listSome(chosen, 10)}.`);
+  const { loop } = await resolveLoop(folder, chosen[0], {});
+  return format === 'goal' ? exportGoal(loop) : exportChecker(loop);
+}

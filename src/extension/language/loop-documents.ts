@@ -1,0 +1,26 @@
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
+import type { Span } from '../../core/loop/problem.ts';
+
+const FILE_NAME = '*.{[yY][aA][mM][lL],[yY][mM][lL]}';
+
+/** By place and not by language, so that other YAML files are left alone. */
+export const LOOP_FILES: vscode.DocumentSelector = [
+  { scheme: 'file', pattern: `**/${LOOPS_FOLDER}/${FILE_NAME}` },
+  { scheme: 'file', pattern: new vscode.RelativePattern(vscode.Uri.file(personalLoopsFolder()), FILE_NAME) },
+];
+
+export function isLoopFile(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(LOOP_FILES, document) > 0;
+}
+
+/** Where the loop's commands run. A personal loop belongs to no folder. */
+export function folderOf({ uri }: vscode.TextDocument): string | undefined {
+  const parent = dirname(uri.fsPath);
+  return basename(parent) === LOOPS_FOLDER ? dirname(parent) : undefined;
+}
+
+export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
+  return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
