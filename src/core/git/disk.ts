@@ -1,4 +1,5 @@
 import { accessSync, constants, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { errorCode } from '../store/files.ts';
 import { isWindows } from './command.ts';
 import { encodePath, parentsOf } from './names.ts';
 import type { Database } from './objects/database.ts';
@@ -56,7 +57,7 @@ function statOrNothing(file: Buffer): Stats | undefined {
   try {
     return lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
-    if (['ENOTDIR', 'EACCES', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (['ENOTDIR', 'EACCES', 'ELOOP'].includes(errorCode(error))) return undefined;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseObject } from '../store/files.ts';
 import { readIfThere } from './objects/layout.ts';
 import type { Snapshot } from './scan/scanner.ts';
 
@@ -7,10 +8,12 @@ import type { Snapshot } from './scan/scanner.ts';
 export interface Ledger {
   keep(id: string): void;
   note(snapshot: Snapshot): void;
+  /** The user's commit that the run began on. */
+  noteHead(head: string | null): void;
 }
 
 /** A line is an object's id. A snapshot's also has its lists, unless they are those of the snapshot before. */
-type Line = { id: string; taken?: true } & Partial<Omit<Snapshot, 'tree'>>;
+type Line = { id?: string; taken?: true; head?: string | null } & Partial<Omit<Snapshot, 'tree'>>;
 
 export function ledgersFolder(store: string): string {
   return join(store, 'ledgers');
@@ -26,6 +29,7 @@ export function openLedger(store: string, runId: string): Ledger {
       if (!kept.has(id)) append({ id });
       kept.add(id);
     },
+    noteHead: (head) => append({ head }),
     note({ tree, ...unrecorded }) {
       const lists = JSON.stringify(unrecorded);
       if (lists !== last.lists) append({ id: tree, taken: true, ...unrecorded });
@@ -35,15 +39,15 @@ export function openLedger(store: string, runId: string): Ledger {
   };
 }
 
-export function readLedger(store: string, runId: string): { kept: string[]; snapshots: Snapshot[] } {
+export function readLedger(store: string, runId: string) {
   const lines = readIfThere(join(ledgersFolder(store), runId))
     .split('\n')
-    .flatMap(parseLine);
+    .flatMap((text) => parseObject<Line>(text) ?? []);
   const snapshots: Snapshot[] = [];
-  for (const { id, taken, ...lists } of lines) {
-    if (taken) snapshots.push({ ignored: [], tooLarge: [], ...snapshots.at(-1), ...lists, tree: id });
+  for (const { id, taken, head, ...lists } of lines) {
+    if (id && taken) snapshots.push({ ignored: [], tooLarge: [], ...snapshots.at(-1), ...lists, tree: id });
   }
-  return { kept: lines.map(({ id }) => id), snapshots };
+  return { kept: lines.flatMap(({ id }) => id ?? []), snapshots, head: lines.find((line) => 'head' in line)?.head };
 }
 
 /** What the run's snapshots with this tree left out. For a tree that was put together, what its first one did. */
@@ -51,13 +55,4 @@ export function unrecordedIn(snapshots: Snapshot[], tree: string): Omit<Snapshot
   const taken = snapshots.filter((snapshot) => snapshot.tree === tree);
   const sources = taken.length > 0 ? taken : snapshots.slice(0, 1);
   return { ignored: sources.flatMap(({ ignored }) => ignored), tooLarge: sources.flatMap(({ tooLarge }) => tooLarge) };
-}
-
-function parseLine(text: string): Line[] {
-  try {
-    const line = JSON.parse(text);
-    return typeof line.id === 'string' ? [line] : [];
-  } catch {
-    return [];
-  }
 }

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, orNull } from './command.ts';
-import { LINK } from './disk.ts';
+import { EXECUTABLE, PLAIN } from './disk.ts';
 import { inStore, storeFolder } from './objects/layout.ts';
 import { type Entry, sameEntry } from './objects/trees.ts';
 import type { Snapshots } from './snapshots.ts';
@@ -13,26 +13,27 @@ export interface Versions<T> {
   theirs: T;
 }
 
-/** Both sides' changes in one entry, or `'conflict'`. */
+/** Where the versions' bytes are, and where the merged ones go: the store, or the user's repository. */
+export type Blobs = Pick<Snapshots, 'root' | 'read' | 'store'>;
+
+/** Both sides' changes in one entry, or `'conflict'`. `lastResort` gets a try where git finds a conflict. */
 export async function mergeEntries(
-  snapshots: Snapshots,
+  { root, read, store }: Blobs,
   { base, ours, theirs }: Versions<Entry | null>,
+  lastResort?: (contents: Versions<Buffer>) => Buffer | null,
 ): Promise<Entry | null | 'conflict'> {
   if (sameEntry(ours, base) || sameEntry(ours, theirs)) return theirs;
   if (sameEntry(theirs, base)) return ours;
-  if (!base || !ours || !theirs || [base, ours, theirs].some(({ mode }) => mode === LINK)) return 'conflict';
-  const { read } = snapshots;
-  const merged = await mergeBytes(snapshots.root, {
-    base: await read(base),
-    ours: await read(ours),
-    theirs: await read(theirs),
-  });
-  return merged ? snapshots.store(merged, ours.mode === base.mode ? theirs.mode : ours.mode) : 'conflict';
+  if (!base || !ours || !theirs) return 'conflict';
+  if (![base, ours, theirs].every(({ mode }) => mode === PLAIN || mode === EXECUTABLE)) return 'conflict';
+  const contents = { base: await read(base), ours: await read(ours), theirs: await read(theirs) };
+  const merged = (await mergeBytes(root, contents)) ?? lastResort?.(contents);
+  return merged ? store(merged, theirs.mode === base.mode ? ours.mode : theirs.mode) : 'conflict';
 }
 
 /** Git's three-way merge by lines. `null` for a conflict, and for a binary file that both sides changed. */
-export async function mergeBytes(root: string, { base, ours, theirs }: Versions<Buffer>): Promise<Buffer | null> {
-  if (ours.equals(base)) return theirs;
+async function mergeBytes(root: string, { base, ours, theirs }: Versions<Buffer>): Promise<Buffer | null> {
+  if (ours.equals(base) || ours.equals(theirs)) return theirs;
   if (theirs.equals(base)) return ours;
   const store = storeFolder(root);
   const folder = mkdtempSync(join(store, 'merge-'));

@@ -19,7 +19,7 @@ const USER_SETTINGS = /^GIT_(CONFIG_|AUTHOR_|COMMITTER_|ATTR_NOSYSTEM|LFS_)/;
  * outright also lets this work where someone else owns the files, as in a container.
  */
 export function inRepository(workTree: string, env: NodeJS.ProcessEnv = {}): GitContext {
-  const settings = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.longpaths=true'];
+  const settings = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.longpaths=true', 'core.safecrlf=false'];
   return {
     cwd: workTree,
     env: { ...gitEnvironment(USER_SETTINGS), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', ...env },

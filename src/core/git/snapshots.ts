@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Refusal } from '../model/refusal.ts';
 import { explainFullDisk, orNull } from './command.ts';
 import { locate, PLAIN, record } from './disk.ts';
+import { readHead } from './head.ts';
 import { openLedger, readLedger } from './ledger.ts';
 import { type Mtimes, trackMtimes } from './mtimes.ts';
 import { prepareStore, storeFolder } from './objects/layout.ts';
@@ -39,12 +40,15 @@ export interface SnapshotsOptions {
   runId: string | null;
   /** Go by today's ignore rules, instead of following all that the run's last snapshot did. */
   afresh?: boolean;
+  /** Use the index of this other work tree, to read `workTree` without its lock. */
+  indexOf?: string;
 }
 
 /** The caller holds the work tree's lock. Nothing here writes to the user's repository. */
-export async function openSnapshots({ root, workTree = root, runId, afresh }: SnapshotsOptions): Promise<Snapshots> {
+export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshots> {
+  const { root, workTree = root, runId, afresh, indexOf = workTree } = options;
   const store = storeFolder(root);
-  const repository = await readRepository(workTree);
+  const [repository, head] = await Promise.all([readRepository(workTree), readHead(workTree)]);
   const prepare = () => prepareStore(store, repository?.objects.format ?? 'sha1');
   await explained(prepare);
   const { reader, database, trees, sessions } = connectStore(store);
@@ -60,7 +64,7 @@ export async function openSnapshots({ root, workTree = root, runId, afresh }: Sn
 
   async function start(rebuild: boolean): Promise<() => Promise<Snapshot>> {
     prepare();
-    const view = openView(store, workTree, database, repository);
+    const view = openView({ store, workTree, indexOf, database, repository });
     if (rebuild) {
       view.reset();
       await dropDamagedObjects(store);
@@ -76,7 +80,10 @@ export async function openSnapshots({ root, workTree = root, runId, afresh }: Sn
     try {
       scan ??= await start(attempt === 3);
       const snapshot = await scan();
-      if (isFirst) scope.barred = new Set(snapshot.ignored);
+      if (isFirst) {
+        scope.barred = new Set(snapshot.ignored);
+        ledger?.noteHead(head);
+      }
       isFirst = false;
       latest = snapshot.tree;
       ledger?.note(snapshot);

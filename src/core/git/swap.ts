@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { treeFolder } from '../store/paths.ts';
 import { blockedAbove, locate, onDisk } from './disk.ts';
 import { mergeEntries } from './merge.ts';
 import { parentsOf } from './names.ts';
-import { replaceFile, storeFolder } from './objects/layout.ts';
+import { replaceFile, rescueFolder, storeFolder } from './objects/layout.ts';
 import { sameEntry } from './objects/trees.ts';
 import { viewPaths } from './scan/view.ts';
 import { openSnapshots, type Snapshots } from './snapshots.ts';
-import { removeDraft, type Skipped, type Write, writeFiles } from './write.ts';
+import { removeDraft, type Skipped, type Write, withPermissions, writeFiles } from './write.ts';
 
 /** A file that was written to while another version stood in for it. Neither edit is lost. */
 export interface Collision {
@@ -85,10 +84,7 @@ function describeSwap({ workTree, runId }: Snapshots, writes: Write[]): Journal 
   const parents = new Set(writes.flatMap(({ path }) => parentsOf(path)));
   return {
     runId,
-    writes: writes.map((write) => {
-      const found = locate(workTree, write.path);
-      return { ...write, permissions: found.kind === 'file' ? found.stats.mode & 0o7777 : undefined };
-    }),
+    writes: writes.map((write) => withPermissions(workTree, write)),
     folders: [...parents].filter((folder) => locate(workTree, folder).kind === 'folder'),
   };
 }
@@ -96,7 +92,7 @@ function describeSwap({ workTree, runId }: Snapshots, writes: Write[]): Journal 
 /** Safe to repeat from any point. An unsaved buffer does not stop it: the editor keeps that, and asks on saving. */
 async function putBack(snapshots: Snapshots, { writes, folders }: Journal): Promise<Collision[]> {
   const { workTree } = snapshots;
-  const reversed: Write[] = [];
+  const back: Write[] = [];
   const collisions = new Map<string, Collision>();
   for (const write of writes) {
     const { path, expected: before, next: standIn, permissions } = write;
@@ -104,11 +100,11 @@ async function putBack(snapshots: Snapshots, { writes, folders }: Journal): Prom
     const current = await snapshots.capture(path);
     // A stand-in that was deleted holds no edit to keep.
     const merged = current ? await mergeEntries(snapshots, { base: standIn, ours: current, theirs: before }) : before;
-    if (merged !== 'conflict') reversed.push({ path, expected: current, next: merged, permissions });
+    if (merged !== 'conflict') back.push({ path, expected: current, next: merged, permissions });
     if (merged !== 'conflict' && sameEntry(merged, before)) continue;
     collisions.set(path, { path, merged: merged !== 'conflict', copy: await saveCopy(snapshots, write) });
   }
-  const skipped = new Set((await writeFiles(snapshots, reversed, new Set())).skipped.map(({ path }) => path));
+  const skipped = new Set((await writeFiles(snapshots, back, new Set())).skipped.map(({ path }) => path));
   for (const write of writes.filter(({ path }) => skipped.has(path))) {
     collisions.set(write.path, { path: write.path, merged: false, copy: await saveCopy(snapshots, write) });
   }
@@ -119,9 +115,9 @@ async function putBack(snapshots: Snapshots, { writes, folders }: Journal): Prom
   return [...collisions.values()];
 }
 
-async function saveCopy({ root, read }: Snapshots, { path, expected }: Write): Promise<string | null> {
+async function saveCopy({ root, runId, read }: Snapshots, { path, expected }: Write): Promise<string | null> {
   if (!expected) return null;
-  const copy = join(treeFolder(root), 'rescued', expected.id.slice(0, 12), posix.basename(path));
+  const copy = join(rescueFolder(root, runId), expected.id.slice(0, 12), posix.basename(path));
   replaceFile(copy, await read(expected));
   return copy;
 }

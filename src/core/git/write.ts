@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, posix } from 'node:path';
+import { errorCode } from '../store/files.ts';
 import { unsavedPaths } from '../store/unsaved.ts';
 import { explainFullDisk } from './command.ts';
 import { blockedAbove, EXECUTABLE, type Found, LINK, locate, onDisk } from './disk.ts';
@@ -61,6 +62,19 @@ export async function writeFiles(
   return result;
 }
 
+/** The write with the permission bits that its file has now, so that its reverse gives them back. */
+export function withPermissions(workTree: string, write: Write): Write {
+  const found = locate(workTree, write.path);
+  return {
+    ...write,
+    permissions: found.kind === 'file' && found.stats.isFile() ? found.stats.mode & 0o7777 : undefined,
+  };
+}
+
+export function reversed(write: Write): Write {
+  return { ...write, expected: write.next, next: write.expected };
+}
+
 /** Removes what a killed write left beside `path`. */
 export function removeDraft(workTree: string, path: string): void {
   if (!blockedAbove(workTree, path)) rmSync(draftFor(workTree, path), { force: true });
@@ -70,7 +84,7 @@ async function tryWrite(snapshots: Snapshots, write: Write): Promise<Skipped['wh
   try {
     return await writeOne(snapshots, write);
   } catch (error) {
-    if (REFUSALS.has((error as NodeJS.ErrnoException).code ?? '')) return 'in-the-way';
+    if (REFUSALS.has(errorCode(error))) return 'in-the-way';
     throw explainFullDisk(error);
   }
 }

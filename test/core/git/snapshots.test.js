@@ -188,7 +188,7 @@ describe('kinds of work tree', () => {
 
   test('a linked worktree, found from a subfolder through a link', async () => {
     const root = join(scratchFolder(), 'linked: one');
-    git(scratchRepository({ 'd/a': '1' }), 'worktree', 'add', '-q', root);
+    git(scratchRepository({ 'd/a': '1' }), 'worktree', 'add', '-q', '--detach', root);
     const link = join(scratchFolder(), 'link');
     symlinkSync(join(root, 'd'), link);
     expect(findRoot(link)).toEqual({ root, isRepository: true });

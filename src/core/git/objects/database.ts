@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
+import { errorCode } from '../../store/files.ts';
 import { GitError } from '../command.ts';
 import { inStore, objectFormat, replaceFile } from './layout.ts';
 import { openSession } from './session.ts';
@@ -58,7 +59,7 @@ function writeLoose(store: string, id: string, object: Buffer): void {
     replaceFile(file, deflateSync(object, { level: 1 }));
   } catch (error) {
     // Windows does not let a rename replace the read-only file that git wrote.
-    if ((error as NodeJS.ErrnoException).code !== 'EPERM' || !existsSync(file)) throw error;
+    if (errorCode(error) !== 'EPERM' || !existsSync(file)) throw error;
   }
 }
 

@@ -8,6 +8,11 @@ export function storeFolder(root: string): string {
   return join(treeFolder(root), 'snapshots');
 }
 
+/** Plain copies of work that could be put nowhere else. Nothing prunes them. */
+export function rescueFolder(root: string, runId: string | null): string {
+  return join(treeFolder(root), 'rescued', runId ?? '');
+}
+
 /** Git in the store, deaf to the user's and the system's settings: no filter, hook or line-ending rule applies. */
 export function inStore(store: string, env: NodeJS.ProcessEnv = {}): GitContext {
   const deaf = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };

@@ -18,6 +18,14 @@ export interface Status {
   staged: boolean;
 }
 
+interface ViewOptions {
+  store: string;
+  workTree: string;
+  indexOf: string;
+  database: Database;
+  repository: RepositoryFacts | null;
+}
+
 export type View = ReturnType<typeof openView>;
 
 /** Where a work tree keeps its own files inside the store, and the ref that holds its base. */
@@ -27,8 +35,8 @@ export function viewPaths(store: string, workTree: string): { folder: string; ba
 }
 
 /** One work tree as the store sees it: a private index, and the base, a commit of the same files that HEAD names. */
-export function openView(store: string, workTree: string, database: Database, repository: RepositoryFacts | null) {
-  const { folder, baseRef } = viewPaths(store, workTree);
+export function openView({ store, workTree, indexOf, database, repository }: ViewOptions) {
+  const { folder, baseRef } = viewPaths(store, indexOf);
   const ignoresCase = repository?.ignoresCase ?? process.platform !== 'linux';
   const context: GitContext = {
     ...inStore(store, { GIT_DIR: folder, GIT_WORK_TREE: workTree }),

@@ -1,0 +1,120 @@
+import {
+  constants,
+  copyFileSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../model/refusal.ts';
+import { makeFolder } from '../store/files.ts';
+import { treeFolder } from '../store/paths.ts';
+import { explainFullDisk, GitError, git, gitLine, orNull } from './command.ts';
+import { examine, onDisk } from './disk.ts';
+import { readHead } from './head.ts';
+import { storeFolder } from './objects/layout.ts';
+import { inRepository } from './repository.ts';
+import { isRepositoryTop } from './root.ts';
+import { viewPaths } from './scan/view.ts';
+import { openSnapshots } from './snapshots.ts';
+
+/**
+ * A git worktree under the state folder, with the person's files as they are now, uncommitted and untracked ones too.
+ * Its HEAD is detached at theirs. It needs no lock, so it can start while another run works in the root.
+ */
+export async function createWorktree({ root, runId }: { root: string; runId: string }): Promise<string> {
+  if (!isRepositoryTop(root)) {
+    throw new Refusal(
+      'no-repository',
+      `A worktree needs a git repository, and ${root} is not in one. Run \`git init\` there, or run without a worktree.`,
+    );
+  }
+  // It has the root's name, which some tools take for the project's.
+  const worktree = join(worktreesFolder(root), runId, basename(root));
+  try {
+    await register(root, worktree, runId);
+    await Promise.all([copyIndex(root, worktree), copyFiles(root, worktree)]);
+    return worktree;
+  } catch (error) {
+    await removeWorktree({ root, worktree });
+    throw error instanceof GitError
+      ? new Refusal('no-worktree', `Could not make a worktree: ${error.message}`)
+      : explainFullDisk(error);
+  }
+}
+
+/** Removes the folder and git's note of it, and no other worktree's. The run's snapshots stay. Safe to repeat. */
+export async function removeWorktree({ root, worktree }: { root: string; worktree: string }): Promise<void> {
+  if (dirname(dirname(worktree)) !== worktreesFolder(root))
+    throw new Error(`${worktree} is not a worktree of Donewhen's.`);
+  const store = storeFolder(root);
+  const { folder, baseRef } = viewPaths(store, worktree);
+  for (const path of [worktree, folder, join(store, baseRef)])
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  await orNull(persistently(() => git(inRepository(root), ['worktree', 'remove', '--force', '--force', worktree])));
+  rmSync(dirname(worktree), { recursive: true, force: true });
+}
+
+function worktreesFolder(root: string): string {
+  return realpathSync.native(makeFolder(join(treeFolder(root), 'worktrees')));
+}
+
+async function register(root: string, worktree: string, runId: string): Promise<void> {
+  const head = await readHead(root);
+  const start = head ?? (await emptyCommit(root));
+  await persistently(() =>
+    git(inRepository(root), ['worktree', 'add', '--quiet', '--detach', '--no-checkout', worktree, start]),
+  );
+  // Git adds a worktree only at a commit. Where there is none yet, its HEAD is made unborn afterwards, like the root's.
+  if (!head) await git(inRepository(worktree), ['symbolic-ref', 'HEAD', `refs/heads/donewhen-unborn-${runId}`]);
+}
+
+async function emptyCommit(root: string): Promise<string> {
+  const tree = await gitLine(inRepository(root), ['mktree']);
+  const input = `tree ${tree}\nauthor Donewhen <> 0 +0000\ncommitter Donewhen <> 0 +0000\n\nStart\n`;
+  return gitLine(inRepository(root), ['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
+}
+
+/** So that `git status` shows the maker what it shows the person, and files added by force count as tracked. */
+async function copyIndex(root: string, worktree: string): Promise<void> {
+  const input = await git(inRepository(root), ['ls-files', '--stage', '-z']);
+  await git(inRepository(worktree), ['update-index', '-z', '--index-info'], { input });
+}
+
+async function copyFiles(root: string, worktree: string): Promise<void> {
+  const snapshots = await openSnapshots({ root, runId: null, indexOf: worktree });
+  try {
+    const { tree, tooLarge } = await snapshots.take();
+    const paths = [...(await snapshots.entries(tree)).keys(), ...tooLarge];
+    for (const folder of new Set(paths.map((path) => posix.dirname(path))))
+      mkdirSync(onDisk(worktree, folder), { recursive: true });
+    for (const path of paths) {
+      const found = examine(root, path);
+      if (found.kind !== 'file' && found.kind !== 'too-large') continue;
+      const [from, to] = [onDisk(root, path), onDisk(worktree, path)];
+      if (found.stats.isSymbolicLink()) symlinkSync(readlinkSync(from, 'buffer'), to);
+      else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      // No snapshot shows whether the maker wrote to a large file, so landing goes by its mtime.
+      if (found.kind === 'too-large') utimesSync(to, found.stats.atime, found.stats.mtime);
+    }
+  } finally {
+    await snapshots.close();
+  }
+}
+
+/** `git worktree` reads every worktree's files, and fails on those of one that another run is just adding or removing. */
+async function persistently<T>(step: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await step();
+    } catch (error) {
+      if (attempt === 5 || !(error instanceof GitError) || !/worktrees\/.*(commondir|gitdir|HEAD)/.test(error.message))
+        throw error;
+      await sleep(50 * attempt);
+    }
+  }
+}
