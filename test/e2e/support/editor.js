@@ -135,6 +135,8 @@ export class Editor {
       .locator('.monaco-list-row')
       .filter({ has: this.page.getByText(label, { exact: true }) });
     await expect(async () => {
+      // An open palette keeps the commands that it opened with.
+      if (await input.isVisible()) await input.press('Escape');
       await this.page.keyboard.press('F1');
       await input.fill(query, { timeout: 5000 });
       await row.first().click({ timeout: 5000 });
