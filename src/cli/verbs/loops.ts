@@ -6,6 +6,13 @@ export function defineLoopVerbs(program: Command): void {
 
   defineVerb(
     program,
+    'init [name]',
+    'Write a loop file from what the project has',
+    () => import('../commands/init.ts'),
+  );
+
+  defineVerb(
+    program,
     'list',
     "List this folder's loops and your personal ones",
     () => import('../commands/list.ts'),

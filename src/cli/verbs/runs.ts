@@ -29,4 +29,21 @@ export function defineRecordVerbs(program: Command): void {
     '--html <file>',
     'write it as one self-contained page instead',
   );
+
+  defineVerb(
+    program,
+    'restore [run]',
+    'Put the files back as they were; a preview without --yes',
+    () => import('../commands/restore.ts'),
+  )
+    .addOption(
+      new Option('--turn <n>', 'as they were after this turn; 0 is the start')
+        .argParser(wholeNumber)
+        .conflicts(['originals', 'undo']),
+    )
+    .addOption(new Option('--originals', 'only the tests and configuration that the maker changed').conflicts('undo'))
+    .option('--undo', 'as they were before the last restore')
+    .option('--theirs', 'include files that you saved during the run')
+    .option('-y, --yes', 'write the files')
+    .option('--json', 'print the preview or the result as one object');
 }

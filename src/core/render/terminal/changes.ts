@@ -1,4 +1,5 @@
-import type { Changes, FileChange } from '../../model/changes.ts';
+import type { Changes } from '../../model/changes.ts';
+import { describeLines } from '../../model/report.ts';
 import type { Style } from './style.ts';
 import { oneLine, table } from './text.ts';
 
@@ -8,7 +9,7 @@ export function changedFileLines(changes: Changes, style: Style, most = changes.
   const rows = shown.map((file) => [
     style.paint('dim', file.status),
     oneLine(file.from ? `${file.from} → ${file.path}` : file.path),
-    lineCounts(file, style),
+    style.paint('dim', describeLines(file)),
   ]);
   const more = changes.count - shown.length;
   return [...table(rows), ...(more > 0 ? [style.paint('dim', `… and ${more} more`)] : [])];
@@ -19,8 +20,4 @@ export function paintPatchLine(line: string, style: Style): string {
   if (/^(diff |index |--- |\+\+\+ )/.test(line)) return style.paint('bold', line);
   const tone = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
   return tone ? style.paint(tone, line) : line;
-}
-
-function lineCounts({ added, removed }: FileChange, style: Style): string {
-  return added === null ? 'binary' : `${style.paint('green', `+${added}`)} ${style.paint('red', `-${removed}`)}`;
 }

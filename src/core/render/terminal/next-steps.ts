@@ -13,15 +13,15 @@ interface Step {
 }
 
 const OFFERS: Record<Offer, Step> = {
-  continue: { verb: 'continue', palette: 'Continue Run...', why: 'go on, with fresh caps' },
-  replan: { verb: 'continue', flags: '--replan', palette: 'Re-plan and Continue...', why: 'try another approach' },
-  answer: { verb: 'continue', flags: '--answer "..."', palette: 'Answer Question...', why: 'answer, and go on' },
-  allow: { verb: 'continue', flags: '--allow', palette: 'Allow Command and Continue...', why: 'allow that, and go on' },
-  accept: { verb: 'accept', palette: 'Accept Changes...', why: 'accept the work as it is' },
+  continue: { verb: 'continue', palette: 'Continue', why: 'go on, with fresh caps' },
+  replan: { verb: 'continue', flags: '--replan', palette: 'Re-plan', why: 'try another approach' },
+  answer: { verb: 'continue', flags: '--answer "..."', palette: 'Answer', why: 'answer, and go on' },
+  allow: { verb: 'continue', flags: '--allow', palette: 'Allow and Continue', why: 'allow that, and go on' },
+  accept: { verb: 'accept', palette: 'Accept', why: 'accept the work as it is' },
   'restore-originals': {
     verb: 'restore',
     flags: '--originals',
-    palette: 'Put Original Tests Back...',
+    palette: 'Put the Originals Back',
     why: 'put the originals back',
   },
 };

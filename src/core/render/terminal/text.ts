@@ -31,7 +31,7 @@ export function indent(lines: string[], spaces = 2): string[] {
 /** The lines with `lead` before the first, and the others aligned under that one. */
 export function hang(lead: string, lines: string[]): string[] {
   const [first = '', ...rest] = lines;
-  return [(lead + first).trimEnd(), ...indent(rest, visibleLength(lead))];
+  return [lead + first, ...indent(rest, visibleLength(lead))];
 }
 
 /** Rows of cells as aligned columns. The cells may be painted. */

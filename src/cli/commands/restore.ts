@@ -1,0 +1,75 @@
+import { applyRestore, planRestore, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
+import { blockingFinding } from '../../core/model/check.ts';
+import { plural } from '../../core/model/format.ts';
+import { Refusal } from '../../core/model/refusal.ts';
+import { lastCheck } from '../../core/model/state.ts';
+import { indent, oneLine, table } from '../../core/render/terminal/text.ts';
+import type { RunRecord } from '../../core/store/history.ts';
+import { readRun } from '../../core/store/journal.ts';
+import { cancelSignal } from '../cancel-signal.ts';
+import { chosenRun } from '../chosen-run.ts';
+import { printJson, printLines, style } from '../output.ts';
+import { root } from '../place.ts';
+
+interface Options {
+  turn?: number;
+  originals?: boolean;
+  undo?: boolean;
+  theirs?: boolean;
+  yes?: boolean;
+  json?: boolean;
+}
+
+const NOT_RECORDED =
+  'Snapshots do not record ignored files (such as node_modules), very large files, commits, or anything outside the repository. Those stay as they are.';
+
+export default async function restore(id: string | undefined, options: Options): Promise<number> {
+  const plan = await planFor(chosenRun(id), options);
+  // Once begun, the writing is finished: half a restore is worse than either state.
+  if (options.yes) cancelSignal();
+  const result = options.yes ? await applyRestore(plan) : undefined;
+
+  if (options.json) printJson({ ...plan, applied: Boolean(result), ...result });
+  else if (!result) printLines([...fileLines(plan), ...previewLines(plan)]);
+  else {
+    const written = new Set(result.written);
+    const changes = plan.changes.filter(({ path }) => written.has(path));
+    const done = { ...plan, changes, left: [...plan.left, ...result.skipped] };
+    printLines([...fileLines(done), ...resultLines(done)]);
+  }
+  return result?.skipped.length ? 1 : 0;
+}
+
+function planFor({ runId, runFolder }: RunRecord, { turn, originals, undo, theirs }: Options): Promise<RestorePlan> {
+  if (undo) return planRestore(root, runId, 'undo');
+  if (turn !== undefined) return planRestore(root, runId, turn, { includeTheirs: theirs });
+  if (!originals) throw new Refusal('usage', 'Say what to restore: --turn N (0 is the start), --originals or --undo.');
+  const state = readRun(runFolder);
+  const paths = state && blockingFinding(lastCheck(state), 'test-change')?.paths;
+  if (!paths) throw new Refusal('no-test-change', `Run ${runId} did not end on a change to the originals.`);
+  return planRestore(root, runId, 'origin', { paths, includeTheirs: theirs });
+}
+
+function fileLines({ changes, left }: RestorePlan): string[] {
+  const rows = [
+    ...changes.map(({ action, path }) => [style.paint('dim', action), oneLine(path)]),
+    ...left.map(({ path, why }) => [style.paint('yellow', 'leave'), oneLine(path), style.paint('dim', WHY_LEFT[why])]),
+  ];
+  return rows.length > 0 ? [...indent(table(rows)), ''] : [];
+}
+
+function previewLines({ changes, left }: RestorePlan): string[] {
+  const count = plural(changes.length, 'file');
+  return [
+    changes.length > 0
+      ? `This is a preview. Add --yes to restore ${count}, which can be undone.`
+      : 'Nothing to restore.',
+    ...(left.some(({ why }) => why === 'theirs') ? ['Add --theirs to include the files that you saved.'] : []),
+    ...style.fit(NOT_RECORDED, 0).map((line) => style.paint('dim', line)),
+  ];
+}
+
+function resultLines({ changes, runId }: RestorePlan): string[] {
+  if (changes.length === 0) return ['Nothing was restored.'];
+  return [`Restored ${plural(changes.length, 'file')}. To undo it: donewhen restore ${runId} --undo --yes`];
+}
