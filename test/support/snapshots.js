@@ -4,11 +4,11 @@ import { afterEach, beforeEach, onTestFinished, vi } from 'vitest';
 import { openSnapshots } from '../../src/core/git/snapshots.ts';
 import { gitEnv, scratchFolder } from './scratch.js';
 
-/** Gives each test of the file its own state folder and home, and git no settings but the test's own. */
+/** Gives each test of the file its own state folder, and git no settings but the test's own. */
 export function isolateGit() {
   beforeEach(() => {
     const home = scratchFolder();
-    const env = { ...gitEnv, HOME: home, XDG_CONFIG_HOME: join(home, '.config'), DONEWHEN_HOME: join(home, 'state') };
+    const env = { ...gitEnv, XDG_CONFIG_HOME: join(home, '.config'), DONEWHEN_HOME: join(home, 'state') };
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   });
   afterEach(() => vi.unstubAllEnvs());

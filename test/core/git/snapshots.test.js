@@ -143,7 +143,7 @@ describe('ignored files', () => {
 
   test("follow the user's own exclude files", async () => {
     const root = scratchRepository();
-    writeFiles(process.env.HOME, { '.config/git/ignore': '\ufeff*.swp\r\n' });
+    writeFiles(process.env.XDG_CONFIG_HOME, { 'git/ignore': '\ufeff*.swp\r\n' });
     writeFiles(root, { '.git/info/exclude': 'mine', mine: '', 'a.swp': '', a: '' });
     expect(await (await snapshotsOf(root)).files()).toEqual({ a: '' });
   });
