@@ -17,6 +17,8 @@ export interface Diagnosis {
   status: 'ok' | 'absent' | 'problem';
   detail: string;
   advice?: string;
+  /** On the line about an agent. */
+  agent?: AgentSurvey;
 }
 
 type Finding = Omit<Diagnosis, 'name'>;
@@ -91,6 +93,7 @@ function agentDiagnoses(agents: AgentSurvey[]): Diagnosis[] {
       status: isUsable(agent) ? 'ok' : 'absent',
       detail: describeAgent(agent),
       advice: agent.installed || !anyUsable ? agent.advice : undefined,
+      agent,
     }),
   );
   const advice = 'Install one of those above and log in, or give the loop a `command` maker.';

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import * as vscode from 'vscode';
 import type { AgentSurvey } from '../../core/agents/agents.ts';
+import type { Diagnosis } from '../../core/drivers/doctor.ts';
 import { listSome } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { callCli } from '../runner/command-line.ts';
@@ -9,7 +10,9 @@ import { workspaceFolders } from '../workspace/folders.ts';
 
 export async function surveyAgents(folder: string): Promise<AgentSurvey[]> {
   const progress = { location: vscode.ProgressLocation.Window, title: 'Looking for agents' };
-  return JSON.parse(await vscode.window.withProgress(progress, () => callCli(['doctor', '--json'], folder))).agents;
+  const printed = await vscode.window.withProgress(progress, () => callCli(['doctor', '--json'], folder));
+  const { findings }: { findings: Diagnosis[] } = JSON.parse(printed);
+  return findings.flatMap(({ agent }) => agent ?? []);
 }
 
 /** The preferred agent if it is ready, or else the first that is. */

@@ -7,6 +7,7 @@ import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';
+import { runInTerminal } from '../runner/in-terminal.ts';
 import type { Launcher } from '../runner/launcher.ts';
 import { offersOf, resetTime } from '../runs/offers.ts';
 import { pickRun } from '../runs/target.ts';
@@ -48,8 +49,11 @@ export async function followUp(kind: FollowUp, given: unknown, runs: RunTracker,
 
   const state = readRun(runFolder(run.root, run.runId));
   if (!state) throw new Refusal('no-run', 'That run is no longer in the history.');
-  const args = await WAYS[kind].ask(state);
-  if (args) await launcher.launch(args.toSpliced(1, 0, run.runId), state.info.folder);
+  const args = (await WAYS[kind].ask(state))?.toSpliced(1, 0, run.runId);
+  if (!args) return;
+  // Until the quota resets there is no run to show or cancel, so the wait gets a terminal of its own.
+  if (args.includes('--wait')) await runInTerminal(plain(`Continue ${state.info.loop}`), args, state.info.folder);
+  else await launcher.launch(args, state.info.folder);
 }
 
 async function askCaps(state: RunState): ReturnType<Way['ask']> {

@@ -55,6 +55,11 @@ export class Editor {
     return this.page.locator('.part.sidebar').getByRole('treeitem', { name }).first();
   }
 
+  /** The first row of the side bar that shows this text. */
+  row(text) {
+    return this.page.locator('.part.sidebar').getByRole('treeitem').filter({ hasText: text }).first();
+  }
+
   notification(text) {
     return this.page.locator('.notification-list-item').filter({ hasText: text });
   }

@@ -49,15 +49,17 @@ const BROWSER_FLAGS = [
  * VS Code on loopback with the packaged extension installed, in an environment built from nothing, and a browser for
  * it. The windows share one browser context, and so its cache of the workbench.
  */
-export async function startServer({ restricted = false, install = true, flags = [], contextOptions = {} } = {}) {
+export async function startServer({ restricted = false, contextOptions = {} } = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
   const data = scratchFolder({ 'User/settings.json': JSON.stringify(SETTINGS) });
   const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' });
   const common = [server, '--config', join(data, 'config.yaml'), '--user-data-dir', data];
   const options = { env, extendEnv: false };
-  if (install) await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
+  await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
 
-  const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened', ...flags];
+  const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'];
+  // Without this, newer versions ignore a request to run the in-host suite. The oldest has no such option.
+  if (process.env.DONEWHEN_EDITOR !== 'oldest') serve.push('--vscode-option', 'enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
   if (!restricted) without.push('workspace-trust');
   const child = execa(node, [...common, ...serve, ...without.map((feature) => `--disable-${feature}`)], {

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { agentEnv } from '../support/agents.js';
+import { startModel } from '../support/model/server.js';
+import { edit, say, shell } from '../support/model/steps.js';
+import { readText, scratchFolder, writeFiles } from '../support/scratch.js';
+import { PROJECT } from './support/projects.js';
+import { test } from './support/test.js';
+
+const FIX = [edit('sum.js', '  return a - b;', '  return a + b;'), say('The sign was wrong.')];
+
+test('the real Claude Code fixes a failing test from the palette', async ({ open }) => {
+  let steps = [];
+  const model = await startModel({ maker: () => steps.shift() ?? say('Nothing more to do.') });
+  const editor = await open(PROJECT);
+  const history = async () => JSON.parse((await editor.donewhen('history', '--json')).stdout);
+
+  await test.step('with no agent, it says how to get one', async () => {
+    await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await editor.press(editor.notification('No coding agent was found'), 'Show Agents');
+    await expect(editor.quickRow('Claude Code')).toContainText('npm install -g');
+    await editor.screenshot('agents');
+    await editor.page.keyboard.press('Escape');
+  });
+
+  await test.step('the agent path setting finds it', async () => {
+    writeFiles(editor.folder, { '.vscode/settings.json': JSON.stringify({ 'donewhen.agentPath': claudeFor(model) }) });
+    await expect(async () => {
+      await editor.command('Donewhen: Show Agents');
+      await expect(editor.quickRow('Claude Code')).toBeVisible();
+      expect(await editor.quickRow('Claude Code').innerText()).not.toContain('not installed');
+    }).toPass();
+    await editor.page.keyboard.press('Escape');
+  });
+
+  await test.step('one confirmation, with an unsaved file saved first', async () => {
+    await editor.openFile('sum.js');
+    await editor.page.keyboard.type('// mine\n');
+    steps = [...FIX];
+    await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await expect(editor.quickRow('Test command')).toContainText('npm test');
+    await expect(editor.quickRow('Agent')).toContainText('claude');
+    await editor.screenshot('confirmation');
+    await editor.pick('Cost');
+    await editor.answer('US dollars', '2');
+    await expect(editor.quickRow('Cost')).toContainText('2');
+    await editor.page.keyboard.press('Enter');
+
+    await expect(editor.status).toContainText('Done · 1 turn');
+    expect(readText(editor.folder, 'sum.js')).toMatch(/\/\/ mine[\s\S]*a \+ b/);
+    const [{ costUsd }] = await history();
+    expect(costUsd).toBeGreaterThan(0);
+    await expect(editor.status).toContainText(`$${costUsd.toFixed(2)}`);
+    await editor.screenshot('claude');
+  });
+
+  await test.step('the next time it is one command, and a denied command can be allowed', async () => {
+    writeFiles(editor.folder, PROJECT);
+    steps = [shell('git init scratch'), say('I was not allowed.')];
+    await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await expect(editor.status).toContainText('Blocked: permission needed');
+    steps = [shell('git init scratch'), ...FIX];
+    await editor.press(editor.notification('git init scratch'), 'Allow and Continue');
+    await expect(editor.dialog).toContainText('4 turns, $2 and 30m');
+    await editor.press(editor.dialog, 'Allow and Continue');
+    await expect(editor.status).toContainText('Done');
+    expect(readText(editor.folder, 'scratch/.git/HEAD')).toContain('ref:');
+  });
+  model.close();
+});
+
+/** A folder with a `claude` that talks to this model alone, since the editor's environment is shared by all tests. */
+function claudeFor(model) {
+  const { DONEWHEN_AGENT_PATH, ...settings } = agentEnv(model, 'claude');
+  const assignments = Object.entries(settings).map(([name, value]) => `${name}='${value}'`);
+  return scratchFolder({
+    claude: `#!/bin/sh\n${assignments.join(' ')} exec '${join(DONEWHEN_AGENT_PATH, 'claude')}' "$@"\n`,
+  });
+}

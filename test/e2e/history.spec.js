@@ -1,0 +1,78 @@
+import { expect } from '@playwright/test';
+import { checkWith, recordRun } from '../support/recorded-run.js';
+import { scratchRepository } from '../support/scratch.js';
+import { PROJECT } from './support/projects.js';
+import { test } from './support/test.js';
+
+const MARKUP = '$(bug) [click](command:workbench.action.openSettings) <b>bold</b> \x1b[2J';
+
+test('History and the status bar draw runs of every shape', async ({ open, server }) => {
+  process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
+  const editor = await open(PROJECT);
+  await editor.showSideBar();
+
+  await test.step('a checklist, and a wait with its countdown', async () => {
+    const items = ['Sign in', 'Sign out'].map((title) => ({ id: title, title, status: 'open' }));
+    const run = await recordRun(editor.folder, { loop: 'stories', items });
+    await run.turn({ files: { 'src/sign-in.js': 'export {};\n' }, check: checkWith(2) });
+    run.append({ type: 'item.changed', ...items[0], status: 'accepted' });
+    const until = new Date(Date.now() + 600_000).toISOString();
+    run.append({ type: 'wait.started', why: 'quota', text: 'Rate limited.', until });
+
+    await expect(editor.status).toHaveText(/Retrying in \d+m(\d+s)? · Items 1\/2 · Turn 1\/4/);
+    await expect(editor.status).not.toHaveText(await editor.status.innerText());
+    await expect(editor.row('Checklist')).toContainText('1 of 2 accepted');
+    await editor.row('Checklist').click();
+    await editor.row('Turn 1').click();
+    await expect(editor.row('Sign out')).toBeVisible();
+    await expect(editor.row('sign-in.js')).toContainText('src · added · +1 −0');
+    await editor.screenshot('waiting');
+
+    await run.end('stopped', 'quota', { detail: 'The quota is used up.', resetsAt: until });
+    await editor.press(editor.notification('out of quota'), /^Continue at \d/);
+    await editor.pick('when the quota resets');
+    await expect(editor.terminal).toContainText('Waiting for the quota to reset');
+    await editor.command('Terminal: Kill the Active Terminal Instance');
+  });
+
+  await test.step("other people's text stays text", async () => {
+    const run = await recordRun(editor.folder, { loop: MARKUP });
+    await run.turn({ activity: [{ kind: 'text', text: MARKUP }] });
+    await run.end('blocked', 'question', { detail: MARKUP });
+
+    const notification = editor.notification('The maker asks');
+    await expect(notification).toContainText('command:workbench.action.openSettings');
+    await expect(notification.locator('.notification-list-item-message').locator('a, b, .codicon')).toHaveCount(0);
+    await expect(editor.row('<b>bold</b>').first()).toContainText('bug');
+    await editor.press(notification, 'Answer');
+    await expect(editor.quickInput).toContainText('command:workbench.action.openSettings');
+    await expect(editor.quickInput.locator('.quick-input-message a, .codicon-bug')).toHaveCount(0);
+    await editor.page.keyboard.press('Escape');
+
+    await editor.status.hover();
+    await expect(editor.page.locator('.monaco-hover')).toContainText('<b>bold</b>');
+    await editor.command('Donewhen: Show Run in Terminal');
+    await editor.pick('<b>bold</b>');
+    await expect(editor.terminal).toContainText(/The maker asks.*<b>bold<\/b>/);
+    await expect(editor.page.locator('.codicon-bug')).toHaveCount(0);
+  });
+});
+
+test('History pages, and a window that opens shows the last outcome', async ({ open, server }) => {
+  process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
+  const folder = scratchRepository();
+  for (let number = 1; number <= 31; number++) {
+    await (await recordRun(folder, { loop: `loop-${number}.` })).end('stopped', 'cancelled');
+  }
+  const editor = await open(folder);
+  await expect(editor.status).toHaveText('Stopped: cancelled');
+  await expect(editor.notification('cancelled')).toHaveCount(0);
+
+  await editor.showSideBar();
+  await editor.row('loop-31.').click();
+  await editor.page.keyboard.press('End');
+  await expect(editor.row('loop-2.')).toBeVisible();
+  await expect(editor.row('loop-1.')).toBeHidden();
+  await editor.row('Show older runs').click();
+  await expect(editor.row('loop-1.')).toBeVisible();
+});

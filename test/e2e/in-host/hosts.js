@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { format } from 'node:util';
+import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
+import { scratchEnv } from '../../support/cli.js';
+import { scratchFolder } from '../../support/scratch.js';
+import { projectRoot } from '../../support/tools.js';
+
+const INSTALLED = ['/usr/share/code/code', '/Applications/Visual Studio Code.app/Contents/MacOS/Electron'];
+
+/** Desktop VS Code: the version that `DONEWHEN_DESKTOP` names, downloaded, or else one that is installed. */
+export async function findDesktop() {
+  const version = process.env.DONEWHEN_DESKTOP;
+  if (version) return downloadAndUnzipVSCode({ version, cachePath: join(projectRoot, '.tools/desktop') });
+  const hasScreen = process.platform !== 'linux' || process.env.DISPLAY;
+  return hasScreen ? INSTALLED.find(existsSync) : undefined;
+}
+
+/** Rejects if the suite fails. */
+export async function runOnDesktop(vscodeExecutablePath, { suite, folder }) {
+  const { HOME, ...env } = scratchEnv();
+  const profile = [`--user-data-dir=${scratchFolder()}`, `--extensions-dir=${scratchFolder()}`];
+  return runTests({
+    vscodeExecutablePath,
+    extensionDevelopmentPath: projectRoot,
+    extensionTestsPath: suite,
+    extensionTestsEnv: env,
+    launchArgs: [folder, '--disable-workspace-trust', ...profile],
+  });
+}
+
+/** The same in code-server. Gives the suite's exit code and the lines that it printed. */
+export async function runInServer({ url, context }, { suite, folder }) {
+  const page = await context.newPage();
+  const printed = [];
+  await page.exposeFunction('codeAutomationLog', (_, args) => printed.push(format(...args)));
+  const exited = new Promise((resolve) => page.exposeFunction('codeAutomationExit', resolve));
+
+  const remote = (path) => `vscode-remote://${new URL(url).host}${path}`;
+  const payload = [
+    ['extensionDevelopmentPath', remote(projectRoot)],
+    ['extensionTestsPath', remote(suite)],
+  ];
+  await page.goto(`${url}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
+  const exitCode = await exited;
+  await page.goto('about:blank');
+  await page.close();
+  return { exitCode, printed };
+}
