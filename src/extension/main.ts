@@ -4,6 +4,7 @@ import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
 import { registerLanguageFeatures } from './language/register.ts';
+import { registerAuthoring } from './loops/commands.ts';
 import { registerReport } from './report/register.ts';
 import { Launcher } from './runner/launcher.ts';
 import { publishContextKeys } from './runs/context-keys.ts';
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     registerStarting(launcher, runs, context.workspaceState),
     registerSteering(runs),
+    registerAuthoring(),
     registerReport(context, runs),
     registerTasks(launcher),
     registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),

@@ -23,7 +23,7 @@ test('History and the status bar draw runs of every shape', async ({ open, serve
     await expect(editor.status).not.toHaveText(await editor.status.innerText());
     await expect(editor.row('Checklist')).toContainText('1 of 2 accepted');
     await editor.row('Checklist').click();
-    await editor.row('Turn 1').click();
+    await editor.row(/^Turn 1/).click();
     await expect(editor.row('Sign out')).toBeVisible();
     await expect(editor.row('sign-in.js')).toContainText('src · added · +1 −0');
     await editor.screenshot('waiting');

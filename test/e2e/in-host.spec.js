@@ -1,11 +1,10 @@
 import { fileURLToPath } from 'node:url';
-import { expect } from '@playwright/test';
+import { expect, test } from '@playwright/test';
 import { readText, scratchRepository } from '../support/scratch.js';
 import { findDesktop, runInServer, runOnDesktop } from './in-host/hosts.js';
 import { FIX, loopFile, PROJECT } from './support/projects.js';
-import { test } from './support/test.js';
 
-test('the suite inside the extension host passes', async ({ server }) => {
+test('the suite inside the extension host passes', async () => {
   const loops = { ...loopFile('fix', FIX), ...loopFile('idle', 'true', { caps: { turns: 1 } }) };
   const folder = scratchRepository({ ...PROJECT, ...loops });
   const run = { suite: fileURLToPath(new URL('in-host/suite.cjs', import.meta.url)), folder };
@@ -15,7 +14,7 @@ test('the suite inside the extension host passes', async ({ server }) => {
   if (desktop) {
     await runOnDesktop(desktop, run);
   } else {
-    const { exitCode, printed } = await runInServer(server, run);
+    const { exitCode, printed } = await runInServer(run);
     expect(exitCode, printed.join('\n')).toBe(0);
   }
   // The suite's last test leaves this, so a host that ran none of it cannot pass.

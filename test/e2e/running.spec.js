@@ -14,7 +14,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await editor.inlineAction(editor.row('fix-sum'), 'Run Loop');
     await expect(editor.status).toHaveText('Turn 1/4 · $0.25/$5 · Stall 0/3');
     await expect(editor.terminal).toContainText('Looking at turn 1');
-    await expect(editor.row('Turn 1')).toContainText('working · $0.25');
+    await expect(editor.row(/^Turn 1/)).toContainText('working · $0.25');
     await expect(editor.row('node --test')).toContainText('1 of 1');
     await editor.screenshot('running');
   });
@@ -50,7 +50,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await expect(editor.status).toHaveText('Done · 2 turns · $0.50');
     await expect(editor.notification('Every condition holds after 2 turns')).toHaveCount(1);
     expect(readText(editor.folder, 'sum.js')).toContain('a + b');
-    await editor.row('Turn 2').click();
+    await editor.row(/^Turn 2/).click();
     await expect(editor.row('sum.js')).toContainText('+1 −3');
     await editor.screenshot('done');
     await editor.row('sum.js').click();

@@ -5,6 +5,7 @@ import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { scratchEnv } from '../../support/cli.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { projectRoot } from '../../support/tools.js';
+import { startServer } from '../support/server.js';
 
 const INSTALLED = ['/usr/share/code/code', '/Applications/Visual Studio Code.app/Contents/MacOS/Electron'];
 
@@ -30,7 +31,8 @@ export async function runOnDesktop(vscodeExecutablePath, { suite, folder }) {
 }
 
 /** The same in code-server. Gives the suite's exit code and the lines that it printed. */
-export async function runInServer({ url, context }, { suite, folder }) {
+export async function runInServer({ suite, folder }) {
+  const { url, context, stop } = await startServer({ forSuite: true });
   const page = await context.newPage();
   const printed = [];
   await page.exposeFunction('codeAutomationLog', (_, args) => printed.push(format(...args)));
@@ -43,7 +45,6 @@ export async function runInServer({ url, context }, { suite, folder }) {
   ];
   await page.goto(`${url}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
   const exitCode = await exited;
-  await page.goto('about:blank');
-  await page.close();
+  await stop();
   return { exitCode, printed };
 }

@@ -49,17 +49,17 @@ const BROWSER_FLAGS = [
  * VS Code on loopback with the packaged extension installed, in an environment built from nothing, and a browser for
  * it. The windows share one browser context, and so its cache of the workbench.
  */
-export async function startServer({ restricted = false, contextOptions = {} } = {}) {
+export async function startServer({ restricted = false, forSuite = false, contextOptions = {} } = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
   const data = scratchFolder({ 'User/settings.json': JSON.stringify(SETTINGS) });
   const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' });
   const common = [server, '--config', join(data, 'config.yaml'), '--user-data-dir', data];
   const options = { env, extendEnv: false };
-  await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
+  if (!forSuite) await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
 
   const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'];
-  // Without this, newer versions ignore a request to run the in-host suite. The oldest has no such option.
-  if (process.env.DONEWHEN_EDITOR !== 'oldest') serve.push('--vscode-option', 'enable-smoke-test-driver');
+  // Newer versions run the in-host suite only with this, which also hides notifications. The oldest lacks it.
+  if (forSuite && process.env.DONEWHEN_EDITOR !== 'oldest') serve.push('--vscode-option', 'enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
   if (!restricted) without.push('workspace-trust');
   const child = execa(node, [...common, ...serve, ...without.map((feature) => `--disable-${feature}`)], {

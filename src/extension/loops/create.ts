@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import { commandCondition, nameConditions, subjectOf } from '../../core/loop/defaults.ts';
+import { printLoop } from '../../core/loop/print.ts';
+import { proposeConditions, starterLoop } from '../../core/loop/propose.ts';
+import { newLoopNameMistake, saveLoop } from '../../core/loop/save.ts';
+import type { Condition, Loop } from '../../core/loop/schema.ts';
+import { parseGoalSentence } from '../../core/loop/sentence.ts';
+import { Refusal } from '../../core/model/refusal.ts';
+import { plain } from '../text/plain.ts';
+import { pickFolder } from '../workspace/folders.ts';
+
+/** A loop file from the conditions that the project has the means to check. */
+export async function newLoop(): Promise<void> {
+  const folder = await pickFolder();
+  const done = folder && (await askConditions(folder));
+  if (!done) return;
+  const goal = await vscode.window.showInputBox({
+    title: 'New Loop',
+    prompt: 'What is the maker asked to do? Left empty, the goal is to make the conditions hold.',
+    placeHolder: 'Fix the login flow',
+    ignoreFocusOut: true,
+  });
+  if (goal !== undefined) await saveAndOpen(folder, { ...starterLoop('fix', done), goal: goal.trim() || null });
+}
+
+/** A loop file from a sentence. It is opened to be read, and runs only when the person then says so. */
+export async function newLoopFromGoal(): Promise<void> {
+  const folder = await pickFolder();
+  if (!folder) return;
+  const sentence = await vscode.window.showInputBox({
+    title: 'New Loop from a Goal Sentence',
+    prompt: 'Say what must be true, and when to stop.',
+    placeHolder: 'npm test exits 0 AND lint is clean, or stop after 4 turns',
+    validateInput: (typed) => (typed.trim() ? mistakeIn(typed, folder) : undefined),
+    ignoreFocusOut: true,
+  });
+  const file = sentence?.trim() && (await saveAndOpen(folder, parseGoalSentence(sentence, folder)));
+  if (!file) return;
+  vscode.window
+    .showInformationMessage('This is the loop that your sentence describes.', 'Run Loop')
+    .then((agreed) => agreed && vscode.commands.executeCommand('donewhen.runLoop', file));
+}
+
+async function askConditions(folder: string): Promise<Condition[] | undefined> {
+  const items = proposeConditions(folder).map(({ title, condition, recommended }) => ({
+    label: title,
+    description: plain(subjectOf(condition)),
+    picked: recommended,
+    condition,
+  }));
+  const options = { title: 'New Loop', ignoreFocusOut: true };
+  const placeHolder = 'What must hold for the work to be done?';
+  const picked =
+    items.length > 0 ? await vscode.window.showQuickPick(items, { ...options, placeHolder, canPickMany: true }) : [];
+  if (picked?.length !== 0) return picked?.map(({ condition }) => condition);
+
+  const prompt = 'Which command exits 0 when the work is done?';
+  const command = (await vscode.window.showInputBox({ ...options, prompt }))?.trim();
+  return command ? nameConditions([commandCondition(command)]) : undefined;
+}
+
+async function saveAndOpen(folder: string, loop: Loop): Promise<vscode.Uri | undefined> {
+  const name = await vscode.window.showInputBox({
+    title: 'New Loop',
+    prompt: 'A name for the loop and its file.',
+    value: newLoopNameMistake(folder, loop.name) ? '' : loop.name,
+    validateInput: (typed) => plain(newLoopNameMistake(folder, typed) ?? ''),
+    ignoreFocusOut: true,
+  });
+  if (!name) return undefined;
+  const places = [
+    { label: '$(folder) This project', description: 'in .donewhen/, to be committed', personal: false },
+    { label: '$(account) Personal', description: 'shown in every workspace', personal: true },
+  ];
+  const place = await vscode.window.showQuickPick(places, { title: 'New Loop', placeHolder: 'Where is it kept?' });
+  if (!place) return undefined;
+
+  const file = vscode.Uri.file(saveLoop(folder, name, printLoop(loop), place.personal));
+  await vscode.commands.executeCommand('donewhen.refresh');
+  await vscode.window.showTextDocument(file, { preview: false });
+  return file;
+}
+
+function mistakeIn(sentence: string, folder: string): string | undefined {
+  try {
+    parseGoalSentence(sentence, folder);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return plain(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,96 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect } from '@playwright/test';
+import { readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
+import { endings, FIX, loopFile, PROJECT } from './support/projects.js';
+import { test } from './support/test.js';
+
+test('a loop is written, checked, braked and exported', async ({ open }) => {
+  const scripts = { test: 'node --test', lint: 'node --check sum.js' };
+  const editor = await open({ ...PROJECT, 'package.json': JSON.stringify({ type: 'module', scripts }) });
+  const activeFile = editor.page.locator('.editor-instance .view-lines');
+  await editor.showSideBar();
+
+  await test.step('New Loop proposes what the project has', async () => {
+    await editor.command('Donewhen: New Loop');
+    await expect(editor.quickRow('Lint is clean')).toContainText('npm run lint');
+    await editor.screenshot('new-loop');
+    await editor.press(editor.quickInput, 'OK');
+    await editor.answer('What is the maker asked', 'Make sum add.');
+    await editor.answer('A name', 'config');
+    await editor.answer('is reserved', 'sum');
+    await editor.pick('This project');
+    await expect(activeFile).toContainText('goal: Make sum add.');
+    await expect(editor.row('Caps')).toContainText('4 turns · $5 · 30m · stall 3');
+  });
+
+  await test.step('Check Conditions shows each result, and starts no run', async () => {
+    await editor.command('Donewhen: Check Conditions');
+    await expect(editor.row('npm test').locator('.codicon-error')).toBeVisible();
+    await expect(editor.row('npm run lint').locator('.codicon-pass')).toBeVisible();
+    await editor.screenshot('checked');
+    await editor.press(editor.notification('1 of 2 conditions met'), 'Show Output');
+    await expect(activeFile).toContainText('adds two numbers');
+
+    writeFiles(editor.folder, { 'sum.js': 'export const sum = (a, b) => a + b;\n' });
+    await editor.inlineAction(editor.row('npm test'), 'Check Conditions');
+    await expect(editor.notification('npm test holds')).toBeVisible();
+    await expect(editor.row('npm test').locator('.codicon-pass')).toBeVisible();
+    expect(await endings(editor)).toEqual([]);
+  });
+
+  await test.step('Export Loop opens the other form', async () => {
+    await editor.command('Donewhen: Export Loop');
+    await editor.pick('Goal sentence');
+    await expect(activeFile).toContainText(/npm.test.*4.turns/);
+  });
+
+  await test.step('Test the Brake shows the caps stop a maker', async () => {
+    await editor.command('Donewhen: Test the Brake');
+    await editor.pick('scripted maker');
+    await expect(editor.terminal).toContainText(/Every cap/i);
+    await editor.screenshot('brake');
+  });
+
+  await test.step('a goal sentence is refused if it is a mood, and otherwise shown before it runs', async () => {
+    await editor.command('Donewhen: New Loop from a Goal Sentence');
+    await editor.answer('what must be true', 'the code is clean');
+    await editor.answer('is a mood', 'npm test exits 0, or stop after 2 turns');
+    await editor.answer('A name', 'from-goal');
+    await editor.pick('This project');
+    await expect(activeFile).toContainText('turns: 2');
+    await expect(editor.notification('that your sentence describes')).toContainText('Run Loop');
+    expect(await endings(editor)).toEqual([]);
+  });
+
+  await test.step('a file that breaks on disk shows its error', async () => {
+    writeFiles(editor.folder, {
+      '.donewhen/sum.yaml': null,
+      '.donewhen/from-goal.yaml': 'done: [npm test]\ncaps: { turn: 2 }\n',
+    });
+    await expect(editor.row('from-goal')).toContainText('has errors');
+    await expect(editor.row('line 2')).toContainText('turns');
+  });
+});
+
+test('a personal loop runs in the folder that is picked for it', async ({ open, server }) => {
+  const [first, second] = [scratchRepository(PROJECT), scratchRepository(PROJECT)];
+  const personal = join(server.env.DONEWHEN_HOME, 'loops');
+  const workspace = scratchFolder({
+    'two.code-workspace': JSON.stringify({ folders: [{ path: first }, { path: second }] }),
+  });
+  writeFiles(personal, { 'mine.yaml': Object.values(loopFile('mine', FIX))[0] });
+  try {
+    const editor = await open(join(workspace, 'two.code-workspace'));
+    await editor.showSideBar();
+    await expect(editor.row(basename(first))).toContainText('personal');
+    await editor.command('Donewhen: Run Loop');
+    await editor.pick(basename(second));
+    await expect(editor.status).toContainText('Done');
+    await expect(editor.row(basename(second))).toContainText('Done');
+    await expect(editor.row(basename(first))).not.toContainText('Done');
+    expect([first, second].map((folder) => readText(folder, 'sum.js').includes('a + b'))).toEqual([false, true]);
+  } finally {
+    rmSync(personal, { recursive: true });
+  }
+});
