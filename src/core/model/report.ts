@@ -90,6 +90,11 @@ export function spanOf(state: RunState, turnNumber?: number): Span | null {
   return span(turn?.before, turn?.maker?.snapshot ?? state.ending?.snapshot);
 }
 
+/** A worktree's snapshots are not earlier states of the person's own files. */
+export function canRestore({ ending, info, turns }: RunState): boolean {
+  return ending !== null && info.worktree === null && turns.length > 0;
+}
+
 /** What came of a turn, in a few words. */
 export function describeTurn(state: RunState, turn: Turn): string {
   if (turn.check?.holds) return 'Every condition holds';

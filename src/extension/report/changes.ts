@@ -1,62 +1,51 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { recordedRun, sharedReader } from '../../core/drivers/report-details.ts';
+import type { TreeChange } from '../../core/git/snapshots.ts';
 import type { Span } from '../../core/model/page.ts';
 import { spanOf } from '../../core/model/report.ts';
 import { plain } from '../text/plain.ts';
 import type { RunPart } from './register.ts';
 import { snapshotUri } from './snapshot-files.ts';
 
-/** One file's name on each side of a diff, absent where the file is. */
-interface Pair {
-  path: string;
-  before?: string;
-  after?: string;
-}
+/** `from` is the earlier name of a file that was renamed. */
+type Change = TreeChange & { from?: string };
 
 /** A run's changes, or one turn's, in the editor's own diff views. */
 export async function openChanges({ root, runId, turn, path }: RunPart): Promise<void> {
   const state = recordedRun(root, runId);
   const span = spanOf(state, turn);
-  const all = span ? await pairsIn(root, span) : [];
-  const pairs = path === undefined ? all : all.filter((pair) => pair.path === path);
-  const [first] = pairs;
-  const scope = turn === undefined ? 'whole run' : `turn ${turn}`;
-  if (!span || !first) {
-    void vscode.window.showInformationMessage(
-      `No changes were recorded for ${turn === undefined ? 'this run' : scope}.`,
-    );
-  } else if (path === undefined) {
-    const uri = (tree: string, name?: string) => (name === undefined ? undefined : snapshotUri(root, tree, name));
-    const files = pairs.map(({ path, before, after }) => [
-      uri(span.to, path),
-      uri(span.from, before),
-      uri(span.to, after),
-    ]);
-    await vscode.commands.executeCommand('vscode.changes', plain(`${state.info.loop}: ${scope}`), files);
-  } else {
-    const side = (tree: string, name?: string) => snapshotUri(root, name === undefined ? null : tree, name ?? path);
-    const title = plain(`${posix.basename(path)} (${scope})`);
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      side(span.from, first.before),
-      side(span.to, first.after),
-      title,
-    );
-  }
+  const all = span ? await changesIn(root, span) : [];
+  const one = all.find((change) => change.path === path);
+  const scope = turn === undefined ? 'the whole run' : `turn ${turn}`;
+  if (one) await showOne(root, `${posix.basename(one.path)} in ${scope}`, one);
+  else if (path === undefined && all.length > 0) await showChanges(root, `${state.info.loop}: ${scope}`, all);
+  else void vscode.window.showInformationMessage(`No changes were recorded for ${scope}.`);
+}
+
+export async function showChanges(root: string, title: string, changes: Change[]): Promise<void> {
+  const files = changes.map(({ path, from = path, before, after }) => [
+    snapshotUri(root, path, after ?? before),
+    before ? snapshotUri(root, from, before) : undefined,
+    after ? snapshotUri(root, path, after) : undefined,
+  ]);
+  await vscode.commands.executeCommand('vscode.changes', plain(title), files);
+}
+
+async function showOne(root: string, title: string, { path, from = path, before, after }: Change): Promise<void> {
+  const sides = [snapshotUri(root, from, before), snapshotUri(root, path, after)];
+  await vscode.commands.executeCommand('vscode.diff', ...sides, plain(title));
 }
 
 /** The summary knows renames but lists only the first files, and the comparison has every file. */
-async function pairsIn(root: string, { from, to }: Span): Promise<Pair[]> {
+async function changesIn(root: string, span: Span): Promise<Change[]> {
   const reader = sharedReader(root);
-  const [changes, summary] = await Promise.all([reader.compare(from, to), reader.summarize(from, to)]);
-  const oldNames = new Map(summary.files.flatMap((file) => (file.from ? [[file.path, file.from]] : [])));
-  const renamedAway = new Set(oldNames.values());
-  return changes
-    .filter(({ path }) => !renamedAway.has(path))
-    .map(({ path, before, after }) => ({
-      path,
-      before: before ? path : oldNames.get(path),
-      after: after ? path : undefined,
-    }));
+  const changes = new Map<string, Change>((await reader.compare(span.from, span.to)).map((one) => [one.path, one]));
+  for (const { path, from } of (await reader.summarize(span.from, span.to)).files) {
+    const [old, renamed] = [changes.get(from ?? ''), changes.get(path)];
+    if (!old || !renamed) continue;
+    changes.set(path, { ...renamed, from, before: old.before });
+    changes.delete(old.path);
+  }
+  return [...changes.values()];
 }

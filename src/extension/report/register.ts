@@ -30,6 +30,9 @@ export function registerReport({ extensionUri }: vscode.ExtensionContext, runs: 
     onRun('openReport', async (run) => (await import('./panel.ts')).openReport(run, assets)),
     onRun('openChanges', async (part) => (await import('./changes.ts')).openChanges(part)),
     onRun('exportReport', async (run) => (await import('./export.ts')).exportReport(run, assets), 'Export which run?'),
+    onRun('restore', async (part) => (await import('./restore.ts')).restoreTurn(part), 'Restore from which run?'),
+    onRun('undoRestore', async (run) => (await import('./restore.ts')).undoRestore(run)),
+    onRun('restoreOriginals', async (run) => (await import('./restore.ts')).restoreOriginals(run)),
     vscode.window.registerWebviewPanelSerializer('donewhen.report', {
       deserializeWebviewPanel: async (panel, saved) =>
         isRunRef(saved) ? (await import('./panel.ts')).showReport(panel, saved, assets) : panel.dispose(),

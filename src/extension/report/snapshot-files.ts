@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
+import type { Entry } from '../../core/git/snapshots.ts';
 
 export const SCHEME = 'donewhen';
 
-/** A file as it is in one snapshot. With no `tree` it is empty, as the missing side of a diff has to be. */
-export function snapshotUri(root: string, tree: string | null, path: string): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ root, tree }) });
+/** A file as it is in one snapshot. With no `entry` it is empty, as the missing side of a diff has to be. */
+export function snapshotUri(root: string, path: string, entry: Entry | null): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ root, entry }) });
 }
 
 /** Snapshots as a file system, so that the editor's own diff views do the drawing. They never change. */
@@ -22,12 +23,10 @@ export const snapshotFiles: vscode.FileSystemProvider = {
 
 async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
   if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
-  const { root, tree } = JSON.parse(uri.query);
-  if (tree === null) return new Uint8Array();
+  const { root, entry } = JSON.parse(uri.query);
+  if (entry === null) return new Uint8Array();
   const { sharedReader } = await import('../../core/drivers/report-details.ts');
-  const bytes = await sharedReader(root).readFile(tree, uri.path.slice(1));
-  if (!bytes) throw vscode.FileSystemError.FileNotFound(uri);
-  return bytes;
+  return sharedReader(root).read(entry);
 }
 
 function refuse(uri: vscode.Uri): never {

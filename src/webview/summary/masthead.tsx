@@ -1,10 +1,10 @@
 import { clip } from '../../core/model/format.ts';
-import { describeAgent, spanOf } from '../../core/model/report.ts';
+import { canRestore, describeAgent, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 
 export function Masthead({ state }: { state: RunState }) {
-  const { info, ending, startedAt } = state;
+  const { info, startedAt } = state;
   const span = spanOf(state);
   const changed = span !== null && span.from !== span.to;
   const started = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -21,7 +21,7 @@ export function Masthead({ state }: { state: RunState }) {
             Open Changes
           </Action>
         )}
-        {ending && state.turns.length > 0 && (
+        {canRestore(state) && (
           <Action does={{ action: 'restore' }} icon="restore">
             Restore…
           </Action>

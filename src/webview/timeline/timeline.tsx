@@ -1,6 +1,6 @@
 import type { Check } from '../../core/model/check.ts';
 import { formatDuration } from '../../core/model/format.ts';
-import { describeCheck } from '../../core/model/report.ts';
+import { canRestore, describeCheck } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
@@ -41,7 +41,7 @@ function Start({ state, check }: { state: RunState; check: Check }) {
       <span class="figures muted">{formatDuration(check.ms)}</span>
     </>
   );
-  const tools = state.ending && state.turns.length > 0 && (
+  const tools = canRestore(state) && (
     <Action does={{ action: 'restore', turn: 0 }} icon="restore">
       Restore to Here…
     </Action>

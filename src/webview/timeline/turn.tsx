@@ -1,5 +1,5 @@
 import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
-import { describeTurn, makerTroubles, spanOf } from '../../core/model/report.ts';
+import { canRestore, describeTurn, makerTroubles, spanOf } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { Diff, Patch } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';
@@ -80,7 +80,7 @@ function TurnBody({ state, turn }: TurnProps) {
           Open Changes
         </Action>
       )}
-      {state.ending && (
+      {canRestore(state) && (
         <Action does={{ action: 'restore', turn: number }} icon="restore">
           Restore to Here…
         </Action>
