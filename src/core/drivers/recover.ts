@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../model/refusal.ts';
 import { processTree } from '../process/tree/end.ts';
 import {
   abandonedFolder,
@@ -51,7 +52,10 @@ async function clearUp(root: string, workTree: string, details: Record<string, s
     if (holder?.workTree !== workTree) continue;
     await processTree(markerOf(holder), []).end();
     const { settle } = await import('./recovery/settle.ts');
-    await settle(root, holder, details[holder.runId ?? '']);
+    await settle(root, holder, details[holder.runId ?? '']).catch((error: Error) => {
+      const cause = `Donewhen could not clear up after an interrupted command in ${workTree}: ${error.message}`;
+      throw new Refusal('not-recovered', `${cause}\nIt tries again next time. To go on without that, delete ${file}.`);
+    });
     rmSync(file, { force: true });
     if (holder.runId) rmSync(reaperFile(root, holder.runId), { force: true });
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** State holds prompts, source and output, so it is for its owner alone. */
@@ -52,4 +52,13 @@ export function parseObject<T extends object>(text: string): T | null {
 
 export function errorCode(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
+}
+
+/** The path itself if there is nothing there. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
 }

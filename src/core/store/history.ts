@@ -32,16 +32,18 @@ export interface RunFilter {
   limit?: number;
   /** Only runs older than the one with this id. */
   before?: string;
+  /** Only runs that started at or after this ISO time. */
+  since?: string;
   /** Only runs of this workspace folder. */
   folder?: string;
 }
 
 /** Newest first. */
-export function listRuns(root: string, { limit = Infinity, before, folder }: RunFilter = {}): RunRecord[] {
+export function listRuns(root: string, { limit = Infinity, before, since = '', folder }: RunFilter = {}): RunRecord[] {
   const records: RunRecord[] = [];
   const wanted = (runId: string) => before === undefined || runId < before;
   for (const record of eachRun(root, wanted)) {
-    if (records.length >= limit) break;
+    if (records.length >= limit || record.startedAt < since) break;
     if (folder === undefined || isSameFolder(record.folder, folder)) records.push(record);
   }
   return records;

@@ -1,8 +1,8 @@
-import { realpathSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateHome } from '../process/home.ts';
 import { type Identity, identify, isFromThisHost, isRunning } from '../process/identity.ts';
-import { listFolder, readJson, writeJson } from './files.ts';
+import { listFolder, readJson, realPath, writeJson } from './files.ts';
 import { digest } from './paths.ts';
 
 interface Window {
@@ -33,12 +33,4 @@ export function unsavedPaths(): Set<string> {
 
 function unsavedFolder(): string {
   return join(stateHome(), 'unsaved');
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
