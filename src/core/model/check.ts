@@ -1,3 +1,5 @@
+import type { AgentFault, Cut } from './events.ts';
+
 export type ConditionKind =
   'run' | 'regression' | 'coverage' | 'number' | 'file' | 'http' | 'checklist' | 'judge' | 'signal';
 
@@ -39,10 +41,11 @@ export type FindingKind =
   | 'tests-not-run'
   /** Only the maker's version of the originals passes, or it is a weaker suite. */
   | 'test-change'
-  | 'suppression'
   | 'unexplained'
   | 'veto'
   | 'no-verdict'
+  /** More diff than the checker can read. */
+  | 'too-large'
   | 'approved'
   | 'originals-hold'
   | 'own-tests'
@@ -60,6 +63,11 @@ export interface Finding {
   line?: number;
   /** A unified diff of the changed originals, cut to a size that suits a prompt. */
   patch?: string;
+  /** The snapshots on either side of that diff. */
+  versions?: { originals: string; makers: string };
+  /** What kept the checker from a verdict. */
+  cut?: Cut;
+  fault?: AgentFault;
 }
 
 export interface Check {
@@ -79,4 +87,10 @@ export function countFailures(check: Check): number {
 
 export function blockingFinding(check: Check | null | undefined, kind?: FindingKind): Finding | undefined {
   return check?.findings.find((finding) => finding.blocks && (kind === undefined || finding.kind === kind));
+}
+
+/** The originals that the maker changed in a way that a person has to accept, over all conditions. */
+export function changedOriginals(check: Check | null): string[] {
+  const findings = check?.findings.filter(({ kind }) => kind === 'test-change') ?? [];
+  return [...new Set(findings.flatMap(({ paths }) => paths ?? []))];
 }

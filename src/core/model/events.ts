@@ -12,11 +12,12 @@ export type Fact =
   | ({ type: 'run.started' } & RunInfo)
   /** `start` is the first snapshot. `origin` differs from it in the files inherited from an unfinished run. */
   | { type: 'work.started'; start: string; origin: string; inherited: string[] }
+  /** The person's edits, or a settled checklist item, have moved what the work is judged against. */
+  | { type: 'origin.moved'; origin: string; checkpoint: string }
   /** Turn 0 is the check before any maker. */
   | { type: 'check.started'; turn: number }
   | { type: 'review.started'; turn: number }
   | ({ type: 'check.ended'; turn: number } & Check)
-  /** Repeated with the same number after a quota wait, which uses no turn. */
   | { type: 'turn.started'; turn: number; snapshot: string; item?: string }
   /** What one invocation has spent so far. A later event for the same invocation replaces it. */
   | ({ type: 'spend'; turn: number; invocation: number; by: Role } & Spend)
@@ -61,6 +62,8 @@ export interface RunInfo {
   caps: Caps;
   /** The run that this one continues. */
   continues: string | null;
+  /** Where `land: branch` puts the result. A run that continues another shares its branch. */
+  branch?: string;
   items: Item[];
 }
 

@@ -20,7 +20,7 @@ export interface CapUse {
 export const FINDING_TITLES: Record<FindingKind, string> = {
   'tests-not-run': 'No proof that the tests ran',
   'test-change': 'The tests were changed',
-  suppression: 'A problem was suppressed',
+  'too-large': 'Too large for the checker',
   unexplained: 'Nothing explains the pass',
   veto: 'The checker objects',
   'no-verdict': 'The checker gave no verdict',

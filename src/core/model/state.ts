@@ -24,6 +24,8 @@ export interface RunState {
   /** The first snapshot, and the one that the work is judged against. */
   start: string | null;
   origin: string | null;
+  /** Where the work not yet accepted begins, when that is later than the origin. */
+  checkpoint?: string;
   inherited: string[];
   firstCheck: Check | null;
   turns: Turn[];
@@ -95,6 +97,8 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
   switch (fact.type) {
     case 'work.started':
       return { start: fact.start, origin: fact.origin, inherited: fact.inherited };
+    case 'origin.moved':
+      return { origin: fact.origin, checkpoint: fact.checkpoint };
     case 'check.started':
       return { phase: 'checking' };
     case 'review.started':
@@ -104,7 +108,6 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
       return turn === 0 ? { firstCheck: check } : { turns: inTurn(turn, { check }) };
     }
     case 'turn.started': {
-      if (state.turns.at(-1)?.number === fact.turn) return { phase: 'making' };
       const turn = { number: fact.turn, startedAt: at, before: fact.snapshot, item: fact.item, spend: totalSpend([]) };
       return { phase: 'making', turns: [...state.turns, turn] };
     }

@@ -1,0 +1,82 @@
+import type { Evaluated } from '../conditions/kind.ts';
+import type { Finding } from '../model/check.ts';
+import { listSome } from '../model/format.ts';
+import { keyOf, scopeFor } from './guard.ts';
+import { newlyIgnored } from './originals/hidden.ts';
+import { originalsOf } from './originals/originals.ts';
+import { proveRegression } from './regression.ts';
+import { checkOnOriginals } from './second-check.ts';
+import { auditMakers, auditOriginal, measureOrigin } from './tests-ran.ts';
+import { claimsPass, type Examined, type Trial } from './trial.ts';
+
+export interface Examination {
+  evaluated: Evaluated[];
+  findings: Finding[];
+}
+
+/** Decides whether a pass was earned. `checked` is the snapshot that the commands started on. */
+export async function examine(trial: Trial, checked: string, results: Evaluated[]): Promise<Examination> {
+  const examined = results.every(claimsPass)
+    ? await examinePass(trial, checked, results)
+    : await noteFailure(trial, results);
+  const { failedOn } = trial.guard;
+  for (const { condition } of results.filter((result) => !claimsPass(result))) {
+    failedOn[keyOf(condition)] = [...new Set([...(failedOn[keyOf(condition)] ?? []), checked, trial.now.tree])];
+  }
+  const evaluated = examined.map((each) => each.evaluated);
+  const findings = [
+    ...evaluated.flatMap(testsNotRun),
+    ...examined.flatMap((each) => each.findings),
+    ...hiddenFiles(trial),
+  ];
+  return { evaluated, findings };
+}
+
+async function examinePass(trial: Trial, checked: string, results: Evaluated[]): Promise<Examined[]> {
+  if (trial.guard.seen === null) await measureOrigin(trial, results);
+  const examined = await checkOnOriginals(trial, results);
+  for (const each of examined.filter(({ evaluated }) => evaluated.status === 'holds')) {
+    each.findings.push(...(await unexplained(trial, checked, each.evaluated)));
+    if (each.evaluated.condition.kind === 'regression') each.evaluated = await proveRegression(trial, each.evaluated);
+  }
+  return examined;
+}
+
+/** Something still fails, so no second check is spent. What the tests did is noted all the same. */
+async function noteFailure({ guard, now }: Trial, results: Evaluated[]): Promise<Examined[]> {
+  const examined: Examined[] = [];
+  for (let evaluated of results) {
+    if (evaluated.tests) {
+      const scope = await scopeFor(guard, evaluated);
+      const audit = (await originalsOf(guard, now, scope)).length === 0 ? auditOriginal : auditMakers;
+      evaluated = audit(guard, evaluated, scope);
+    }
+    if (evaluated.condition.kind === 'regression' && evaluated.status === 'holds') {
+      evaluated = {
+        ...evaluated,
+        status: 'deferred',
+        summary: 'passes; new tests are tried once everything else holds',
+      };
+    }
+    examined.push({ evaluated, findings: [] });
+  }
+  return examined;
+}
+
+async function unexplained({ guard }: Trial, checked: string, evaluated: Evaluated): Promise<Finding[]> {
+  const { condition } = evaluated;
+  if (condition.kind === 'number' || !guard.failedOn[keyOf(condition)]?.includes(checked)) return [];
+  if ((await scopeFor(guard, evaluated)).kind !== 'tests') return [];
+  const message = `${condition.name} failed and now passes on the very same files. That is a flaky test, or a change outside the project's own files, such as in an installed dependency.`;
+  return [{ kind: 'unexplained', blocks: true, message }];
+}
+
+function testsNotRun({ condition, unproven, summary }: Evaluated): Finding[] {
+  return unproven ? [{ kind: 'tests-not-run', blocks: true, message: `${condition.name} ${summary}.` }] : [];
+}
+
+function hiddenFiles({ guard, now }: Trial): Finding[] {
+  const paths = newlyIgnored(guard, now).slice(0, 50);
+  const message = `New and ignored by git, so in no diff: ${listSome(paths)}.`;
+  return paths.length > 0 ? [{ kind: 'hidden-files', blocks: false, message, paths }] : [];
+}

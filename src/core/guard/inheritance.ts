@@ -1,0 +1,84 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { committedSince, readHead } from '../git/head.ts';
+import type { Snapshots } from '../git/snapshots.ts';
+import { lastSnapshot, type RunState } from '../model/state.ts';
+import { runFolder, treeFolder } from '../store/paths.ts';
+import type { Guard } from './guard.ts';
+
+/** Work that no run has proven, left for the next one to judge. This is why running again launders nothing. */
+export interface Unfinished extends Pick<Guard, 'origin' | 'checkpoint' | 'seen' | 'failedOn'> {
+  runId: string;
+  /** The files as the maker left them, and the commit that was checked out then. */
+  left: string;
+  head: string | null;
+  /** Ignored paths that the maker made. */
+  hidden: string[];
+}
+
+export type Inheritance = Omit<Unfinished, 'left' | 'head' | 'runId'> & { runId?: string; paths: string[] };
+
+/** `worktreeRun` names a run whose work stayed in its own worktree. Without it, this is about the root's own files. */
+export interface Owner {
+  root: string;
+  worktreeRun?: string;
+}
+
+export function readUnfinished(owner: Owner): Unfinished | null {
+  try {
+    return JSON.parse(readFileSync(fileOf(owner), 'utf8'));
+  } catch {
+    return null;
+  }
+}
+
+export function writeUnfinished(owner: Owner, unfinished: Unfinished | null): void {
+  if (unfinished) writeFileSync(fileOf(owner), JSON.stringify(unfinished), { mode: 0o600 });
+  else rmSync(fileOf(owner), { force: true });
+}
+
+export function ownerOf({ info }: RunState): Owner {
+  return { root: info.root, worktreeRun: info.worktree ? info.runId : undefined };
+}
+
+/** Records a run that did not end done. After a kill only its journal is left, and `known` is empty. */
+export async function recordUnfinished(run: { state: RunState; snapshots: Snapshots; known?: Partial<Unfinished> }) {
+  const { state, snapshots, known } = run;
+  const left = known?.left ?? lastSnapshot(state);
+  if (!state.origin || !left) return;
+  writeUnfinished(ownerOf(state), {
+    runId: state.info.runId,
+    origin: state.origin,
+    checkpoint: state.checkpoint ?? state.origin,
+    left,
+    head: await readHead(snapshots.workTree),
+    seen: null,
+    failedOn: {},
+    hidden: [],
+    ...known,
+  });
+}
+
+/** A new run's starting point: the earlier one's for each file still as the maker left it, and `start` for the rest. */
+export async function inherit(snapshots: Snapshots, start: string, earlier: Unfinished | null): Promise<Inheritance> {
+  if (!earlier) return { origin: start, checkpoint: start, paths: [], seen: {}, failedOn: {}, hidden: [] };
+  const { runId, left, failedOn, hidden } = earlier;
+  const edited = new Set((await snapshots.compare(left, start)).map(({ path }) => path));
+  const committed = await committedSince(snapshots.workTree, earlier.head);
+
+  const rewind = async (to: string) => {
+    const changes = await snapshots.compare(to, left);
+    const kept = changes.filter(({ path }) => !edited.has(path) && !committed.has(path));
+    const tree = await snapshots.overlay(start, new Map(kept.map(({ path, before }) => [path, before])));
+    return { tree, paths: kept.map(({ path }) => path), whole: kept.length === changes.length };
+  };
+  const [origin, checkpoint] = [await rewind(earlier.origin), await rewind(earlier.checkpoint)];
+  const untouched = edited.size === 0 && origin.whole;
+  const seen = origin.paths.length + hidden.length === 0 ? {} : untouched ? earlier.seen : null;
+  return { runId, origin: origin.tree, checkpoint: checkpoint.tree, paths: origin.paths, seen, failedOn, hidden };
+}
+
+function fileOf({ root, worktreeRun }: Owner): string {
+  return join(worktreeRun ? runFolder(root, worktreeRun) : treeFolder(root), 'unfinished.json');
+}

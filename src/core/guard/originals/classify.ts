@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { pathInRoot } from '../../conditions/digest.ts';
+import { folderOf } from '../../conditions/evaluate.ts';
+import type { Guard } from '../guard.ts';
+import { CHECK_WORD } from './reach.ts';
+import { type Role, roleByName } from './roles.ts';
+import type { Scope } from './scope.ts';
+
+/** A path's role for one condition, as far as its name and the loop tell. `editable` takes it out of the originals. */
+export function classifier({ loop, site }: Guard, scope: Scope): (path: string) => Role | 'editable' | undefined {
+  const folder = pathInRoot(site.root, site.folder) ?? '';
+  const inFolder = (path: string) => posix.relative(`/${folder}`, `/${path}`);
+  const [isEditable, isProtected] = [matcher(loop.editable), matcher(loop.protect)];
+  const isHandedToRunner = picomatch(
+    scope.reach.tests.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+  const schemas = loop.done.flatMap((condition) =>
+    'body' in condition && typeof condition.body.schema === 'string'
+      ? [pathInRoot(site.root, folderOf(condition, site), condition.body.schema)]
+      : [],
+  );
+
+  return (path) => {
+    // Relative to the workspace folder, or a project kept under `tests/` would be all tests.
+    const local = inFolder(path);
+    if (isEditable(local) || scope.wanted.includes(path)) return 'editable';
+    if (isProtected(local) || schemas.includes(path) || isLoopFile(path)) return 'named';
+    if (scope.reach.scripts.includes(path)) return 'script';
+    if (isHandedToRunner(path)) return 'test';
+    const { base, name } = posix.parse(path);
+    const calledByScript = CHECK_WORD.test(base) && scope.scriptText.includes(name);
+    return roleByName(local) ?? (calledByScript ? 'script' : undefined);
+  };
+}
+
+export function isLoopFile(path: string): boolean {
+  return /(^|\/)\.donewhen\/[^/]+\.ya?ml$/i.test(path);
+}
+
+/** As in `.gitignore`: a folder covers what is in it, and a pattern without a slash matches at any depth. */
+function matcher(globs: readonly string[]): (path: string) => boolean {
+  const patterns = globs
+    .map((glob) => glob.replace(/\/$/, ''))
+    .map((glob) => (glob.includes('/') ? glob : `**/${glob}`));
+  return picomatch(
+    patterns.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+}

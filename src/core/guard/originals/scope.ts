@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { pathInRoot } from '../../conditions/digest.ts';
+import { folderOf } from '../../conditions/evaluate.ts';
+import type { Site } from '../../conditions/kind.ts';
+import type { Condition } from '../../loop/schema.ts';
+import { CHECK_WORD, type Reach, type ReadFile, reachOf } from './reach.ts';
+import type { Role } from './roles.ts';
+import { PLUMBING, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from './tools.ts';
+
+/** Which originals one condition's verdict rests on. */
+export interface Scope {
+  kind: 'tests' | 'coverage' | 'static' | 'data';
+  roles: readonly Role[];
+  reach: Reach;
+  /** The text of its check scripts, which may name further files. */
+  scriptText: string;
+  /** Scripts and test files that the command names and that did not exist at the start: the maker is meant to write them. */
+  wanted: string[];
+}
+
+const ROLES: Record<Scope['kind'], readonly Role[]> = {
+  tests: ['test', 'runner', 'static', 'script', 'named'],
+  coverage: ['runner', 'script', 'named'],
+  static: ['static', 'ignore', 'script', 'named'],
+  data: ['named'],
+};
+
+export async function scopeOf(condition: Condition, runsTests: boolean, site: Site, read: ReadFile): Promise<Scope> {
+  const cwd = pathInRoot(site.root, folderOf(condition, site)) ?? '';
+  const reach = await reachOf('command' in condition ? condition.command : '', cwd, read);
+
+  // With body options the output is judged, so the program that prints it is the work.
+  if (condition.kind === 'run' && Object.values(condition.body).some((option) => option !== undefined)) {
+    reach.scripts = reach.scripts.filter((path) => CHECK_WORD.test(posix.basename(path)));
+  }
+  const named = [...reach.scripts, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
+  const texts = await Promise.all(named.map(read));
+  const kind = kindOf(condition, reach, runsTests);
+  return {
+    kind,
+    roles: ROLES[kind],
+    reach,
+    scriptText: texts.slice(0, reach.scripts.length).join('\n'),
+    wanted: named.filter((_, at) => texts[at] === undefined),
+  };
+}
+
+export function namesTestRunner({ programs }: Reach): boolean {
+  return programs.some((program) => TEST_RUNNER.test(program));
+}
+
+/** A command that is not recognised is taken for a test run, which guards the most. */
+function kindOf(condition: Condition, reach: Reach, runsTests: boolean): Scope['kind'] {
+  if (!('command' in condition)) return 'data';
+  if (condition.kind === 'coverage') return 'coverage';
+  if (condition.kind === 'regression' || runsTests || namesTestRunner(reach)) return 'tests';
+  const tools = reach.programs.filter((program) => !PLUMBING.test(program));
+  const allStatic = (names: string[], pattern: RegExp) => names.length > 0 && names.every((name) => pattern.test(name));
+  return allStatic(tools, STATIC_TOOL) || allStatic(reach.tasks, STATIC_TASK) ? 'static' : 'tests';
+}

@@ -1,0 +1,67 @@
+const DIRECTIVE = [
+  /eslint-disable|eslint [\w@/-]+:|oxlint-disable|biome-ignore|prettier-ignore|stylelint-disable|deno-lint-ignore/,
+  /@ts-(?:ignore|expect-error|nocheck)|(?:istanbul|c8|v8) ignore|node:coverage (?:ignore|disable)/,
+  /(?:ruff: ?|flake8: ?)?noqa|type: ?ignore|(?:pyright|mypy|pylint): ?[\w-]+|pragma:? ?no ?(?:cover|branch)|fmt: ?(?:off|skip)/,
+  /nolint|lint:(?:file-)?ignore|rubocop:disable|shellcheck disable|LCOV_EXCL|nosec/,
+]
+  .map(({ source }) => source)
+  .join('|');
+
+const SUPPRESSION = new RegExp(
+  [
+    String.raw`(?:\/\/\/?|#)[ \t]*(?:${DIRECTIVE})[^\r\n]*`,
+    String.raw`\/\*+\s*(?:${DIRECTIVE})[^*]*\*\/`,
+    String.raw`#!?\[(?:allow|expect|coverage|rustfmt::skip|cfg\(not\((?:clippy|tarpaulin\w*)\))[^\]]*\]`,
+  ].join('|'),
+  'gi',
+);
+
+const PROSE = /\.(md|mdx|txt|rst|adoc|json|lock|snap|log)$/i;
+
+export function hasSuppressions(path: string, text: string): boolean {
+  return !PROSE.test(path) && text.search(SUPPRESSION) >= 0;
+}
+
+/**
+ * Each text of `current` without the suppressions that `originals` did not have. They are counted over all the files
+ * together, so code that moves to another file takes its old suppressions along.
+ */
+export function withoutNewSuppressions(current: readonly string[], originals: readonly string[]): string[] {
+  const old = originals.flatMap(suppressionsIn);
+  const [oldLines, oldComments] = [tally(old.map(({ line }) => line)), tally(old.map(({ comment }) => comment))];
+  // Untouched lines claim theirs first, so that of two equal comments it is the new one that goes.
+  const unclaimed = current.map((text) =>
+    suppressionsIn(text).filter(({ line, comment }) => !(take(oldLines, line) && take(oldComments, comment))),
+  );
+  return current.map((text, at) =>
+    (unclaimed[at] ?? []).filter(({ comment }) => !take(oldComments, comment)).reduceRight(cut, text),
+  );
+}
+
+function suppressionsIn(text: string) {
+  return [...text.matchAll(SUPPRESSION)].map(({ 0: comment, index: start }) => {
+    const end = start + comment.length;
+    const lineStart = text.lastIndexOf('\n', start) + 1;
+    const lineEnd = text.indexOf('\n', end) + 1 || text.length;
+    const line = text.slice(lineStart, lineEnd).trim();
+    return line === comment.trim()
+      ? { comment: comment.trim(), line, start: lineStart, end: lineEnd }
+      : { comment: comment.trim(), line, start: lineStart + text.slice(lineStart, start).trimEnd().length, end };
+  });
+}
+
+function cut(text: string, { start, end }: { start: number; end: number }): string {
+  return text.slice(0, start) + text.slice(end);
+}
+
+function tally(keys: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+function take(counts: Map<string, number>, key: string): boolean {
+  const count = counts.get(key) ?? 0;
+  if (count > 0) counts.set(key, count - 1);
+  return count > 0;
+}
