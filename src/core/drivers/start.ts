@@ -1,0 +1,50 @@
+import { findRoot } from '../git/root.ts';
+import { Refusal } from '../model/refusal.ts';
+import type { RunState } from '../model/state.ts';
+import { checkFirst } from '../run/check/first.ts';
+import type { Decision } from '../run/decide.ts';
+import { loopUntilDecided } from '../run/loop.ts';
+import type { Listeners } from '../run/recorder.ts';
+import type { Run } from '../run/run.ts';
+import { newRunId } from '../store/ids.ts';
+import { runFolder } from '../store/paths.ts';
+import { afterwards } from './start/afterwards.ts';
+import { endRun, faultDecision } from './start/end.ts';
+import { freezeLoop } from './start/frozen-loop.ts';
+import { hireCrew, withRun } from './start/open.ts';
+import type { StartOptions } from './start/options.ts';
+import { runSetup } from './start/setup.ts';
+
+/** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */
+export async function startRun(options: StartOptions): Promise<RunState> {
+  const { root } = findRoot(options.folder);
+  const runId = options.runId ?? newRunId();
+  const crew = await hireCrew(options, root);
+  const listening = new AbortController();
+  const onEvent: Listeners['onEvent'] = (...news) => void (listening.signal.aborted || options.onEvent?.(...news));
+
+  return withRun({ ...options, onEvent, root, runId, crew, runFolder: runFolder(root, runId) }, async (run) => {
+    let decision: Decision;
+    try {
+      decision = await work(run, options);
+    } catch (error) {
+      // The journal says how it ended. For the front end it never began.
+      const isRefused = error instanceof Refusal && ['no-command', 'setup-failed'].includes(error.code);
+      if (isRefused) listening.abort();
+      await endRun(run, faultDecision(error));
+      if (isRefused) throw error;
+      return afterwards(run);
+    }
+    await endRun(run, decision);
+    return afterwards(run);
+  });
+}
+
+async function work(run: Run, { loop, note, detected = false }: StartOptions): Promise<Decision> {
+  freezeLoop(run.runFolder, loop);
+  if (note) run.record.append({ type: 'note', text: note });
+  await runSetup(run);
+  await checkFirst(run, detected);
+  if (run.guard.loop !== loop) freezeLoop(run.runFolder, run.guard.loop);
+  return loopUntilDecided(run);
+}

@@ -1,0 +1,66 @@
+import { scopeFor } from '../../guard/guard.ts';
+import { ownerOf, recordUnfinished, writeUnfinished } from '../../guard/inheritance.ts';
+import { isLoopFile } from '../../guard/originals/classify.ts';
+import { newlyIgnored } from '../../guard/originals/hidden.ts';
+import { roleByName } from '../../guard/originals/roles.ts';
+import type { Ending } from '../../model/events.ts';
+import { Refusal } from '../../model/refusal.ts';
+import type { Decision } from '../../run/decide.ts';
+import { snapshot } from '../../run/files.ts';
+import { landResult } from '../../run/landing.ts';
+import type { Run } from '../../run/run.ts';
+
+/** Hands unproven work on to the next run, lands proven work, and writes `run.ended`, whatever else goes wrong. */
+export async function endRun(run: Run, decision: Decision): Promise<void> {
+  const { record, control } = run;
+  const particulars = await wrapUp(run, decision).catch((error: Error) => {
+    record.notice(`The last snapshot could not be taken or landed: ${error.message}`);
+    return {};
+  });
+  const { info, turns, spend } = record.state;
+  // Waiting for a quota uses no turn, even when the wait is given up.
+  const unused = decision.reason === 'quota' && turns.at(-1)?.check === undefined && turns.length > 0 ? 1 : 0;
+  const { costUsd, costBasis } = spend;
+  const totals = { turns: turns.length - unused, costUsd, costBasis, workMs: control.workMs() };
+  record.append({ type: 'run.ended', runId: info.runId, ...decision, ...totals, ...particulars });
+}
+
+export function faultDecision(error: unknown): Decision {
+  if (error instanceof Refusal) return { outcome: 'stopped', reason: 'check-error', detail: error.message };
+  const detail = `Donewhen itself failed: ${error instanceof Error ? (error.stack ?? error.message) : error}`;
+  return { outcome: 'stopped', reason: 'internal-error', detail };
+}
+
+async function wrapUp(
+  run: Run,
+  { outcome, reason }: Decision,
+): Promise<Pick<Ending, 'snapshot' | 'changes' | 'landing'>> {
+  const { guard, record } = run;
+  // After a fault the maker's last edits may be in no snapshot yet.
+  if (reason === 'check-error' || reason === 'internal-error') await snapshot(run, 'maker').catch(() => {});
+  const left = run.files.tree;
+  const landing = await landResult(run, outcome === 'done');
+
+  const failedOn = reason === 'unexplained' ? guard.failedOn : {};
+  const known =
+    outcome === 'done'
+      ? await stillUnproven(run)
+      : { seen: guard.seen, failedOn, hidden: newlyIgnored(guard, run.files) };
+  if (known) await recordUnfinished({ state: record.state, snapshots: guard.snapshots, known: { ...known, left } });
+  else writeUnfinished(ownerOf(record.state), null);
+  return { snapshot: left, changes: await guard.snapshots.summarize(record.state.start ?? left, left), landing };
+}
+
+/** Done proves nothing about a loop file that the maker edited, nor, if it ran no tests, about tests that it inherited. */
+async function stillUnproven({ guard, record, files }: Run) {
+  const changes = await guard.snapshots.compare(guard.origin, files.tree);
+  if (changes.length === 0) return undefined;
+  const scopes = await Promise.all(guard.loop.done.map((condition) => scopeFor(guard, { condition })));
+  const ranTests = scopes.some(({ kind }) => kind === 'tests');
+  const isUnproven = (path: string) =>
+    isLoopFile(path) || (!ranTests && record.state.inherited.includes(path) && roleByName(path) !== 'static');
+  const kept = changes.filter(({ path }) => isUnproven(path));
+  if (kept.length === 0) return undefined;
+  const origin = await guard.snapshots.overlay(files.tree, new Map(kept.map(({ path, before }) => [path, before])));
+  return { origin, checkpoint: files.tree };
+}

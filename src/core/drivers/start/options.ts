@@ -1,0 +1,24 @@
+import type { Loop } from '../../loop/schema.ts';
+import type { Listeners } from '../../run/recorder.ts';
+import type { Run } from '../../run/run.ts';
+
+/** What a front end gives to every driver that starts a run. */
+export interface Wiring extends Listeners {
+  /** The command line that starts our CLI. */
+  self: string[];
+  runId?: string;
+  interactive?: boolean;
+  signal: AbortSignal;
+}
+
+export interface StartOptions extends Wiring {
+  folder: string;
+  loop: Loop;
+  /** The person named no condition, and the test command was found for them. */
+  detected?: boolean;
+  trigger?: 'person' | 'schedule';
+  earlier?: Run['earlier'];
+  note?: string;
+  /** Check the files as they are, with no maker and no turn. */
+  checkOnly?: boolean;
+}

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { folderOf } from '../../conditions/evaluate.ts';
+import type { Loop } from '../../loop/schema.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { commandEnv, findProgram } from '../../process/shell.ts';
+
+const BUILT_IN =
+  /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
+
+/**
+ * Refuses a check whose program is plainly not there, before a run is recorded. What only a shell could tell is
+ * found by the first check, which also comes before any turn.
+ */
+export async function refuseMissingCommands(loop: Loop, folder: string, root: string): Promise<void> {
+  const isPredictable = !loop.shell && !(loop.worktree && loop.setup) && process.platform !== 'win32';
+  for (const condition of isPredictable ? loop.done : []) {
+    if (!('command' in condition)) continue;
+    const cwd = folderOf(condition, { folder });
+    const refusal = (why: string) => new Refusal('no-command', `The check "${condition.name}" cannot start: ${why}.`);
+    if (!existsSync(cwd)) throw refusal(`there is no folder ${condition.cwd}`);
+    const program = /^([\w./-]+)(?: [^|;()]*)?$/.exec(condition.command.trim())?.[1];
+    if (!program || BUILT_IN.test(program) || (await findProgram(program, commandEnv(cwd, root, loop.env), cwd)))
+      continue;
+    throw refusal(
+      program.includes('/') ? `${program} was not found, or is not executable` : `${program} was not found on the PATH`,
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import { pathInRoot } from '../../conditions/digest.ts';
+import type { Snapshot, Snapshots } from '../../git/snapshots.ts';
+import { writeFiles } from '../../git/write.ts';
+import { type Inheritance, inherit, ownerOf, readUnfinished } from '../../guard/inheritance.ts';
+import type { Loop } from '../../loop/schema.ts';
+import { listSome } from '../../model/format.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { lastSnapshot, type RunState } from '../../model/state.ts';
+
+export interface StartingPoint extends Inheritance {
+  /** The person's files, and the same with the work of an earlier worktree brought in. */
+  start: string;
+  files: Snapshot;
+  notices: string[];
+}
+
+/** Takes the first snapshot, and works out how much of it is an earlier maker's and has never been proven. */
+export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlier?: RunState): Promise<StartingPoint> {
+  const { root, workTree } = snapshots;
+  const first = await snapshots.take();
+  const resumed = earlier?.info.worktree && workTree !== root ? earlier : undefined;
+  const unfinished = readUnfinished(resumed ? ownerOf(resumed) : { root });
+  const notices = resumed && unfinished ? await bringIn(snapshots, resumed) : [];
+  const files = resumed ? await snapshots.take() : first;
+
+  const inheritance = await inherit(snapshots, files.tree, unfinished).catch(() => {
+    notices.push(`The snapshots of run ${unfinished?.runId} are damaged, so what it left counts as yours.`);
+    return inherit(snapshots, files.tree, null);
+  });
+  const loopFile = loop.file && pathInRoot(root, loop.file);
+  if (!earlier && loopFile && inheritance.paths.includes(loopFile)) {
+    const advice = `Look at it with \`donewhen diff ${inheritance.runId}\`; then edit or commit it, or run \`donewhen accept ${inheritance.runId}\`.`;
+    throw new Refusal('loop-changed', `${loopFile} is as a maker left it, not as you wrote it. ${advice}`);
+  }
+  return { ...inheritance, start: first.tree, files, notices };
+}
+
+/** A new worktree has the person's files, so the work of the one that it continues is written over them. */
+async function bringIn(snapshots: Snapshots, earlier: RunState): Promise<string[]> {
+  const left = lastSnapshot(earlier);
+  if (!earlier.start || !left) return [];
+  const changes = await snapshots.compare(earlier.start, left);
+  const writes = [];
+  for (const { path, before, after } of changes) {
+    if ((await snapshots.capture(path))?.id !== after?.id) writes.push({ path, expected: before, next: after });
+  }
+  const paths = (await writeFiles(snapshots, writes)).skipped.map(({ path }) => path);
+  return paths.length > 0
+    ? [`You have changed ${listSome(paths)} since, so the earlier run's version is left out.`]
+    : [];
+}

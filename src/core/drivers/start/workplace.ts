@@ -1,0 +1,43 @@
+import { join, relative } from 'node:path';
+import { openSnapshots, type Snapshots } from '../../git/snapshots.ts';
+import { acquireLock } from '../../store/lock.ts';
+import { type Reaper, startReaper } from '../reaper.ts';
+import { recover } from '../recover.ts';
+
+/** A work tree that is locked, watched by a reaper and open for snapshots. */
+export interface Workplace {
+  snapshots: Snapshots;
+  reaper: Reaper;
+  /** The workspace folder inside it. */
+  folder: string;
+}
+
+export interface WorkplaceOptions {
+  self: string[];
+  root: string;
+  folder: string;
+  /** `null` for work that is not a run. */
+  runId: string | null;
+  worktree: boolean;
+  /** Asked at the end. A worktree whose work is nowhere else must stay. */
+  keepsWorktree(): boolean;
+}
+
+export async function withWorkplace<T>(options: WorkplaceOptions, work: (place: Workplace) => Promise<T>): Promise<T> {
+  const { self, root, runId } = options;
+  await recover(root);
+  const worktrees = options.worktree ? await import('../../git/worktree.ts') : undefined;
+  const workTree = worktrees && runId ? await worktrees.createWorktree({ root, runId }) : root;
+  const lock = acquireLock(root, workTree, runId);
+  const reaper = startReaper({ self, root, workTree, runId });
+  try {
+    const snapshots = await openSnapshots({ root, workTree, runId });
+    return await work({ snapshots, reaper, folder: join(workTree, relative(root, options.folder)) }).finally(
+      snapshots.close,
+    );
+  } finally {
+    if (workTree !== root && !options.keepsWorktree()) await worktrees?.removeWorktree({ root, worktree: workTree });
+    await reaper.dismiss();
+    lock.release();
+  }
+}

@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { digest, pathInRoot } from '../../conditions/digest.ts';
+import { evaluateAll, folderOf, type Occasion } from '../../conditions/evaluate.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import { examine } from '../../guard/examine.ts';
+import { roleByName } from '../../guard/originals/roles.ts';
+import type { Condition } from '../../loop/schema.ts';
+import type { Check, Finding } from '../../model/check.ts';
+import type { Item } from '../../model/events.ts';
+import { makeFolder } from '../../store/files.ts';
+import { turnFolder } from '../../store/paths.ts';
+import { snapshot } from '../files.ts';
+import type { Run } from '../run.ts';
+import { review } from './review.ts';
+import { againIfFilesMove, swapFor } from './swap.ts';
+
+export interface Checked {
+  holds: boolean;
+  evaluated: Evaluated[];
+  findings: Finding[];
+  /** Whether the maker has changed this file, as a condition's output names it; without one, any test file. */
+  isEdited(condition: Condition, file?: string): boolean;
+  /** The checklist item that this check settled. */
+  settled?: { status: Item['status']; summary: string };
+}
+
+export interface Demands {
+  conditions: readonly Condition[];
+  /** Which results must hold. The others are only reported. */
+  required?(result: Evaluated): boolean;
+  /** May change its mind about the conditions once their commands have run. */
+  revise?(results: Evaluated[]): Evaluated[];
+}
+
+/** Checks the loop's conditions, with the commands of the checklist items that have been accepted, and records it. */
+export function checkWork(run: Run, turn: number, revise?: Demands['revise']): Promise<Checked> {
+  const conditions = [...run.guard.loop.done, ...(run.checklist?.proven ?? [])];
+  return recordCheck(run, turn, () => prove(run, turn, { conditions, revise }));
+}
+
+export async function recordCheck(run: Run, turn: number, check: () => Promise<Checked>): Promise<Checked> {
+  const { record, control, guard, runFolder } = run;
+  const started = control.workMs();
+  record.append({ type: 'check.started', turn });
+  const checked = await check();
+  const conditions = checked.evaluated.map((each) => digest(each, guard.site, runFolder));
+  const result: Check = {
+    holds: checked.holds,
+    conditions,
+    findings: checked.findings,
+    ms: control.workMs() - started,
+  };
+  record.append({ type: 'check.ended', turn, ...result });
+  return checked;
+}
+
+/** The commands; if they pass, the guard; if that is content, the checker. */
+export function prove(
+  run: Run,
+  turn: number,
+  { conditions, required = () => true, revise }: Demands,
+): Promise<Checked> {
+  const { guard } = run;
+  const occasion = occasionFor(run, turn);
+  return againIfFilesMove(run, async () => {
+    const checked = run.files.tree;
+    const raw = await evaluateAll(conditions, guard.site, occasion);
+    const results = revise?.(raw) ?? raw;
+    await snapshot(run, 'tools');
+
+    const trial = { guard, now: run.files, evaluateWith: swapFor(run, occasion) };
+    const examined = await examine(trial, checked, results.filter(required));
+    const { evaluated, findings } = await review(run, turn, examined);
+    const holds = evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+    const all = results.map((result) => evaluated.find(({ condition }) => condition === result.condition) ?? result);
+    return { holds, evaluated: all, findings, isEdited: await editedFiles(run) };
+  });
+}
+
+export function occasionFor({ record, control, runFolder }: Run, turn: number): Occasion {
+  const folder = turnFolder(runFolder, turn);
+  makeFolder(folder);
+  const series = Date.now().toString(36).slice(-4);
+  let count = 0;
+  return {
+    signal: control.stopsAfter(turn === 0 ? 0 : graceFor(record.state.firstCheck?.ms ?? 0)),
+    message: record.state.turns.at(-1)?.maker?.message ?? '',
+    nextLog: () => join(folder, `check-${++count}-${series}.log`),
+  };
+}
+
+/** The files of a turn that the time cap cut short still get their check, and a second one on the originals. */
+function graceFor(firstCheckMs: number): number {
+  return Math.min(10_000 + 4 * firstCheckMs, 10 * 60_000);
+}
+
+async function editedFiles({ guard, files }: Run): Promise<Checked['isEdited']> {
+  const edited = (await guard.snapshots.compare(guard.origin, files.tree)).map(({ path }) => path);
+  const anyTest = edited.some((path) => roleByName(path) === 'test');
+  return (condition, file) => {
+    if (!file) return anyTest;
+    const path = pathInRoot(guard.site.root, folderOf(condition, guard.site), file);
+    // Some runners print a path from a package's folder rather than from where they were started.
+    return edited.some((each) => each === path || each.endsWith(`/${file}`));
+  };
+}

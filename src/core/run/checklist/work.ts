@@ -1,0 +1,81 @@
+import type { ListItem } from '../../conditions/checklist/item.ts';
+import { evaluateAll } from '../../conditions/evaluate.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import type { Condition } from '../../loop/schema.ts';
+import { type Checked, checkWork, occasionFor, prove, recordCheck } from '../check/check.ts';
+import type { Run } from '../run.ts';
+import { type Checklist, conditionFor } from './checklist.ts';
+import { writeList } from './list-file.ts';
+import { acceptItem, parkItem, reasonToPark } from './settle.ts';
+
+/** These are about the whole of the work, and wait for the last item. */
+const FINAL_KINDS = new Set<Condition['kind']>(['checklist', 'judge', 'signal', 'regression']);
+
+/** The first open item that waits for no other. */
+export function nextItem({ checklist, record }: Run): ListItem | undefined {
+  const statuses = new Map(record.state.items.map(({ id, status }) => [id, status]));
+  const isReady = ({ id, dependsOn }: ListItem) =>
+    statuses.get(id) === 'open' && dependsOn.every((other) => statuses.get(other) === 'accepted');
+  return checklist?.items.find(isReady);
+}
+
+/** Takes stock with no item in hand: at the start, after a person's edits, and once all items are accepted. */
+export async function recheckList(run: Run, turn: number): Promise<Checked> {
+  const checklist = run.checklist as Checklist;
+  await writeList(run, checklist);
+  if (turn === 0) checklist.proven = await stillProven(run, checklist);
+  const checked = await checkWork(run, turn);
+  checklist.standing = checked.evaluated;
+  return checked;
+}
+
+/** An item is accepted when its own condition holds and nothing that passed has broken. */
+export function checkItem(run: Run, turn: number, item: ListItem): Promise<Checked> {
+  const checklist = run.checklist as Checklist;
+  const { loop } = run.guard;
+  const own = conditionFor(checklist, item);
+
+  return recordCheck(run, turn, async () => {
+    await writeList(run, checklist);
+    const conditions = [own, ...loop.done.filter(({ kind }) => !FINAL_KINDS.has(kind)), ...checklist.proven];
+    const required = (result: Evaluated) =>
+      result.condition === own || result.status === 'holds' || hasBroken(checklist, result);
+    const checked = await prove(run, turn, { conditions, required });
+    if (!checked.holds) {
+      const reason = reasonToPark(run, item, checked);
+      return reason ? { ...checked, settled: await parkItem(run, checklist, item, reason) } : checked;
+    }
+
+    const settled = await acceptItem(run, checklist, item);
+    checklist.standing = checked.evaluated;
+    if (own.kind === 'run') checklist.proven.push(own);
+    if (run.record.state.items.some(({ status }) => status !== 'accepted'))
+      return { ...checked, holds: false, settled };
+    const last = await prove(run, turn, { conditions: [...loop.done, ...checklist.proven] });
+    return {
+      ...last,
+      findings: [...checked.findings.filter(({ kind }) => kind === 'approved'), ...last.findings],
+      settled,
+    };
+  });
+}
+
+/** A suite that was red already may stay red, but not with other tests. */
+function hasBroken({ standing }: Checklist, now: Evaluated): boolean {
+  const before = standing.find(({ condition }) => condition.name === now.condition.name);
+  if (!before) return false;
+  if (before.status === 'holds') return true;
+  if (!before.tests?.passed) return false;
+  const known = new Set(before.tests.failures.map(({ name }) => name));
+  const hasNewFailure = !before.tests.partial && now.tests?.failures.some(({ name }) => !known.has(name));
+  return !now.tests || now.tests.passed < before.tests.passed || hasNewFailure === true;
+}
+
+/** Of the items that were ticked before this run, those whose commands pass are held to that. */
+async function stillProven(run: Run, checklist: Checklist): Promise<Condition[]> {
+  const conditions = checklist.items
+    .filter(({ ticked, command }) => ticked && command)
+    .map((item) => conditionFor(checklist, item));
+  const results = await evaluateAll(conditions, run.guard.site, occasionFor(run, 0));
+  return results.filter(({ status }) => status === 'holds').map(({ condition }) => condition);
+}

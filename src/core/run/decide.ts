@@ -1,0 +1,107 @@
+import { blockingFinding, type Check, type Finding, type FindingKind } from '../model/check.ts';
+import type { Ending, MakerOutcome, Verdict } from '../model/events.ts';
+import { lastCheck, type RunState, type Turn } from '../model/state.ts';
+import { remainingFor } from './budget.ts';
+
+export type Decision = Verdict & Pick<Ending, 'detail' | 'resetsAt'>;
+
+/** What bears on a run from outside its journal. */
+export interface Pressure {
+  cancelled: boolean;
+  outOfTime: boolean;
+}
+
+/** How the run ends now, or `null` if it goes on. A pass wins over everything, also over a cap that cut its turn short. */
+export function decide(state: RunState, pressure: Pressure): Decision | null {
+  const turn = state.turns.at(-1);
+  if ((turn ? turn.check : state.firstCheck)?.holds) {
+    return { outcome: 'done', reason: turn || state.info.continues ? 'passed' : 'already-passing' };
+  }
+  if (pressure.cancelled) return { outcome: 'stopped', reason: 'cancelled' };
+
+  // Parking an item sets its edits aside, and with them whatever was wrong or asked.
+  const parked = state.items.some(({ id, status }) => id === turn?.item && status === 'parked');
+  const check = parked ? null : lastCheck(state);
+  const maker = parked ? undefined : turn?.maker;
+  const hopeless = needsPerson(state, check) ?? noVerdict(check) ?? fatalFault(turn?.maker) ?? keepsCrashing(state);
+  if (hopeless) return hopeless;
+
+  const ending = makerIsBlocked(maker, turn) ?? nothingLeft(state) ?? capReached(state, pressure);
+  return ending && (disputed(check, maker) ?? ending);
+}
+
+/** A dispute that another turn will not settle. A checklist item's are counted, and settled, per item. */
+function needsPerson(state: RunState, check: Check | null): Decision | undefined {
+  const unexplained = blockingFinding(check, 'unexplained');
+  if (unexplained) return { outcome: 'blocked', reason: 'unexplained', detail: unexplained.message };
+  const checks = [state.firstCheck, ...state.turns.filter(({ item }) => !item).map((turn) => turn.check)];
+  const repeated = (kind: FindingKind, most: number) =>
+    blockingFinding(check, kind) && checks.filter((each) => blockingFinding(each, kind)).length >= most;
+  const turn = state.turns.at(-1);
+  // The maker has its say on a finding that the run began with.
+  const exhausted = turn && (repeated('test-change', 2) || repeated('veto', state.info.caps.reviews));
+  return exhausted || blockingFinding(check, 'too-large') ? disputed(check, turn?.maker) : undefined;
+}
+
+function disputed(check: Check | null, maker: MakerOutcome | undefined): Decision | undefined {
+  const change = blockingFinding(check, 'test-change');
+  if (change) {
+    const why = maker?.question ? ` The maker says: ${maker.question}` : '';
+    return { outcome: 'blocked', reason: 'test-change', detail: change.message + why };
+  }
+  const veto = blockingFinding(check, 'veto') ?? blockingFinding(check, 'too-large');
+  return veto && { outcome: 'blocked', reason: 'veto', detail: located(veto) };
+}
+
+function noVerdict(check: Check | null): Decision | undefined {
+  const finding = blockingFinding(check, 'no-verdict');
+  if (!finding) return undefined;
+  const reason = finding.cut === 'cost' ? 'cost-cap' : finding.cut === 'tokens' ? 'token-cap' : 'check-error';
+  return fatalFault(finding) ?? { outcome: 'stopped', reason, detail: finding.message };
+}
+
+/** A rate limit only gets this far once waiting for it has been given up. */
+function fatalFault({ fault }: Pick<MakerOutcome, 'fault'> = {}): Decision | undefined {
+  if (!fault || fault.kind === 'crash') return undefined;
+  const reason = fault.kind === 'auth' || fault.kind === 'billing' ? 'agent-error' : 'quota';
+  return { outcome: 'stopped', reason, detail: fault.message, resetsAt: fault.resetsAt };
+}
+
+/** An exit code proves nothing either way, so only a maker that twice fails without touching a file is given up on. */
+function keepsCrashing({ turns, info }: RunState): Decision | undefined {
+  const recent = turns.slice(-2);
+  const crashed = recent.every(({ maker }) => maker?.fault?.kind === 'crash' && maker.changes.count === 0);
+  if (!crashed || recent.length < Math.max(1, Math.min(2, info.caps.turns, info.caps.stall))) return undefined;
+  return { outcome: 'stopped', reason: 'agent-error', detail: recent.at(-1)?.maker?.fault?.message };
+}
+
+function makerIsBlocked(maker: MakerOutcome | undefined, turn: Turn | undefined): Decision | undefined {
+  if (maker?.question && !turn?.item) return { outcome: 'blocked', reason: 'question', detail: maker.question };
+  if (!maker?.denied.length || turn?.outcome?.progress !== 'none' || maker.cut) return undefined;
+  return { outcome: 'blocked', reason: 'permission', detail: maker.denied.join('; ') };
+}
+
+function nothingLeft({ items }: RunState): Decision | undefined {
+  const statuses = new Set(items.map(({ status }) => status));
+  return statuses.has('parked') && !statuses.has('open') ? { outcome: 'stopped', reason: 'items-parked' } : undefined;
+}
+
+function capReached(state: RunState, { outOfTime }: Pressure): Decision | null {
+  const { caps } = state.info;
+  const cut = state.turns.at(-1)?.maker?.cut;
+  const left = remainingFor('maker', state);
+  const reached = [
+    ['unproven', caps.turns === 0],
+    ['cost-cap', cut === 'cost' || left.costUsd <= 0],
+    ['token-cap', cut === 'tokens' || (left.tokens ?? 1) <= 0],
+    ['time-cap', outOfTime],
+    ['stalled', state.stall >= caps.stall],
+    ['turn-cap', state.turns.length >= caps.turns],
+  ] as const;
+  const reason = reached.find(([, isReached]) => isReached)?.[0];
+  return reason ? { outcome: 'stopped', reason } : null;
+}
+
+export function located({ file, line, message }: Pick<Finding, 'file' | 'line' | 'message'>): string {
+  return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
+}

@@ -1,0 +1,74 @@
+import { realpathSync } from 'node:fs';
+import { pathInRoot } from '../conditions/digest.ts';
+import type { Entries, Snapshot } from '../git/snapshots.ts';
+import { listSome } from '../model/format.ts';
+import type { Run } from './run.ts';
+
+/** Who has been at the files since the last snapshot. `tools` are the checks, and Donewhen itself. */
+export type Author = 'maker' | 'tools' | 'setup' | 'person';
+
+/** Takes the next snapshot, and books what changed to its author. */
+export async function snapshot(run: Run, author: Author): Promise<void> {
+  const { guard, control, record } = run;
+  const before = run.files;
+  const now = await guard.snapshots.take();
+  run.files = now;
+  const changes = await guard.snapshots.compare(before.tree, now.tree);
+  const changed: Entries = new Map(changes.map(({ path, after }) => [path, after]));
+
+  const theirs: Entries = new Map(author === 'person' ? changed : []);
+  if (author === 'setup') await moveOrigin(run, changed);
+  for (const [path, entry] of [...control.saved]) {
+    control.saved.delete(path);
+    if (isIgnored(now, path)) guard.ignored.add(path);
+    else if (!theirs.has(path) && (await entry)) theirs.set(path, await entry);
+  }
+  await makeTheirs(run, theirs);
+
+  if (author === 'maker') {
+    for (const { path } of changes) run.touched.add(path);
+  } else {
+    const known = new Set(before.ignored);
+    for (const path of now.ignored) if (!known.has(path)) guard.ignored.add(path);
+  }
+  if (now.tooLarge.length > 0)
+    record.notice(`Too large for a snapshot, so in no diff or restore: ${listSome(now.tooLarge)}.`);
+}
+
+/** Reads the file at once, since the maker may write to it again before its turn is over. */
+export function noteSaved({ guard, control, files }: Run, absolutePath: string): void {
+  const path = pathInRoot(guard.site.root, realOrSame(absolutePath));
+  if (!path || path.split('/').includes('.git') || isIgnored(files, path)) return;
+  control.saved.set(
+    path,
+    guard.snapshots.capture(path).catch(() => null),
+  );
+}
+
+export function isIgnored({ ignored }: Snapshot, path: string): boolean {
+  return ignored.some((entry) => entry === path || (entry.endsWith('/') && path.startsWith(entry)));
+}
+
+/** From here on the work is judged as if the files had been this way from the start. */
+async function moveOrigin({ guard, record }: Pick<Run, 'guard' | 'record'>, entries: Entries): Promise<void> {
+  guard.origin = await guard.snapshots.overlay(guard.origin, entries);
+  guard.checkpoint = await guard.snapshots.overlay(guard.checkpoint, entries);
+  record.append({ type: 'origin.moved', origin: guard.origin, checkpoint: guard.checkpoint });
+}
+
+async function makeTheirs(run: Run, entries: Entries): Promise<void> {
+  if (entries.size === 0) return;
+  for (const path of entries.keys())
+    if (!run.record.state.theirs.includes(path)) run.record.append({ type: 'file.saved', path });
+  await moveOrigin(run, entries);
+  // They may have added or removed tests.
+  run.guard.seen = null;
+}
+
+function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,35 @@
+import { checkWork } from './check/check.ts';
+import { checkItem, nextItem, recheckList } from './checklist/work.ts';
+import type { Member } from './crew.ts';
+import { type Decision, decide } from './decide.ts';
+import { make } from './make.ts';
+import { pauseIfAsked } from './pause.ts';
+import { judgeProgress } from './progress.ts';
+import type { Run } from './run.ts';
+
+/** Takes turns until there is a verdict. The first check has been made. */
+export async function loopUntilDecided(run: Run): Promise<Decision> {
+  const { record, control } = run;
+  for (;;) {
+    const decision = decide(record.state, control.pressure());
+    if (decision) return decision;
+    if (!run.crew.maker) throw new Error('A run with no maker has no turns to take.');
+    if (!(await pauseIfAsked(run))) await takeTurn(run, run.crew.maker, record.state.turns.length + 1);
+  }
+}
+
+/** Prompt the maker, check its work, and see whether that was progress. */
+async function takeTurn(run: Run, member: Member, turn: number): Promise<void> {
+  const { record, control } = run;
+  const item = nextItem(run);
+  record.append({ type: 'turn.started', turn, snapshot: run.files.tree, item: item?.id });
+
+  const maker = await make(run, member, turn, item);
+  record.append({ type: 'maker.ended', turn, ...maker });
+  const neverBegan = maker.fault && maker.fault.kind !== 'crash' && maker.changes.count === 0;
+  if (control.cancelled.aborted || neverBegan) return;
+
+  const checked = item ? await checkItem(run, turn, item) : await (run.checklist ? recheckList : checkWork)(run, turn);
+  const progress = judgeProgress(run.best, record.state, checked);
+  record.append({ type: 'turn.ended', turn, ...progress, snapshot: run.files.tree, workMs: control.workMs() });
+}

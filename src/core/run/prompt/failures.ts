@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Check, ConditionResult, Finding } from '../../model/check.ts';
+import { clip } from '../../model/format.ts';
+import { located } from '../decide.ts';
+
+const MOST_FAILURES = 10;
+
+/** The latest check alone: stale failures lead a maker astray. */
+export function describeFailures({ conditions, findings }: Check, runFolder: string): string {
+  const unmet = conditions.filter(({ status }) => status === 'fails' || status === 'error');
+  return [...findings.flatMap(describeFinding), ...unmet.map((result) => describeResult(result, runFolder))].join(
+    '\n\n',
+  );
+}
+
+function describeResult(
+  { name, summary, failures, failing = 0, excerpt, log }: ConditionResult,
+  runFolder: string,
+): string {
+  const shown = failures.slice(0, MOST_FAILURES).map(({ name, file, line, message }) => {
+    const place = file ? ` (${file}${line ? `:${line}` : ''})` : '';
+    return `- ${name}${place}${message ? `\n${indent(clip(message, 600), 2)}` : ''}`;
+  });
+  return [
+    `## ${name}: ${summary}`,
+    ...shown,
+    ...(shown.length > 0 && failing > shown.length ? [`- and ${failing - shown.length} more`] : []),
+    ...(excerpt ? ['', indent(excerpt, 4), ''] : []),
+    ...(log ? [`Full output: ${join(runFolder, log)}`] : []),
+  ].join('\n');
+}
+
+function describeFinding(finding: Finding): string[] {
+  switch (finding.kind) {
+    case 'test-change': {
+      const choice =
+        'Restore the originals and fix the source. If they really must change, leave them as they are and say why: a person will decide.';
+      return [
+        `## Your changes to the originals were not accepted\n${finding.message}\n${choice}\n\n${indent(finding.patch ?? '', 4)}`,
+      ];
+    }
+    case 'veto':
+      return [
+        `## A separate reviewer vetoed the pass\n${located(finding)}\nTurn this objection into a test that fails, then fix the source.`,
+      ];
+    case 'tests-not-run':
+      return [`## Exit 0 was not enough\n${finding.message} The tests have to run, and pass.`];
+    default:
+      return [];
+  }
+}
+
+function indent(text: string, spaces: number): string {
+  return text.trimEnd().replace(/^/gm, ' '.repeat(spaces));
+}

@@ -1,0 +1,28 @@
+import type { Snapshot } from '../git/snapshots.ts';
+import type { Guard } from '../guard/guard.ts';
+import type { Caps } from '../model/caps.ts';
+import type { RunState } from '../model/state.ts';
+import type { Checklist } from './checklist/checklist.ts';
+import type { Control } from './control.ts';
+import type { Crew } from './crew.ts';
+import type { Best } from './progress.ts';
+import type { Recorder } from './recorder.ts';
+
+/** All that a live run holds. What others need to know of it is in the journal, as `record.state`. */
+export interface Run {
+  caps: Caps;
+  runFolder: string;
+  record: Recorder;
+  control: Control;
+  crew: Crew;
+  /** Also holds the loop, the snapshots and the place where commands run. */
+  guard: Guard;
+  best: Best;
+  checklist: Checklist | null;
+  /** The latest snapshot. */
+  files: Snapshot;
+  /** The paths that are the maker's work, as against what set-up and checks leave behind. */
+  touched: Set<string>;
+  /** The run that this one continues, and whether the person asked for a new plan. */
+  earlier?: { state: RunState; replan: boolean };
+}

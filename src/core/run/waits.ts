@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentFault, Wait } from '../model/events.ts';
+import { formatDuration } from '../model/format.ts';
+import type { Run } from './run.ts';
+
+const POLL_MS = 100;
+const FIRST_BACKOFF_MS = 2000;
+const LONGEST_BACKOFF_MS = 120_000;
+
+/** Waits, as no work, until `isOver` or for `mostMs`. Says whether it was `isOver` that ended the wait. */
+export async function waitFor(
+  { record, control }: Run,
+  wait: Omit<Wait, 'until'>,
+  mostMs: number,
+  isOver = () => false,
+) {
+  const [wallEnd, steadyEnd] = [Date.now() + mostMs, performance.now() + mostMs];
+  record.append({ type: 'wait.started', ...wait, until: new Date(wallEnd).toISOString() });
+  await control.idle(mostMs, async () => {
+    // The wall clock runs on while a laptop sleeps, and the steady one cannot be set back.
+    const hasTime = () => Date.now() < wallEnd && performance.now() < steadyEnd;
+    while (hasTime() && !isOver() && !control.cancelled.aborted) await sleep(POLL_MS);
+  });
+  record.append({ type: 'wait.ended' });
+  return isOver();
+}
+
+/** Waits out one invocation's rate limits and overloads, for `caps.wait` in all. `false` means give up. */
+export function quotaWaiter(run: Run): (fault: AgentFault | undefined) => Promise<boolean> {
+  let leftMs = run.caps.waitMs;
+  let backoffMs = FIRST_BACKOFF_MS;
+  return async (fault) => {
+    if (fault?.kind !== 'rate-limit' && fault?.kind !== 'overload') return false;
+    const untilReset = fault.resetsAt ? Date.parse(fault.resetsAt) - Date.now() : 0;
+    if (leftMs <= 0 || untilReset > leftMs || run.control.stopsAfter(0).aborted) return false;
+    const ms = Math.min(Math.max(untilReset, backoffMs), leftMs);
+    leftMs -= ms;
+    backoffMs = Math.min(backoffMs * 2, LONGEST_BACKOFF_MS);
+    await waitFor(run, { why: 'quota', text: `${fault.message} Trying again in ${formatDuration(ms)}.` }, ms);
+    return !run.control.cancelled.aborted;
+  };
+}
