@@ -17,9 +17,9 @@ test('init writes a valid loop from the project, whose hints are valid too once 
     caps: { turns: 4, cost: 5, time: '30m', stall: 3 },
   });
 
-  const uncommented = text.replace(/# (?=- |\w+: )/g, '');
+  const uncommented = text.replace(/# (?=- | *\w+: )/g, '');
   expect(parse(uncommented)).toMatchObject({
-    done: [{}, {}, { run: 'npm run build' }],
+    done: [{}, {}, { run: 'npm run build' }, { atLeast: '80%' }],
     worktree: true,
     setup: 'npm ci',
   });
@@ -37,7 +37,7 @@ test('init never overwrites, and keeps to the loops folder', async () => {
 test('where nothing is detected, init leaves a blank that cannot run until it is filled in', async () => {
   const donewhen = donewhenIn(scratchFolder());
   expect(await donewhen('init', 'mine')).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Fill in') });
-  expect(await donewhen('check', 'mine')).toMatchObject({
+  expect(await donewhen('validate', 'mine')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringMatching(/mine\.yaml:\d+:\d+/),
   });
