@@ -1,5 +1,5 @@
 import { applyRestore, planRestore, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
-import { blockingFinding } from '../../core/model/check.ts';
+import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { lastCheck } from '../../core/model/state.ts';
@@ -45,8 +45,8 @@ function planFor({ runId, runFolder }: RunRecord, { turn, originals, undo, their
   if (turn !== undefined) return planRestore(root, runId, turn, { includeTheirs: theirs });
   if (!originals) throw new Refusal('usage', 'Say what to restore: --turn N (0 is the start), --originals or --undo.');
   const state = readRun(runFolder);
-  const paths = state && blockingFinding(lastCheck(state), 'test-change')?.paths;
-  if (!paths) throw new Refusal('no-test-change', `Run ${runId} did not end on a change to the originals.`);
+  const paths = changedOriginals(state && lastCheck(state));
+  if (paths.length === 0) throw new Refusal('no-test-change', `Run ${runId} did not end on a change to the originals.`);
   return planRestore(root, runId, 'origin', { paths, includeTheirs: theirs });
 }
 

@@ -31,4 +31,11 @@ export function defineLoopVerbs(program: Command): void {
     'Say whether everything that a run needs is here',
     () => import('../commands/doctor.ts'),
   ).option('--json', 'print the findings as one object');
+
+  defineVerb(
+    program,
+    'brake-test [loop]',
+    "Show each of a loop's caps stop a maker that never finishes",
+    () => import('../commands/brake-test.ts'),
+  ).option('--agent [name]', "use a real agent, by default the loop's own, under a small ceiling");
 }

@@ -1,0 +1,38 @@
+import { planBrakeTest, runTrial, type Trial, type TrialResult } from '../../core/drivers/brake-test.ts';
+import { loadLoop } from '../../core/loop/load.ts';
+import { marked } from '../../core/render/terminal/style.ts';
+import { CANCELLED, cancelSignal } from '../cancel-signal.ts';
+import { printLines, style } from '../output.ts';
+import { folder, mediaFolder, self } from '../place.ts';
+
+export default async function brakeTest(name: string | undefined, options: { agent?: string | true }): Promise<number> {
+  const loop = name === undefined ? null : await loadLoop(folder, name);
+  const { introduction, trials } = planBrakeTest(loop, options.agent);
+  const signal = cancelSignal();
+  printLines(style.fit(introduction, 0));
+
+  let held = true;
+  for (const trial of trials) {
+    printLines(trialLines(trial));
+    const result = await runTrial(trial, { mediaFolder, self, signal });
+    if (signal.aborted) return CANCELLED;
+    printLines(resultLines(result));
+    held &&= result.held;
+  }
+  printLines([
+    '',
+    style.paint(
+      'bold',
+      held ? style.paint('green', 'The brake holds') : style.paint('red', 'The brake was not shown to hold'),
+    ),
+  ]);
+  return held ? 0 : 1;
+}
+
+function trialLines({ title, setting }: Trial): string[] {
+  return ['', style.paint('bold', title), ...marked(style, 'dim', '·', setting)];
+}
+
+function resultLines({ held, summary }: TrialResult): string[] {
+  return held ? marked(style, 'green', '✓', summary) : marked(style, 'red', '✗', summary);
+}
