@@ -1,5 +1,4 @@
 import { tmpdir } from 'node:os';
-import { delimiter } from 'node:path';
 import { Refusal } from '../model/refusal.ts';
 import { startChild } from '../process/child.ts';
 import { findProgram } from '../process/shell.ts';
@@ -8,6 +7,7 @@ import type { Agent, Env } from './agent.ts';
 import { claude } from './claude/claude.ts';
 import type { AgentCli, Probe } from './cli.ts';
 import { codex } from './codex/codex.ts';
+import { cliAgent, withAgentPath } from './cli-agent.ts';
 import { commandAgent } from './command/command.ts';
 import { copilot } from './copilot/copilot.ts';
 import { gemini } from './gemini/gemini.ts';
@@ -68,43 +68,6 @@ export function surveyAgents(env: Env): Promise<AgentSurvey[]> {
       return { name, title, installed: true, version, loggedIn, ...(loggedIn === false && { advice: cli.howToLogIn }) };
     }),
   );
-}
-
-function cliAgent(cli: AgentCli, program: string): Agent {
-  return {
-    name: cli.name,
-    title: cli.title,
-    program,
-    checkerModel: cli.checkerModel,
-    describePermissions({ permissions }, allow) {
-      if (permissions === 'full') return ['do anything that you can, without asking'];
-      return [
-        'edit files in the workspace',
-        ...(cli.describeCommands?.(allow) ?? allow.map((command) => `run ${command}`)),
-      ];
-    },
-    async converse(request, report) {
-      const conversation = await cli.converse(program, request, {
-        ...report,
-        fault(fault) {
-          const advice = fault.kind === 'auth' ? ` ${cli.howToLogIn}` : '';
-          report.fault({ ...fault, message: `${cli.title}: ${fault.message.replace(/[.\s]*$/, '.')}${advice}` });
-        },
-      });
-      return { ...conversation, env: { ...agentPath(request.env), ...conversation.env } };
-    },
-  };
-}
-
-function withAgentPath(env: Env): Env {
-  return { ...env, ...agentPath(env) };
-}
-
-/** An editor that was started from an icon may see neither the agent nor the Node that its launcher needs. */
-function agentPath(env: Env): Env {
-  if (!env.DONEWHEN_AGENT_PATH) return {};
-  const key = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  return { [key]: [env.DONEWHEN_AGENT_PATH, env[key]].filter(Boolean).join(delimiter) };
 }
 
 async function probe(program: string, args: string[], env: Env, cwd = tmpdir()): Promise<Probe> {

@@ -14,6 +14,8 @@ export interface AgentCli {
   isLoggedIn(env: Env, run: (args: string[]) => Promise<Probe>): Promise<boolean | null>;
   /** What a maker may run, where that is more than the commands that are allowed. */
   describeCommands?(allow: string[]): string[];
+  /** It has no switch for a project's hooks and MCP servers, so as a checker it must start somewhere else. */
+  checksFromOutside?: boolean;
   converse(program: string, request: AgentRequest, report: Reporter): Promise<Conversation>;
 }
 

@@ -6,6 +6,8 @@ import type { Usage } from './spend/usage.ts';
 /** How to hold one invocation with one agent. Limits, metering and stopping are the same for all, and not its job. */
 export interface Conversation {
   argv: string[] | { command: string; shell?: string };
+  /** In place of the request's. */
+  cwd?: string;
   /** Added to the request's environment. */
   env?: Env;
   /** Written to stdin, which is then closed. Without it, stdin stays open for `listen` to write to. */

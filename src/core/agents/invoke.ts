@@ -4,7 +4,7 @@ import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';
 import { withAgentFile } from './agent-file.ts';
 import type { Conversation } from './conversation.ts';
-import { createRecord, type InvocationRecord } from './invocation/record.ts';
+import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from './invocation/record.ts';
 import { createTail } from './invocation/tail.ts';
 import { loadPricer } from './spend/prices.ts';
 import { readVerdict } from './verdict.ts';
@@ -40,7 +40,7 @@ async function invokeOnce(agent: Agent, request: AgentRequest): Promise<AgentRes
   const { message, cut, fault, session, answered } = record;
   let spend = record.meter.spend();
   if (countsTokens && spend.costUsd === null) {
-    if (answered) record.report.notice(`${agent.title}'s spend could not be read, so the cost cap cannot count it.`);
+    if (answered) record.report.notice(UNREADABLE_SPEND);
     else if (fault && fault.kind !== 'crash') spend = totalSpend([]);
   }
   const hasVerdict = request.role === 'checker' && record.finishedAt !== undefined && !fault;
@@ -58,8 +58,8 @@ async function invokeOnce(agent: Agent, request: AgentRequest): Promise<AgentRes
 
 /** Returns when the agent and everything that it started are gone. */
 async function supervise(agent: Agent, request: AgentRequest, conversation: Conversation, record: InvocationRecord) {
-  const { argv, input, polite } = conversation;
-  const { cwd, supervisor, signal } = request;
+  const { argv, cwd = request.cwd, input, polite } = conversation;
+  const { supervisor, signal } = request;
   const env = { ...request.env, ...conversation.env };
   const child = startChild({ argv, cwd, env, input, keepStdinOpen: input === undefined, supervisor });
 

@@ -3,7 +3,7 @@ import type { AgentRequest } from '../agent.ts';
 import type { Reporter } from '../conversation.ts';
 import type { Handlers } from '../events.ts';
 import { faultForStatus, UNREACHABLE } from '../faults.ts';
-import { amountAt, listAt, textAt, valueAt } from '../json.ts';
+import { listAt, textAt, valueAt } from '../json.ts';
 import { codexTokens, type Rollout } from './rollout.ts';
 
 const TOOL_ITEMS = new Set(['command_execution', 'file_change', 'mcp_tool_call', 'web_search']);
@@ -42,8 +42,9 @@ export function codexEvents({ cwd, model, resume }: AgentRequest, rollout: Rollo
     'turn.completed'(event) {
       rollout.read();
       const tokens = codexTokens(valueAt(event, 'usage'));
+      if (!rollout.metered) report.notice("Codex's session file cannot be read, so its spend is not known during a turn.");
       // A resumed thread's total includes its earlier turns.
-      if (!rollout.metered && tokens && !resume && amountAt(event, 'usage.output_tokens')) {
+      if (!rollout.metered && tokens && !resume) {
         report.total([{ model, tokens }]);
       }
       report.finished();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { AgentRequest } from '../agent.ts';
-import { simpleCommands } from '../allow.ts';
+import { simpleCommands, withoutAssignments } from '../allow.ts';
 import type { AgentCli } from '../cli.ts';
 import { onEvents } from '../events.ts';
 import { followRecords, homeOf, sizeOf } from '../side-files.ts';
@@ -16,6 +16,7 @@ export const copilot: AgentCli = {
   npmPackage: '@github/copilot',
   howToLogIn:
     'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN (COPILOT_PROVIDER_API_KEY for your own provider).',
+  checksFromOutside: true,
   describeCommands: (allow) => stemsOf(allow).map((stem) => `run ${stem} with any arguments`),
   isLoggedIn: async (env) => (env.COPILOT_PROVIDER_BASE_URL || env.COPILOT_GITHUB_TOKEN ? true : null),
 
@@ -58,11 +59,12 @@ function permissionFlags({ role, permissions, allow, readable }: AgentRequest): 
   const noSubagents = '--excluded-tools=task';
   if (permissions === 'full') return ['--allow-all', noSubagents];
   const rules = ['write', ...stemsOf(allow).map((stem) => `shell(${stem}:*)`)];
-  return [...rules.map((rule) => `--allow-tool=${rule}`), noSubagents, '--disable-builtin-mcps', ...folders];
+  const readOnly = readable.map((folder) => `--deny-tool=write(${folder}/**)`);
+  return [...rules.map((rule) => `--allow-tool=${rule}`), ...readOnly, noSubagents, '--disable-builtin-mcps', ...folders];
 }
 
 /** Its rules can name a program, and the subcommand of a few, but no other arguments. */
 function stemsOf(allow: string[]): string[] {
-  const stem = /^(?:\w+=\S*\s+)*((?:git|gh) [a-z-]+|[^\s(),'"]+)/;
-  return [...new Set(simpleCommands(allow).flatMap((command) => stem.exec(command)?.[1] ?? []))];
+  const stem = /^((?:git|gh) [a-z-]+|[^\s(),'"]+)/;
+  return [...new Set(simpleCommands(allow).flatMap((command) => stem.exec(withoutAssignments(command))?.[1] ?? []))];
 }

@@ -16,6 +16,7 @@ export const gemini: AgentCli = {
   npmPackage: '@google/gemini-cli',
   howToLogIn: 'Run `gemini` once and sign in, or set a valid GEMINI_API_KEY.',
   checkerModel: 'flash',
+  checksFromOutside: true,
 
   async isLoggedIn(env) {
     if (env.GEMINI_API_KEY) return true;

@@ -6,6 +6,8 @@ import { createMeter, type Meter } from '../spend/meter.ts';
 import type { Pricer } from '../spend/prices.ts';
 import { type Brake, createBrake } from './brake.ts';
 
+export const UNREADABLE_SPEND = "The agent's spend cannot be read, so only the other caps bound it.";
+
 const MOST_DENIALS = 20;
 const LONGEST_TOOL_TEXT = 2000;
 
@@ -29,6 +31,7 @@ export interface InvocationRecord {
 
 export function createRecord(request: AgentRequest, pricer?: Pricer): InvocationRecord {
   const by = request.role;
+  let rounds = 0;
   const noticed = new Set<string>();
   const notice = (text: string) => {
     if (!noticed.has(text)) request.onNotice(text);
@@ -67,6 +70,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     toolRunning: brake.toolRunning,
     toolEnded: brake.toolEnded,
     continuing() {
+      if (++rounds > 1 && meter.spend().costUsd === null) notice(UNREADABLE_SPEND);
       cutShort(brake.beforeResponse());
       return !stop.signal.aborted;
     },
