@@ -70,7 +70,8 @@ test('History pages, and a window that opens shows the last outcome', async ({ o
 
   await editor.showSideBar();
   await editor.row('loop-31.').click();
-  await editor.page.keyboard.press('End');
+  await expect(editor.webview.getByText('The run was cancelled').first()).toBeVisible();
+  await editor.page.getByRole('tree', { name: 'History' }).press('End');
   await expect(editor.row('loop-2.')).toBeVisible();
   await expect(editor.row('loop-1.')).toBeHidden();
   await editor.row('Show older runs').click();

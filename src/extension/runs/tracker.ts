@@ -4,7 +4,7 @@ import { findRoot } from '../../core/git/root.ts';
 import type { RunEvent } from '../../core/model/events.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { followRun, watchRuns } from '../../core/store/follow.ts';
-import { listRuns, type RunRecord } from '../../core/store/history.ts';
+import { listRuns, type RunRecord, readRecord } from '../../core/store/history.ts';
 import { liveRuns } from '../../core/store/lock/holders.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showFailure } from '../commands/failure.ts';
@@ -73,7 +73,9 @@ export class RunTracker implements vscode.Disposable {
     for (const root of roots) {
       if (!this.#watched.has(root)) this.#watch(root);
       const brief = listRuns(root, { limit: NEWEST }).filter(({ startedAt }) => startedAt > this.#openedAt);
-      for (const runId of [...liveRuns(root), ...brief.map(({ runId }) => runId)]) this.#follow({ root, runId });
+      // A run that holds the lock may yet be refused, and then it never gets a journal.
+      const live = [...liveRuns(root)].flatMap((runId) => readRecord(runFolder(root, runId), true) ?? []);
+      for (const record of [...live, ...brief]) this.#follow(record);
     }
     this.#listChanged.fire();
   }

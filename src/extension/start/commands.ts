@@ -2,11 +2,13 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { Refusal } from '../../core/model/refusal.ts';
 import { registerCommand } from '../commands/register.ts';
 import { type LoopRef, pickLoop, workspaceLoops } from '../loops/target.ts';
 import { callCli } from '../runner/command-line.ts';
 import { runInTerminal } from '../runner/in-terminal.ts';
 import type { Launcher } from '../runner/launcher.ts';
+import type { RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { pickFolder } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
@@ -17,11 +19,8 @@ import { runUntilTestsPass } from './until-tests-pass.ts';
 export function registerStarting(launcher: Launcher, runs: RunTracker, memory: vscode.Memento): vscode.Disposable {
   const run =
     (...flags: string[]) =>
-    async (given?: unknown) => {
-      requireTrust();
-      const loop = await pickLoop(given, 'Run which loop?');
-      return loop && launcher.launch(['run', loop.file, ...flags], loop.folder);
-    };
+    (given?: unknown) =>
+      runLoop(launcher, given, flags);
   const follow = (kind: FollowUp) => (given?: unknown) => followUp(kind, given, runs, launcher);
 
   return vscode.Disposable.from(
@@ -38,6 +37,20 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     registerCommand('allowAndContinue', follow('allow')),
     registerCommand('accept', follow('accept')),
   );
+}
+
+async function runLoop(launcher: Launcher, given: unknown, flags: string[]): Promise<RunRef | undefined> {
+  requireTrust();
+  const loop = await pickLoop(given, 'Run which loop?');
+  if (!loop) return undefined;
+  try {
+    return await launcher.launch(['run', loop.file, ...flags], loop.folder);
+  } catch (error) {
+    // The file shows each mistake in its place, with a fix.
+    if (error instanceof Refusal && error.code === 'bad-loop')
+      vscode.commands.executeCommand('vscode.open', vscode.Uri.file(loop.file));
+    throw error;
+  }
 }
 
 async function runInteractively(given?: unknown): Promise<void> {

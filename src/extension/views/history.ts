@@ -99,6 +99,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
         ' · ',
       ),
       iconPath: this.runs.isPaused(runId) ? new vscode.ThemeIcon('debug-pause') : runIcon(record),
+      command: { title: 'Open Report', command: 'donewhen.openReport', arguments: [{ root, runId }] },
       collapsibleState: live ? Expanded : turns > 0 ? Collapsed : None,
       contextValue: contextOf('run', ...(live ? liveContext(this.runs.isPaused(runId)) : ['ended']), ...offers),
     };
