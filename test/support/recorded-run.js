@@ -35,18 +35,15 @@ export async function recordRun(root, { firstCheck = checkWith(3), before, ...in
     const turn = state.turns.length + 1;
     writeFiles(folder, { [`turn-${turn}/prompt.md`]: `The prompt of turn ${turn}\n` });
     append({ type: 'turn.started', turn, snapshot: await take() });
-    say(...activity);
-  }
-
-  function say(...activity) {
-    const log = openActivity(folder, state.turns.length);
+    const log = openActivity(folder, turn);
     for (const entry of activity) log.write({ by: 'maker', ...entry });
     log.close();
   }
 
+  /** A whole turn, or the rest of one that `startTurn` began. */
   async function turn({ files = {}, costUsd = 0.21, check: result = checkWith(1), progress = 'better', ...rest } = {}) {
     const { activity, summary = result.conditions[0].summary, ...maker } = rest;
-    await startTurn(activity);
+    if (state.turns.at(-1)?.outcome || state.turns.length === 0) await startTurn(activity);
     const { number, before } = state.turns.at(-1);
     writeFiles(root, files);
     const snapshot = await take();
@@ -76,7 +73,7 @@ export async function recordRun(root, { firstCheck = checkWith(3), before, ...in
   writeFiles(root, before ?? {});
   append({ type: 'work.started', origin, start: await take(), inherited: Object.keys(before ?? {}) });
   check(0, firstCheck);
-  return { root, runId, folder, append, startTurn, say, turn, end };
+  return { root, runId, folder, append, startTurn, turn, end };
 }
 
 /** A check of one `npm test` in which this many of twelve tests fail. */

@@ -52,6 +52,7 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   }
 
   panels.set(folder, panel);
+  panel.iconPath = vscode.Uri.joinPath(assets, '../media/icon.png');
   const listeners = vscode.Disposable.from(
     webview.onDidReceiveMessage((message) => receive(message).catch(showFailure)),
     panel.onDidChangeViewState(() => view && show(view)),

@@ -15,7 +15,9 @@ interface Bar {
 /** Past this many bars there is no room for a figure on each. */
 const MOST_LABELLED = 9;
 
-export function Chart({ state: { firstCheck, turns } }: { state: RunState }) {
+export function Chart({ state }: { state: RunState }) {
+  const { firstCheck, ending } = state;
+  const turns = state.turns.filter((turn) => turn.check || ending);
   if (!turns.some((turn) => turn.check)) return null;
   const failures = [failureBar('Start', firstCheck), ...turns.map((turn) => failureBar(`${turn.number}`, turn.check))];
   const spend = turns.map((turn) => spendBar(`${turn.number}`, turn.spend));

@@ -12,6 +12,7 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
   if (!useHost().act) return <p class="muted">The run had not ended when this page was made.</p>;
   return (
     <>
+      {wait && <Countdown wait={wait} />}
       <div class="buttons">
         {wait?.why === 'pause' ? (
           <Action does={{ action: 'resume' }} look="primary">
@@ -28,7 +29,6 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
         <Action does={{ action: 'cancel' }} look="secondary">
           Cancel Run
         </Action>
-        {wait && <Countdown wait={wait} />}
       </div>
       {!wait && (
         <div class="recent code" role="log" aria-live="off" aria-label="Latest activity">
@@ -46,9 +46,5 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
 function Countdown({ wait }: { wait: Wait }) {
   const seconds = Math.ceil((Date.parse(wait.until) - useNow(true)) / 1000);
   const left = formatDuration(Math.max(seconds, 1) * 1000);
-  return (
-    <span class="muted" role="timer">
-      {wait.why === 'quota' ? `Tries again in ${left}.` : `Waits at most ${left} more.`}
-    </span>
-  );
+  return <p role="timer">{wait.why === 'quota' ? `Tries again in ${left}.` : `Waits at most ${left} more.`}</p>;
 }

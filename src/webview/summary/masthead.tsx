@@ -30,6 +30,9 @@ export function Masthead({ state }: { state: RunState }) {
           Export…
         </Action>
       </div>
+      <p class="goal muted" title={clip(info.goal, 1000)}>
+        {clip(info.goal, 300)}
+      </p>
     </header>
   );
 }

@@ -1,6 +1,5 @@
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Ending } from '../../core/model/events.ts';
-import { clip } from '../../core/model/format.ts';
 import type { RunView } from '../../core/model/page.ts';
 import { headline } from '../../core/model/report.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
@@ -12,7 +11,7 @@ import { Offers } from './offers.tsx';
 
 export function Verdict({ view }: { view: RunView }) {
   const { state } = view;
-  const { ending, wait, info } = state;
+  const { ending, wait } = state;
   const { title, sentence } = headline(state);
   const mood = ending?.outcome ?? (wait ? 'waiting' : 'running');
   return (
@@ -23,7 +22,6 @@ export function Verdict({ view }: { view: RunView }) {
           <h1>{title}</h1>
           <p class="sentence">{sentence}</p>
         </div>
-        <p class="muted">Goal: {clip(info.goal, 240)}</p>
         {ending ? (
           <>
             <Evidence state={state} ending={ending} sentence={sentence} />

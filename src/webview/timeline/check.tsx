@@ -6,16 +6,22 @@ import { Some } from '../parts/some.tsx';
 
 const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked' } as const;
 
-/** Each condition with what fails in it, then what the guard and the checker found. */
-export function CheckResult({ check }: { check: Check }) {
+/** The conditions, and what the guard and the checker found. Whatever stands in the way of a pass comes first. */
+export function CheckResult({ check: { conditions, findings } }: { check: Check }) {
+  const drawConditions = (unmet: boolean) =>
+    conditions
+      .filter(({ status }) => (status === 'fails' || status === 'error') === unmet)
+      .map((condition) => <Condition key={condition.name} {...condition} />);
+  const drawFindings = (blocking: boolean) =>
+    findings
+      .filter(({ blocks }) => blocks === blocking)
+      .map((finding, index) => <FindingItem key={index} {...finding} />);
   return (
     <ul class="stack">
-      {check.conditions.map((condition) => (
-        <Condition key={condition.name} {...condition} />
-      ))}
-      {check.findings.map((finding, index) => (
-        <FindingItem key={index} {...finding} />
-      ))}
+      {drawConditions(true)}
+      {drawFindings(true)}
+      {drawConditions(false)}
+      {drawFindings(false)}
     </ul>
   );
 }

@@ -21,7 +21,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
   const figures = [
     maker && (maker.changes.count > 0 ? plural(maker.changes.count, 'file') : 'no edits'),
     maker && formatDuration(maker.ms + (check?.ms ?? 0)),
-    spend.costUsd !== null && formatSpend(spend),
+    (maker ? spend.costUsd !== null : spend.costUsd) && formatSpend(spend),
   ];
   const summary = (
     <>
@@ -29,7 +29,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
       <strong>Turn {number}</strong>
       <span class="gist">
         {[item, describeTurn(state, turn)].filter(Boolean).join(': ')}
-        <span class="said muted">{clip(maker?.message ?? '', 200)}</span>
+        {maker?.message.trim() && <q class="said muted">{clip(maker.message.trim(), 200)}</q>}
       </span>
       <span class="figures muted">{figures.filter(Boolean).join(' · ')}</span>
     </>
