@@ -1,32 +1,20 @@
 import { appendFileSync } from 'node:fs';
-import type { Activity, RunEvent } from '../core/model/events.ts';
+import type { Wiring } from '../core/drivers/start/options.ts';
 import { exitCodeFor } from '../core/model/outcome.ts';
 import type { RunState } from '../core/model/state.ts';
 import { cancelSignal } from './cancel-signal.ts';
 import { warn } from './output.ts';
 import { self } from './place.ts';
-import { jsonView, type RunView, textView } from './run-view.ts';
+import { jsonView, textView } from './run-view.ts';
 
-export interface LiveOptions {
+export interface LiveOptions extends Pick<Wiring, 'runId' | 'interactive'> {
   json?: boolean;
-  interactive?: boolean;
-  runId?: string;
-}
-
-/** What every driver that starts a run takes from its front end. */
-export interface Wiring {
-  self: string[];
-  runId?: string;
-  interactive?: boolean;
-  signal: AbortSignal;
-  onEvent(event: RunEvent, state: RunState): void;
-  onActivity(activity: Activity): void;
 }
 
 /** Shows the run that `start` starts, cancels it on a signal, and gives the exit code for how it ended. */
 export async function showRun(options: LiveOptions, start: (wiring: Wiring) => Promise<RunState>): Promise<number> {
   const { json, interactive, runId } = options;
-  const view: RunView = json ? jsonView() : textView({ holdBack: interactive });
+  const view = json ? jsonView() : textView({ holdBack: interactive });
   const state = await start({ self, runId, interactive, signal: cancelSignal(), ...view });
   if (!state.ending) throw new Error(`Run ${state.info.runId} returned without an ending.`);
   await appendStepSummary(state);

@@ -1,12 +1,8 @@
-import type { Activity, RunEvent } from '../core/model/events.ts';
-import type { RunState } from '../core/model/state.ts';
 import { createRenderer } from '../core/render/terminal.ts';
+import type { Listeners } from '../core/run/recorder.ts';
 import { isReaderBehind, print, printJson, screen } from './output.ts';
 
-export interface RunView {
-  onEvent(event: RunEvent, state: RunState): void;
-  onActivity(activity: Activity): void;
-}
+type RunView = Required<Listeners>;
 
 const PUBLIC_EVENTS = new Set(['run.started', 'turn.started', 'check.ended', 'turn.ended', 'run.ended']);
 

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import manifest from '../../package.json';
+import { donewhenIn } from '../support/cli.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const donewhen = donewhenIn(scratchFolder());
+
+test('--version and --help answer on stdout', async () => {
+  expect(await donewhen('--version')).toMatchObject({ exitCode: 0, stdout: manifest.version, stderr: '' });
+  const help = await donewhen('--help');
+  expect(help).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(help.stdout).toMatch(/^ {2}run \[loop\] /m);
+  expect(help.stdout).not.toContain('_reap');
+});
+
+test('with no verb it shows the verbs, and does not pass for a finished run', async () => {
+  const { exitCode, stdout, stderr } = await donewhen();
+  expect({ exitCode, stdout }).toEqual({ exitCode: 2, stdout: '' });
+  expect(stderr).toContain('Usage: donewhen');
+});
+
+test.each([
+  ['rnu', 'usage', 'Did you mean run?'],
+  ['run --max-turn 3', 'usage', 'Did you mean --max-turns?'],
+  ['run one two', 'usage', 'too many arguments'],
+  ['run --land merge', 'usage', 'apply, commit, branch'],
+  ['run --run-id ../elsewhere', 'usage', 'letters, digits and dashes'],
+  ['run --interactive', 'usage', "cannot be used with option '--json'"],
+  ['run --until true --max-iterations 0', 'bad-flag', '--max-turns'],
+  ['run --until true --max-cost lots', 'bad-flag', '--max-cost'],
+  ['run missing', 'bad-loop', 'no loop named `missing`'],
+  ['run', 'no-condition', '--until'],
+  ['run --until true', 'no-agent', 'npm install -g'],
+  ['restore --turn -1', 'usage', 'whole number'],
+  ['logs', 'no-run', 'no run yet'],
+  ['continue 0123e4', 'no-run', '"0123e4"'],
+])('`%s --json` prints one error object and exits 2', async (line, code, words) => {
+  const { exitCode, events, stderr } = await donewhen.json(...line.split(' '));
+  expect(events).toEqual([{ type: 'error', code, message: expect.stringContaining(words) }]);
+  expect(stderr).toContain(words);
+  expect(exitCode).toBe(2);
+});
+
+test('without --json a refusal goes to stderr alone, with no stack and no escapes', async () => {
+  const { exitCode, stdout, stderr } = await donewhen('diff', '\x1b[31mred');
+  expect({ exitCode, stdout }).toEqual({ exitCode: 2, stdout: '' });
+  expect(stderr).toMatch(/^donewhen: There is no run "red" in [^\n]*$/);
+});
