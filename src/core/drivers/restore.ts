@@ -6,6 +6,7 @@ import { coverOf } from '../git/names.ts';
 import { storeFolder } from '../git/objects/layout.ts';
 import { sameEntry } from '../git/objects/trees.ts';
 import { openSnapshots, type Snapshots } from '../git/snapshots.ts';
+import { undoSwap } from '../git/swap.ts';
 import { reversed, type Skipped, type Write, type WriteResult, withPermissions, writeFiles } from '../git/write.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
@@ -100,6 +101,7 @@ async function withRun<T>(root: string, runId: string, work: (snapshots: Snapsho
   if (state.info.worktree) throw worktreeRefusal(state);
   const lock = acquireLock(root, root, null);
   try {
+    await undoSwap({ root, workTree: root });
     const snapshots = await openSnapshots({ root, runId, afresh: true });
     return await work(snapshots, state).finally(snapshots.close);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { lutimesSync, type Stats } from 'node:fs';
-import { onDisk } from './disk.ts';
+import { locate, onDisk } from './disk.ts';
 
 /**
  * Keeps caches from answering for the wrong version of a file. make, cargo and `tsc -b` rebuild from a source that is
@@ -9,7 +9,7 @@ export interface Mtimes {
   /** The time, in seconds, for a new version of `path`: no earlier than now, and in a later second than any before. */
   next(path: string, replaced?: Stats): number;
   /** Moves on the Python files among a snapshot's changes that were edited within a second they have already had. */
-  separate(changed: Iterable<[string, Stats]>): void;
+  separate(changed: string[]): void;
 }
 
 export function trackMtimes(workTree: string): Mtimes {
@@ -24,11 +24,14 @@ export function trackMtimes(workTree: string): Mtimes {
     return time;
   }
 
-  function separate(changed: Iterable<[string, Stats]>): void {
-    for (const [path, stats] of changed) {
+  function separate(changed: string[]): void {
+    for (const path of changed.filter((path) => path.endsWith('.py'))) {
+      const found = locate(workTree, path);
+      if (found.kind !== 'file') continue;
+      const { stats } = found;
       const time = stats.mtimeMs / 1000;
       const known = latest.get(path);
-      if (!path.endsWith('.py') || Math.abs(time - (known ?? 0)) < 1e-4) continue;
+      if (Math.abs(time - (known ?? 0)) < 1e-4) continue;
       const used = known ?? previousSnapshot;
       latest.set(path, Math.max(time, used ?? 0));
       if (used === undefined || Math.floor(time) > Math.floor(used)) continue;

@@ -11,9 +11,10 @@ import type { Entries, Entry } from './objects/trees.ts';
 import { connectStore, type SnapshotReader } from './reader.ts';
 import { readRepository } from './repository.ts';
 import { excludeRules } from './scan/excludes.ts';
+import { trackExposure } from './scan/exposure.ts';
 import { type Snapshot, startScanner } from './scan/scanner.ts';
 import type { Scope } from './scan/survey.ts';
-import { openView } from './scan/view.ts';
+import { openView, viewPaths } from './scan/view.ts';
 
 export type { Entries, Entry, TreeChange } from './objects/trees.ts';
 export type { Snapshot } from './scan/scanner.ts';
@@ -56,7 +57,9 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   const earlier = runId === null ? [] : readLedger(store, runId).snapshots;
   const mtimes = trackMtimes(workTree);
   const rules = excludeRules(workTree, repository);
-  const scope: Scope = { workTree, rules, followed: new Set(), barred: new Set(earlier[0]?.ignored) };
+  const exposure = trackExposure(viewPaths(store, workTree).folder, head);
+  const barred = new Set(earlier[0]?.ignored ?? exposure.inherited);
+  const scope: Scope = { workTree, rules, followed: new Set(), barred, exposed: new Set() };
   let isFirst = earlier.length === 0;
   let latest = afresh ? undefined : earlier.at(-1)?.tree;
   let scan: (() => Promise<Snapshot>) | undefined;
@@ -87,6 +90,7 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
       isFirst = false;
       latest = snapshot.tree;
       ledger?.note(snapshot);
+      if (ledger && !afresh) exposure.note(scope.exposed);
       return snapshot;
     } catch (error) {
       scan = undefined;

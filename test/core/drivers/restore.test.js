@@ -39,13 +39,12 @@ async function restore(root, target, options) {
 
 test('a restore is previewed, byte-exact and undoable, and leaves .git alone', async () => {
   const root = scratchRepository({
-    '.gitattributes': '* text=auto',
     text: 'a\r\n',
     gone: '#!/bin/sh',
     becomes: 'file',
   });
   git(root, 'init', '-q', 'nested');
-  writeFiles(root, { 'nested/a': '1', untracked: Buffer.of(0, 255) });
+  writeFiles(root, { '.gitattributes': '* text=auto', 'nested/a': '1', untracked: Buffer.of(0, 255) });
   const [start, gitFolder] = [readDisk(root), readDisk(join(root, '.git'))];
   await recordRun(root, [
     { text: 'b\n', gone: null, becomes: null, 'becomes/folder': '', 'nested/a': '2', untracked: '' },

@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { chmodSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -176,6 +176,16 @@ test("commit goes on top of the person's newer commits", async () => {
   await run.land('commit');
   expect(git(root, 'log', '--format=%s, %an')).toBe('Step 1, Test\nBy the person, Test\nStart, Test');
   expect([show(root, 'HEAD:a'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker', 8: 'person' }), '']);
+});
+
+test('where the disk has no executable bit to trust, the committed one stands', async () => {
+  const root = scratchRepository({ edited: '#!/bin/sh', deleted: '#!/bin/sh' });
+  git(root, 'config', 'core.fileMode', 'false');
+  for (const name of ['edited', 'deleted']) chmodSync(join(root, name), 0o644);
+  const run = await runIn(root, 'root');
+  await run.step({ edited: 'new', deleted: null, added: '#!/bin/sh' });
+  await run.land('commit');
+  expect(git(root, 'ls-tree', '--format=%(objectmode) %(path)', 'HEAD')).toBe('100644 added\n100755 edited');
 });
 
 test('what no commit can hold is copied out of the worktree', async () => {

@@ -1,8 +1,7 @@
-import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { explainFullDisk } from '../../../src/core/git/command.ts';
 import { committedSince, readHead } from '../../../src/core/git/head.ts';
 import { encodePath, splitNames } from '../../../src/core/git/names.ts';
 import { storeFolder } from '../../../src/core/git/objects/layout.ts';
@@ -141,10 +140,16 @@ describe('a damaged store', () => {
     expect(await snapshots.files(from)).toEqual({ a: '1' });
   });
 
-  test('a full disk is told from damage', () => {
-    for (const message of ['ENOSPC: no space left on device, write', "sha1 file 'x' write error. Out of diskspace"]) {
-      expect(explainFullDisk(new Error(message))).toMatchObject({ code: 'disk-full' });
-    }
+  test('a full disk is named, and loses no snapshot', async (context) => {
+    context.skip(!existsSync('/dev/full'), 'there is no /dev/full here');
+    const { root, snapshots, from } = await twoSnapshots({ a: '1' }, {});
+    const ledger = join(storeFolder(root), 'ledgers/run-1');
+    rmSync(ledger);
+    symlinkSync('/dev/full', ledger);
+    writeFiles(root, { a: '22' });
+    await expect(snapshots.take()).rejects.toMatchObject({ code: 'disk-full' });
+    rmSync(ledger);
+    expect([await snapshots.files(from), await snapshots.files()]).toEqual([{ a: '1' }, { a: '22' }]);
   });
 });
 

@@ -116,14 +116,18 @@ test("the user's .git stays byte for byte, and no hook or filter runs", async ()
 });
 
 describe('ignored files', () => {
-  test('stay out when the maker empties .gitignore, also once the run is reopened', async () => {
+  test('stay out when the maker empties .gitignore, also in later runs until the person commits', async () => {
     const root = scratchRepository({ '.gitignore': '.env\ndist/', '.env': 'secret', 'dist/a': 'built' });
     const snapshots = await snapshotsOf(root);
     expect((await snapshots.take()).ignored).toEqual(['.env', 'dist/']);
     writeFiles(root, { '.gitignore': '!.env', 'dist/b': 'built' });
     expect(await snapshots.files()).toEqual({ '.gitignore': '!.env' });
     expect((await snapshots.take()).ignored).toEqual(['.env', 'dist/']);
-    expect(await (await snapshotsOf(root)).files()).toEqual({ '.gitignore': '!.env' });
+    for (const runId of ['run-1', 'run-2', 'run-3']) {
+      expect(await (await snapshotsOf(root, { runId })).files()).toEqual({ '.gitignore': '!.env' });
+    }
+    git(root, 'commit', '-qam', 'Ignore nothing');
+    expect(await (await snapshotsOf(root, { runId: 'run-4' })).files()).toHaveProperty(['dist/b']);
   });
 
   test('a followed file stays followed within its run, and is dropped by the next', async () => {

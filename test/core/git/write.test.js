@@ -90,11 +90,11 @@ test.for(Object.keys(TOOLS))('%s sees a swap, the swap back and the edits after 
   await snapshots.take();
   const seen = [run()];
   seen.push((await withFiles(snapshots, await snapshots.writesFor(source(2)), run)).value, run());
-  for (const n of [3, 4]) {
+  for (const n of [3, 1]) {
     await snapshots.take();
     writeFiles(root, source(n));
     await snapshots.take();
     seen.push(run());
   }
-  expect(seen).toEqual(['1', '2', '1', '3', '4']);
+  expect(seen).toEqual(['1', '2', '1', '3', '1']);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { gitLine } from '../command.ts';
-import { LINK } from '../disk.ts';
+import { gitLine, orNull } from '../command.ts';
+import { EXECUTABLE, LINK, PLAIN } from '../disk.ts';
 import { mergeEntries } from '../merge.ts';
 import { sameEntry } from '../objects/trees.ts';
 import { inRepository } from '../repository.ts';
@@ -19,7 +19,7 @@ export interface Separated {
 /** Takes the maker's changes out of files that also hold the person's uncommitted work. */
 export async function separate(snapshots: Snapshots, patches: Patch[], committed: Entries): Promise<Separated> {
   const blobs = repositoryBlobs(snapshots.root);
-  const clean = cleaner(snapshots, committed);
+  const clean = await cleaner(snapshots, committed);
   const result: Separated = { patches: patches.map(({ message }) => ({ message, changes: [] })), entangled: new Map() };
   const touches = new Map<string, (TreeChange & { step: number })[]>();
   patches.forEach(({ changes }, step) => {
@@ -53,10 +53,16 @@ export function toDraft({ message, changes }: Patch): Draft {
 }
 
 /** Stores a snapshot's file in the user's repository as `git add` would: through its filters and line-ending rules. */
-function cleaner({ root, workTree, read }: Snapshots, committed: Entries) {
+async function cleaner({ root, workTree, read }: Snapshots, committed: Entries) {
   const context = inRepository(existsSync(workTree) ? workTree : root);
   const blobs = repositoryBlobs(root);
   const known = new Map<string, string>();
+  const trustsModes = (await orNull(gitLine(context, ['config', '--type=bool', 'core.fileMode']))) !== 'false';
+
+  function modeOf(path: string, { mode }: Entry): string {
+    if (trustsModes || mode === LINK) return mode;
+    return committed.get(path)?.mode === EXECUTABLE ? EXECUTABLE : PLAIN;
+  }
 
   /** `git add` does not begin to convert a file that was committed with CRLF, but `hash-object` would. */
   async function keepsCrlf(path: string, content: Buffer): Promise<boolean> {
@@ -67,13 +73,14 @@ function cleaner({ root, workTree, read }: Snapshots, committed: Entries) {
   }
 
   return async (path: string, entry: Entry | null): Promise<Entry | null> => {
-    if (!entry || entry.id === committed.get(path)?.id) return entry;
+    if (!entry) return null;
+    if (entry.id === committed.get(path)?.id) return { mode: modeOf(path, entry), id: entry.id };
     const key = `${entry.mode} ${entry.id} ${path}`;
     if (!known.has(key)) {
       const input = await read(entry);
       const filters = entry.mode === LINK || (await keepsCrlf(path, input)) ? '--no-filters' : `--path=${path}`;
       known.set(key, await gitLine(context, ['hash-object', '-w', '--stdin', filters], { input }));
     }
-    return { mode: entry.mode, id: known.get(key) ?? '' };
+    return { mode: modeOf(path, entry), id: known.get(key) ?? '' };
   };
 }

@@ -66,7 +66,8 @@ export async function startScanner({ view, database, trees, mtimes }: Parts, sco
   return async function scan(): Promise<Snapshot> {
     await recheckBackdated();
     const survey = await surveyWorkTree(view, scope);
-    mtimes.separate(survey.present);
+    // A file that is back at its base's content has changed too, though git no longer lists it.
+    mtimes.separate([...survey.present.keys(), ...(last?.entries.keys() ?? [])]);
     const tree = base && isSmall(survey) ? await overlay(base, survey) : await fold(survey);
     // The index follows what has been folded into it. The rest needs naming, in case the maker goes on to ignore it.
     scope.followed = new Set(last ? survey.present.keys() : []);

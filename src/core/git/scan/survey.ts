@@ -13,6 +13,8 @@ export interface Scope {
   followed: Set<string>;
   /** Never recorded: what was ignored when the run began. */
   barred: Set<string>;
+  /** Those of `barred` that no rule ignores any more. */
+  exposed: Set<string>;
 }
 
 /** The paths that may differ from the base, sorted by what is at them now. */
@@ -44,11 +46,11 @@ export async function surveyWorkTree(view: View, scope: Scope): Promise<Survey> 
   }
 }
 
-function withoutBarred(status: Status, { barred, followed }: Scope): Status {
+function withoutBarred(status: Status, { barred, exposed, followed }: Scope): Status {
   const ignored = new Set(status.ignored);
   const untracked = status.untracked.filter((path) => {
     const cover = followed.has(path) ? undefined : coverOf(barred, path);
-    if (cover) ignored.add(cover);
+    if (cover) for (const list of [ignored, exposed]) list.add(cover);
     return !cover;
   });
   return { ...status, untracked, ignored: [...ignored].sort() };
