@@ -1,4 +1,5 @@
 import { render } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { EMBEDDED_RUN_ID, type RunView } from '../core/model/page.ts';
 import { mapText, readable } from '../core/model/readable.ts';
 import { editorHost } from './host/editor.ts';
@@ -15,14 +16,18 @@ const host = embedded ? standaloneHost(JSON.parse(embedded.textContent)) : edito
 const main = document.body.appendChild(document.createElement('main'));
 
 host.start({
-  showRun(view: RunView) {
-    const shown = mapText(view, (text, key) => (VERBATIM.has(key) ? text : readable(text)));
-    render(
-      <HostContext.Provider value={host}>
-        <Report view={shown} />
-      </HostContext.Provider>,
-      main,
-    );
-  },
+  showRun: (view) => render(<Page view={view} />, main),
   showProblem: (problem) => render(<p class="gone">{problem}</p>, main),
 });
+
+function Page({ view }: { view: RunView }) {
+  const state = useMemo(
+    () => mapText(view.state, (text, key) => (VERBATIM.has(key) ? text : readable(text))),
+    [view.state],
+  );
+  return (
+    <HostContext.Provider value={host}>
+      <Report view={{ ...view, state }} />
+    </HostContext.Provider>
+  );
+}

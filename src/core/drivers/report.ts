@@ -23,9 +23,9 @@ const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
 export async function reportMarkdown(root: string, runId: string): Promise<string> {
   const { state, mask } = await openRun(root, runId);
   const span = spanOf(state);
-  const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, 8 * MOST_PATCH));
+  const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, MOST_PATCH));
   const diff = reply && 'value' in reply ? reply.value : undefined;
-  return renderMarkdown(mapText(state, mask), { patch: diff && mask(diff.patch) });
+  return renderMarkdown(mapText(state, mask), { patch: diff && mask(diff.patch), truncated: diff?.truncated });
 }
 
 /** The report as one page that needs nothing else. `assetsFolder` holds the built `webview.js` and `webview.css`. */

@@ -37,7 +37,11 @@ export type PageAction =
 export type FromPage = { type: 'ready' } | { type: 'load'; request: DetailRequest } | ({ type: 'act' } & PageAction);
 
 export type ToPage =
-  ({ type: 'run' } & RunView) | { type: 'detail'; key: string; reply: DetailReply } | { type: 'gone'; problem: string };
+  | ({ type: 'run' } & RunView)
+  /** Agents' lines come far more often than events do, and a long run's state is large. */
+  | { type: 'recent'; recent: Activity[] }
+  | { type: 'detail'; key: string; reply: DetailReply }
+  | { type: 'gone'; problem: string };
 
 export interface RunView {
   state: RunState;

@@ -25,7 +25,10 @@ const MOST_MESSAGE = 1500;
 const MOST_LISTED = 50;
 
 /** A run's report as GitHub-flavoured Markdown. */
-export function renderMarkdown(state: RunState, { patch }: { patch?: string } = {}): string {
+export function renderMarkdown(
+  state: RunState,
+  { patch, truncated }: { patch?: string; truncated?: boolean } = {},
+): string {
   const { info, ending, turns } = state;
   const { title, sentence } = headline(state);
   const caps = capUses(state);
@@ -57,7 +60,7 @@ export function renderMarkdown(state: RunState, { patch }: { patch?: string } = 
       leftOut > 0 ? `Left out here: the first ${plural(leftOut, 'turn')}.` : '',
       ...latest,
     ]),
-    ...section('Diff', patch ? [patchBlock(patch, MOST_PATCH)] : []),
+    ...section('Diff', patch ? [patchBlock(patch, MOST_PATCH, truncated)] : []),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
@@ -156,8 +159,8 @@ function turnText(state: RunState, turn: Turn): string {
     .join('\n\n');
 }
 
-function patchBlock(patch: string, most: number): string {
-  if (patch.length <= most) return block(patch, 'diff');
+function patchBlock(patch: string, most: number, truncated = false): string {
+  if (patch.length <= most && !truncated) return block(patch, 'diff');
   const shown = patch.slice(0, patch.lastIndexOf('\n', most) + 1);
   return `${block(shown, 'diff')}\n\nThe diff is cut here. \`donewhen diff\` prints all of it.`;
 }

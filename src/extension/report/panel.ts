@@ -35,9 +35,10 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
 
   const post = (message: ToPage) => void (closed.signal.aborted || webview.postMessage(message));
   const show = (latest: RunView) => {
+    const onlyActivity = latest.state === view?.state && latest.continued === view.continued;
+    if (!view) panel.title = plain(`Report: ${latest.state.info.loop}`, 60);
     view = latest;
-    panel.title = plain(`Report: ${view.state.info.loop}`, 60);
-    if (panel.visible) post({ type: 'run', ...view });
+    if (panel.visible) post(onlyActivity ? { type: 'recent', recent: view.recent } : { type: 'run', ...view });
   };
 
   // The editor discards the page while its tab is hidden, and each new one asks for the run again.
@@ -55,7 +56,7 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   panel.iconPath = vscode.Uri.joinPath(assets, '../media/icon.png');
   const listeners = vscode.Disposable.from(
     webview.onDidReceiveMessage((message) => receive(message).catch(showFailure)),
-    panel.onDidChangeViewState(() => view && show(view)),
+    panel.onDidChangeViewState(() => view && panel.visible && post({ type: 'run', ...view })),
   );
   panel.onDidDispose(() => {
     closed.abort();

@@ -1,4 +1,4 @@
-import { type DetailReply, detailKey, type FromPage, type ToPage } from '../../core/model/page.ts';
+import { type DetailReply, detailKey, type FromPage, type RunView, type ToPage } from '../../core/model/page.ts';
 import type { Host } from './host.ts';
 
 /** The editor hands `root` and `runId` back to the extension when it revives the panel after a reload. */
@@ -26,17 +26,19 @@ export function editorHost(): Host {
 
   return {
     start({ showRun, showProblem }) {
-      let drawn = false;
+      let view: RunView | undefined;
       addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
         if (data.type === 'gone') showProblem(data.problem);
         if (data.type === 'detail') {
           for (const resolve of waiting.get(data.key) ?? []) resolve(data.reply);
           waiting.delete(data.key);
         }
+        if (data.type === 'recent' && view) showRun({ ...view, recent: data.recent });
         if (data.type === 'run') {
-          showRun(data);
-          if (drawn) return;
-          drawn = true;
+          const isFirst = !view;
+          view = data;
+          showRun(view);
+          if (!isFirst) return;
           save({ root: data.state.info.root, runId: data.state.info.runId });
           if (saved.scrollY) scrollTo(0, saved.scrollY);
         }

@@ -54,6 +54,13 @@ test('a long run is cut to size, keeping its latest turns and both ends of a log
   expect(logs[0][1].value).toMatch(/^first\n.*characters left out.*\nlast\n$/s);
 });
 
+test('Markdown says so when a minified file leaves no room for its diff', async () => {
+  const minified = await recordRun(scratchRepository());
+  await minified.turn({ files: { 'bundle.js': 'x'.repeat(200_000) } });
+  await minified.end('stopped', 'cancelled');
+  expect(await reportMarkdown(minified.root, minified.runId)).toContain('The diff is cut here.');
+});
+
 test("one file's diff keeps its rename", async () => {
   const { value } = await readDetail(state, { kind: 'diff', ...spanOf(state), path: 'new.txt' });
   expect(value.patch).toContain('rename from old.txt');
