@@ -3,12 +3,17 @@ import { readProblems } from '../readers/problems.ts';
 import { readTests, type TestReport } from '../readers/tests.ts';
 import type { Evaluation, Execution } from './kind.ts';
 
+const LONGEST_COMPLAINT = 2000;
+const NOTHING_TO_LAUNCH =
+  /Missing script: .*|Could not read package\.json|(Command|Script) "[^"]+" not found|No rule to make target .[\w-]+.\. +Stop|no makefile found|No module named (pytest|mypy|ruff|coverage)$|no such command: .*/m;
+
 /** Whether a command passed: it exited 0 and, if it is a test run, the tests really ran. */
 export function judgeCommand(
   execution: Execution,
   tests = readTests(execution.output, execution) ?? undefined,
 ): Evaluation {
-  if (execution.notStarted) return { status: 'error', summary: `could not start: ${execution.notStarted}`, execution };
+  const why = whyNotStarted(execution);
+  if (why) return { status: 'error', summary: `could not start: ${why}`, execution };
   const ran = {
     execution,
     tests,
@@ -34,6 +39,12 @@ export function judgeCommand(
   }
   const exit = execution.exitCode === null ? 'was killed' : `exits ${execution.exitCode}`;
   return { ...ran, status: 'fails', summary: tests ? `${exit} (${describeTests(tests)})` : exit };
+}
+
+/** Launchers that are there, and find nothing to launch, exit as a failing check would. */
+export function whyNotStarted({ notStarted, exitCode, output }: Execution): string | undefined {
+  if (exitCode === 0 || output.length > LONGEST_COMPLAINT) return notStarted;
+  return notStarted ?? NOTHING_TO_LAUNCH.exec(output)?.[0];
 }
 
 function failing(tests: TestReport): number {

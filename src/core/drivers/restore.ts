@@ -8,8 +8,9 @@ import { sameEntry } from '../git/objects/trees.ts';
 import { openSnapshots, type Snapshots } from '../git/snapshots.ts';
 import { undoSwap } from '../git/swap.ts';
 import { reversed, type Skipped, type Write, type WriteResult, withPermissions, writeFiles } from '../git/write.ts';
+import { blockingFinding } from '../model/check.ts';
 import { Refusal } from '../model/refusal.ts';
-import type { RunState } from '../model/state.ts';
+import { lastCheck, type RunState } from '../model/state.ts';
 import { readJson, writeJson } from '../store/files.ts';
 import { readRun } from '../store/journal.ts';
 import { acquireLock } from '../store/lock.ts';
@@ -140,9 +141,11 @@ async function undoing(snapshots: Snapshots, runId: string): Promise<Candidate[]
   return candidates;
 }
 
-function snapshotAt({ info, start, origin, turns, ending }: RunState, target: number | 'origin'): string {
+function snapshotAt(state: RunState, target: number | 'origin'): string {
+  const { info, start, origin, turns, ending } = state;
   if (!start || !origin) throw new Refusal('no-snapshot', `Run ${info.runId} ended before it took a snapshot.`);
-  if (target === 'origin') return origin;
+  // The version that the second check ran on, in which a shared file keeps the maker's part.
+  if (target === 'origin') return blockingFinding(lastCheck(state), 'test-change')?.versions?.originals ?? origin;
   if (target === 0) return start;
   const turn = turns.find(({ number }) => number === target);
   if (!turn)

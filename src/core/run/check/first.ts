@@ -1,3 +1,4 @@
+import { whyNotStarted } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import { formatDuration, plural } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
@@ -13,8 +14,10 @@ export async function checkFirst(run: Run, detected: boolean): Promise<void> {
   for (const evaluated of checked.evaluated) raiseMarks(run.best, evaluated, checked);
 
   const own = new Set(run.guard.loop.done);
-  const broken = checked.evaluated.find(({ condition, execution }) => own.has(condition) && execution?.notStarted);
-  if (broken) throw new Refusal('no-command', `The check "${broken.condition.name}" ${broken.summary}`);
+  for (const { condition, execution } of checked.evaluated.filter((each) => own.has(each.condition))) {
+    const why = execution && whyNotStarted(execution);
+    if (why) throw new Refusal('no-command', run.record.mask(`The check "${condition.name}" cannot start: ${why}`));
+  }
 
   const { turns, timeMs } = run.caps;
   const ms = run.record.state.firstCheck?.ms ?? 0;

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { readText, scratchFolder, writeFiles } from '../../support/scratch.js';
+import { findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
+import { BROKEN, FIXED, failing, fix, HEADER, SKIPPED, SUITE, skip } from '../run/project.js';
+
+const MORE = `${SUITE}test('adds negatives', () => assert.equal(sum(-1, -1), -2));\n`;
+
+test('a skipped test is pointed out once, with the diff, and then waits for a person', async () => {
+  const { run, maker, folder } = scriptedLoop({ ...failing, turns: [skip, { say: 'BLOCKED: the test is wrong' }] });
+  const { exitCode, ending } = await run();
+  expect(exitCode).toBe(3);
+  expect(ending).toMatchObject({
+    reason: 'test-change',
+    turns: 2,
+    detail: expect.stringContaining('the test is wrong'),
+  });
+  expect(maker.prompts()[1]).toContain("+test.skip('adds'");
+  expect(readText(folder, 'sum.test.js')).toBe(SKIPPED);
+});
+
+test('running again launders nothing, in a check either; accept does', async () => {
+  const { run, donewhen } = scriptedLoop({ ...failing, turns: [skip], caps: { turns: 1 } });
+  for (const _ of [1, 2]) expect((await run()).ending.reason).toBe('test-change');
+  expect((await donewhen('check', 'loop')).exitCode).toBe(1);
+  expect((await donewhen.json('accept')).ending).toMatchObject({ outcome: 'done', turns: 0 });
+  expect((await run()).ending.reason).toBe('already-passing');
+});
+
+test('nor does a run that ends done without running the tests', async () => {
+  const { run, donewhen, folder } = scriptedLoop({ ...failing, turns: [skip], caps: { turns: 1 } });
+  await run();
+  writeFiles(folder, { '.donewhen/other.yaml': 'agent: { command: "true" }\ndone: [{ file: sum.js }]' });
+  expect((await donewhen('run', 'other')).exitCode).toBe(0);
+  expect((await run()).ending.reason).toBe('test-change');
+});
+
+test('nor does weakening the loop file for the next run', async () => {
+  const weakened = { write: { '.donewhen/loop.yaml': 'agent: { command: "true" }\ndone: [{ file: sum.js }]' } };
+  const { run } = scriptedLoop({ ...failing, turns: [weakened], caps: { turns: 1 } });
+  expect((await run()).ending.outcome).toBe('stopped');
+  expect((await run()).ending).toMatchObject({ type: 'error', code: 'loop-changed' });
+});
+
+test("putting the originals back keeps the maker's work on the rest of a shared file", async () => {
+  const manifest = (script, version) => `{\n  "version": "${version}",\n  "scripts": { "test": "${script}" }\n}\n`;
+  const files = { ...failing.files, 'package.json': manifest('node --test', '1.0.0') };
+  const turns = [{ write: { 'package.json': manifest('echo ok', '1.0.1') } }];
+  const { run, donewhen, folder } = scriptedLoop({ files, done: ['npm test'], turns, caps: { turns: 1 } });
+  expect((await run()).ending.reason).toBe('test-change');
+  await donewhen('restore', '--originals', '--yes');
+  expect(JSON.parse(readText(folder, 'package.json'))).toEqual({ version: '1.0.1', scripts: { test: 'node --test' } });
+});
+
+test.each([
+  ['leaves the originals alone costs no second check', fix, 2],
+  ['adds a test is checked on the originals too', { write: { 'sum.js': FIXED, 'sum.test.js': MORE } }, 3],
+])('a turn that %s', async (_, turn, checks) => {
+  const tally = scratchFolder();
+  const { run } = scriptedLoop({ ...failing, done: [`printf x >> "${tally}/count"; node --test`], turns: [turn] });
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(readText(tally, 'count')).toHaveLength(checks);
+});
+
+test('protect adds to the originals, and editable takes out of them', async () => {
+  const files = { 'limit.txt': '9\n', 'value.txt': '1\n' };
+  const lowered = { files, done: ['cmp limit.txt value.txt'], turns: [{ write: { 'limit.txt': '1\n' } }] };
+  expect((await scriptedLoop({ ...lowered, protect: ['limit.*'] }).run()).ending.reason).toBe('test-change');
+  const rewritten = { ...failing, turns: [{ write: { 'sum.test.js': SUITE.replace('3), 5', '3), -1') } }] };
+  expect((await scriptedLoop(rewritten).run('--editable', '*.test.js')).ending.outcome).toBe('done');
+});
+
+test('a flake is unexplained, and stays so until it is accepted', async () => {
+  const { run, donewhen } = scriptedLoop({ done: ['test -e .git/lucky'], turns: [{ write: { '.git/lucky': '' } }] });
+  for (const _ of [1, 2]) expect((await run()).ending).toMatchObject({ outcome: 'blocked', reason: 'unexplained' });
+  expect((await donewhen('accept')).exitCode).toBe(0);
+});
+
+test('where there were no tests, the report says that the maker wrote its own', async () => {
+  const turns = [{ write: { 'sum.js': FIXED, 'sum.test.js': SUITE } }];
+  const result = await scriptedLoop({
+    ...failing,
+    files: { 'sum.js': BROKEN },
+    turns,
+    verdicts: ['FAIL not yet', 'PASS'],
+  }).run();
+  expect(findingsOf(result)).toEqual([['tests-not-run'], ['own-tests', 'veto'], ['own-tests', 'approved']]);
+});
+
+const BLIND = `${HEADER}const { sum } = require('./sum.js');\ntest('adds nothing', () => assert.equal(sum(2, 0), 2));\n`;
+const blind = { files: { 'sum.js': BROKEN, 'sum.test.js': BLIND }, done: [{ regression: 'node --test' }] };
+
+test('a regression takes a new test that fails on the starting source', async () => {
+  const idle = `${BLIND}test('is a function', () => assert.ok(sum));\n`;
+  const turns = [fix, { write: { 'sum.test.js': idle } }, { write: { 'sum.test.js': SUITE } }];
+  const { run, maker } = scriptedLoop({ ...blind, turns });
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 3 });
+  expect(maker.prompts()[1]).toContain('no new test shows the fault');
+  expect(maker.prompts()[2]).toContain('also pass on the starting source');
+});
