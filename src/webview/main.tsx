@@ -9,7 +9,7 @@ import { Report } from './report.tsx';
 import './styles/main.css';
 
 /** These go back to the editor as they came, so they are only made safe where they are drawn. */
-const VERBATIM = new Set(['path', 'from', 'file', 'log', 'patch', 'root']);
+const VERBATIM = new Set(['path', 'from', 'file', 'log', 'root']);
 
 const embedded = document.getElementById(EMBEDDED_RUN_ID);
 const host = embedded ? standaloneHost(JSON.parse(embedded.textContent)) : editorHost();

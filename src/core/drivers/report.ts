@@ -9,7 +9,7 @@ import {
   type Span,
 } from '../model/page.ts';
 import { mapText } from '../model/readable.ts';
-import { inheritedSpan, spanOf } from '../model/report.ts';
+import { inheritedSpan, spanOf, testChangeSpans } from '../model/report.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
 import { secretMasker } from '../process/secrets.ts';
 import { asScriptData, renderStandalonePage } from '../render/html.ts';
@@ -70,12 +70,14 @@ function detailsByWorth(state: RunState): DetailRequest[] {
   const logs = (files: string[]) => files.map((file): DetailRequest => ({ kind: 'log', file }));
   return [
     ...diff(spanOf(state)),
+    ...testChangeSpans(lastCheck(state)).flatMap(diff),
     ...logs(logsOf(lastCheck(state))),
     ...diff(inheritedSpan(state)),
     ...state.turns
       .toReversed()
       .flatMap(({ number: turn, check }): DetailRequest[] => [
         ...diff(spanOf(state, turn)),
+        ...testChangeSpans(check).flatMap(diff),
         { kind: 'activity', turn },
         { kind: 'prompt', turn },
         ...logs(logsOf(check)),

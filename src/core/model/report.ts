@@ -90,6 +90,12 @@ export function spanOf(state: RunState, turnNumber?: number): Span | null {
   return span(turn?.before, turn?.maker?.snapshot ?? state.ending?.snapshot);
 }
 
+/** The originals against the maker's versions of them. Two conditions may have found the same change. */
+export function testChangeSpans(check: Check | null | undefined): Span[] {
+  const spans = check?.findings.flatMap(({ versions }) => span(versions?.originals, versions?.makers) ?? []) ?? [];
+  return [...new Map(spans.map((one) => [one.from + one.to, one])).values()];
+}
+
 /** A worktree's snapshots are not earlier states of the person's own files. */
 export function canRestore({ ending, info, turns }: RunState): boolean {
   return ending !== null && info.worktree === null && turns.length > 0;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { recordedRun } from '../../core/drivers/report-details.ts';
 import { applyRestore, planRestore, type RestorePlan } from '../../core/drivers/restore.ts';
-import { blockingFinding } from '../../core/model/check.ts';
+import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { describeTurn } from '../../core/model/report.ts';
@@ -55,8 +55,8 @@ async function pickTurn({ root, runId }: RunRef): Promise<number | undefined> {
 
 export async function restoreOriginals({ root, runId }: RunRef): Promise<void> {
   requireTrust();
-  const paths = blockingFinding(lastCheck(recordedRun(root, runId)), 'test-change')?.paths;
-  if (!paths) throw new Refusal('no-test-change', 'This run left no changed tests to put back.');
+  const paths = changedOriginals(lastCheck(recordedRun(root, runId)));
+  if (paths.length === 0) throw new Refusal('no-test-change', 'This run left no changed tests to put back.');
   const plan = await confirmRestore('Put the original tests back?', (options) =>
     planRestore(root, runId, 'origin', { ...options, paths }),
   );

@@ -9,9 +9,7 @@ import { type FilePatch, parseFiles } from './parse.ts';
 const MOST_FILES = 500;
 
 /** What changed between two snapshots. */
-export function Diff({ span, place }: { span: Span | null; place: DiffPlace }) {
-  if (!span) return <p class="empty">No snapshot has been taken yet.</p>;
-  if (span.from === span.to) return <p class="empty">No files changed.</p>;
+export function Diff({ span, place }: { span: Span; place: DiffPlace }) {
   return (
     <Loaded<'diff'> request={{ kind: 'diff', ...span }}>
       {(diff) => <LoadedDiff diff={diff} span={span} place={place} />}
@@ -19,10 +17,15 @@ export function Diff({ span, place }: { span: Span | null; place: DiffPlace }) {
   );
 }
 
-/** A patch that is already at hand, as a finding's is. */
-export function Patch({ patch, place }: { patch: string; place: DiffPlace }) {
-  const files = useMemo(() => parseFiles(patch), [patch]);
-  return <div class="diff">{files.length > 0 ? drawFiles(files, place) : <pre class="excerpt">{patch}</pre>}</div>;
+/** All that the maker changed in the originals: a finding's own patch is cut to the size of a prompt. */
+export function TestChanges({ spans, id }: { spans: Span[]; id: string }) {
+  return (
+    <div class="diff">
+      {spans.map((span) => (
+        <Diff key={span.from} span={span} place={{ id: `${id}:${span.from}` }} />
+      ))}
+    </div>
+  );
 }
 
 /** One huge file can use up a patch's room. It and the files after it are then listed closed, and load one by one. */
@@ -52,7 +55,7 @@ function OneFile({ patch, truncated }: Details['diff']) {
   const [file] = useMemo(() => parseFiles(patch), [patch]);
   return (
     <>
-      {file && file.rows.length + Number(!truncated) > 0 && <FileLines file={file} />}
+      {file && (file.rows.length > 0 || !truncated) && <FileLines file={file} />}
       {truncated && <p class="empty">The rest of this file is too large to show here.</p>}
     </>
   );

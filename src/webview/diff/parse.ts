@@ -14,49 +14,37 @@ export interface FilePatch extends FileChange {
   remark?: string;
 }
 
-const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
-const FILE_START = /^(diff --git |Index: )/;
+const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
+const KINDS: Record<string, Row['kind']> = { '+': 'added', '-': 'removed', ' ': 'context' };
 
 /**
- * A unified diff as rows to draw. The library reads each file's header, with its quoted names and renames, but not
- * the hunks: it refuses a patch that was cut short, and ours may be.
+ * A git diff as rows to draw. The library reads each file's header, with its quoted names and renames, but not the
+ * hunks: it refuses a patch that was cut short, and ours may be.
  */
 export function parseFiles(patch: string): FilePatch[] {
   const sections: { header: string[]; rows: Row[] }[] = [];
-  const at = { oldLine: 0, newLine: 0, oldLeft: 0, newLeft: 0 };
+  let [oldLine, newLine] = [0, 0];
   for (const line of patch.replace(/\n$/, '').split('\n')) {
     const section = sections.at(-1);
-    const inHunk = at.oldLeft > 0 || at.newLeft > 0;
     const hunk = HUNK.exec(line);
-    if (!section || FILE_START.test(line) || (!inHunk && section.rows.length > 0 && line.startsWith('--- '))) {
+    if (!section || line.startsWith('diff --git ')) {
       sections.push({ header: [line], rows: [] });
-      at.oldLeft = at.newLeft = 0;
     } else if (hunk) {
-      const [, oldLine, oldLeft = 1, newLine, newLeft = 1] = hunk;
-      Object.assign(at, { oldLine: Number(oldLine), oldLeft: +oldLeft, newLine: Number(newLine), newLeft: +newLeft });
+      [oldLine, newLine] = [Number(hunk[1]), Number(hunk[2])];
       section.rows.push({ kind: 'hunk', text: line });
     } else if (section.rows.length === 0) {
       section.header.push(line);
     } else {
-      section.rows.push(inHunk ? readRow(line, at) : { kind: 'remark', text: line.replace(/^\\ /, '') });
+      const kind = KINDS[line.charAt(0)] ?? 'remark';
+      section.rows.push({
+        kind,
+        text: line.slice(1).replace(/\r$/, ''),
+        oldLine: kind === 'context' || kind === 'removed' ? oldLine++ : undefined,
+        newLine: kind === 'context' || kind === 'added' ? newLine++ : undefined,
+      });
     }
   }
   return sections.flatMap(({ header, rows }) => describeFile(header, rows) ?? []);
-}
-
-function readRow(line: string, at: { oldLine: number; newLine: number; oldLeft: number; newLeft: number }): Row {
-  const kind = ({ '+': 'added', '-': 'removed', ' ': 'context', '': 'context' } as const)[line.charAt(0)];
-  if (!kind) return { kind: 'remark', text: line.replace(/^\\ /, '') };
-  const row: Row = { kind, text: line.slice(1).replace(/\r$/, '') };
-  if (kind !== 'added') {
-    row.oldLine = at.oldLine++;
-    at.oldLeft--;
-  }
-  if (kind !== 'removed') {
-    row.newLine = at.newLine++;
-    at.newLeft--;
-  }
-  return row;
 }
 
 function describeFile(header: string[], rows: Row[]): FilePatch | undefined {

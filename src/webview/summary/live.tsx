@@ -46,5 +46,5 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
 function Countdown({ wait }: { wait: Wait }) {
   const seconds = Math.ceil((Date.parse(wait.until) - useNow(true)) / 1000);
   const left = formatDuration(Math.max(seconds, 1) * 1000);
-  return <p role="timer">{wait.why === 'quota' ? `Tries again in ${left}.` : `Waits at most ${left} more.`}</p>;
+  return <p role="timer">{wait.why === 'quota' ? `${left} to go.` : `It waits for at most ${left} more.`}</p>;
 }

@@ -1,9 +1,9 @@
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Ending } from '../../core/model/events.ts';
 import type { RunView } from '../../core/model/page.ts';
-import { headline } from '../../core/model/report.ts';
+import { headline, testChangeSpans } from '../../core/model/report.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
-import { Patch } from '../diff/diff.tsx';
+import { TestChanges } from '../diff/diff.tsx';
 import { Place } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Live } from './live.tsx';
@@ -39,6 +39,7 @@ export function Verdict({ view }: { view: RunView }) {
 function Evidence({ state, ending, sentence }: { state: RunState; ending: Ending; sentence: string }) {
   const { detail, resetsAt, outcome } = ending;
   const finding = outcome === 'blocked' ? blockingFinding(lastCheck(state)) : undefined;
+  const testChanges = ending.reason === 'test-change' ? testChangeSpans(lastCheck(state)) : [];
   const untold = [...new Set([detail, finding?.message])].filter((text) => text && !sentence.includes(text));
   return (
     <>
@@ -51,10 +52,10 @@ function Evidence({ state, ending, sentence }: { state: RunState; ending: Ending
           <Place {...finding} />
         </p>
       )}
-      {finding?.patch && (
+      {testChanges.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard.
         <section class="evidence" aria-label="The change to decide on" tabIndex={0}>
-          <Patch patch={finding.patch} place={{ id: 'verdict' }} />
+          <TestChanges spans={testChanges} id="verdict" />
         </section>
       )}
     </>

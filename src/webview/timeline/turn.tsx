@@ -1,7 +1,7 @@
 import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
-import { canRestore, describeTurn, makerTroubles, spanOf } from '../../core/model/report.ts';
+import { canRestore, describeTurn, makerTroubles, spanOf, testChangeSpans } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
-import { Diff, Patch } from '../diff/diff.tsx';
+import { Diff, TestChanges } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
@@ -64,11 +64,11 @@ function TurnBody({ state, turn }: TurnProps) {
   const id = `turn-${number}`;
   const span = spanOf(state, number);
   const changed = span !== null && span.from !== span.to;
-  const patch = check?.findings.find((finding) => finding.patch)?.patch;
+  const testChanges = testChangeSpans(check);
   const unfinished = state.ending ? 'The run ended first.' : 'Not yet.';
   const tabs = [
     ...(changed ? [{ name: 'Diff', content: <Diff span={span} place={{ id, native: { turn: number } }} /> }] : []),
-    ...(patch ? [{ name: 'Test Changes', content: <Patch patch={patch} place={{ id: `${id}:tests` }} /> }] : []),
+    ...(testChanges.length > 0 ? [{ name: 'Test Changes', content: <TestChanges spans={testChanges} id={id} /> }] : []),
     activityTab(number, turn.outcome ? undefined : state.updatedAt),
     promptTab(number),
     ...logTabs(check),
