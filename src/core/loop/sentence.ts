@@ -14,8 +14,10 @@ import { code } from './values/mistake.ts';
 /** As many characters as Claude Code's own `/goal` takes. */
 export const LONGEST_GOAL = 4000;
 const MOST_CLAUSES = 50;
-const TASK_ENDS = /(?:^| )(?:until|(?:it is |it's |you are |you're )?done when|so that):? /i;
-const TRAILING_LIMIT = / (?=(?:within|in at most|in no more than) \S+ (?:turns?|iterations?|attempts?|tries)$)/i;
+const TASK_ENDS = /(?:^| )(?:until|(?:it is |it's |you are |you're )?done when|so that):?(?: |$)/i;
+const STATES_A_FACT = / (?:exits?|pass(?:es)?|is|are|succeeds?|exists|contains|returns)\b|[<>≥%]/i;
+const TRAILING_LIMIT =
+  / (?=(?:within|in at most|in no more than|stop after) \S+ (?:turns?|iterations?|attempts?|tries)$)/i;
 
 /** The loop that a sentence such as "npm test exits 0 AND lint is clean, or stop after 4 turns" describes. */
 export function parseGoalSentence(sentence: string, folder: string): Loop {
@@ -74,13 +76,15 @@ function detachLimit(piece: Piece, sentence: string): Piece[] {
 
 /** In "Migrate to the new API until the tests pass", what comes before "until" is the task and no condition. */
 function withoutTask(pieces: Piece[]): Piece[] {
-  for (const [index, piece] of pieces.entries()) {
-    const match = TASK_ENDS.exec(piece.bare);
-    if (match) return [slice({ ...piece, joint: 'hard' }, match.index + match[0].length), ...pieces.slice(index + 1)];
-    // A condition has already begun, and none may be lost.
-    if (/ (?:exits?|pass(?:es)?|is|are|succeeds?|exists|contains|returns)\b|[<>≥%]/i.test(piece.bare)) break;
-  }
-  return pieces;
+  const index = pieces.findIndex(({ bare }) => TASK_ENDS.test(bare));
+  const piece = pieces[index];
+  const match = piece && TASK_ENDS.exec(piece.bare);
+  if (!match) return pieces;
+  // "until" may just as well be inside a condition, and none may be lost.
+  const before = [...pieces.slice(0, index).map(({ bare }) => bare), piece.bare.slice(0, match.index)].join(' ');
+  if (!/done when/i.test(match[0]) && STATES_A_FACT.test(before)) return pieces;
+  const first = slice({ ...piece, joint: 'hard' }, match.index + match[0].length);
+  return [...(first.text ? [first] : []), ...pieces.slice(index + 1)];
 }
 
 /** "npm test exits 0 and lint is clean" says where the lint script would be, even if the folder does not. */
@@ -96,7 +100,6 @@ function commandsNamedIn(statements: Statement[]): Commands {
     lint: script('lint'),
     types: script('typecheck'),
     build: script('build'),
-    coverage: script('coverage'),
   };
 }
 

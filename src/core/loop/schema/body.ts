@@ -1,6 +1,6 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { isMapping } from '../values/mistake.ts';
-import { parseJsonPath, parseRegex, parseSought } from '../values/notations.ts';
+import { parseJsonPath, parseJsonValue, parseRegex, parseSought } from '../values/notations.ts';
 import { wholeNumber } from '../values/quantities.ts';
 import { parseText } from '../values/words.ts';
 import { field, objectTo, optional, percent, text } from './fields.ts';
@@ -17,7 +17,7 @@ export const bodyKeys = {
     field(parseJsonPath, { type: 'string', examples: ['$.status', '$.items'] }),
     'A JSONPath to the part that `equals`, `minItems` and `having` look at.',
   ),
-  equals: optional(z.json({ error: 'must be a JSON value.' }), 'The JSON value that it must be.'),
+  equals: optional(field(parseJsonValue, {}), 'The JSON value that it must be.'),
   minItems: optional(field(wholeNumber(0, 1e9), { type: 'integer', minimum: 0 }), 'The fewest items that it may have.'),
   having: optional(text, 'A field that its items must have.'),
   atLeast: optional(percent, 'The share of the items that must have the `having` field. Default: all of them.'),

@@ -1,142 +1,127 @@
 import { commandCondition } from '../defaults.ts';
-import type { Commands } from '../project/folder.ts';
 import type { Stated } from '../schema/conditions.ts';
 import { Mistake, type ValueParser } from '../values/mistake.ts';
 import { parseUrl } from '../values/notations.ts';
 import { parseBound, parsePercent, wholeNumber } from '../values/quantities.ts';
 import { refusalAt } from './pieces.ts';
+import { anyCommand, knownCommand, type Meaning, meaningOf, unquote } from './subjects.ts';
 
 /** A clause that means one of the project's own commands without naming it. */
 export interface Implied {
-  means: Exclude<keyof Commands, 'setup'>;
+  means: Meaning;
   using: (command: string) => Stated;
 }
 
 export type Clause = Stated | Implied;
 
-const PASSES =
-  '(?:(?:all|still|must|should|now) )?(?:pass(?:es|ing)?|succeeds?|(?:(?:is|are|be|stays?|remains?|runs?|comes back) )?(?:all |still )?(?:clean|green|passing|successful)|(?:has|have|reports?|shows?|finds?|with) (?:no|zero|0) (?:errors|warnings|failures|problems|issues|findings))(?: cleanly| again| successfully| with (?:no|zero|0) (?:errors|warnings|failures))?';
-const EXITS = '(?:exits?|returns?)(?: with)?(?: exit)?(?: code| status)? (\\d{1,3}|zero|cleanly|successfully)';
-const AT_LEAST = '>=?|≥|at least|above|over|of at least|reaches|no less than';
-const QUOTED = '(?:`[^`]+`|"[^"]+"|“[^”]+”)';
-const PATH = `(${QUOTED}|\\S*[./]\\S*\\w)`;
-const PROGRAMS =
-  /^(?:\w+=\S* )*(?:\.{0,2}\/\S+|\S+\.sh|npm|npx|pnpm|yarn|bunx?|deno|node|jest|vitest|mocha|tsc|eslint|biome|prettier|pytest|python3?|uv|poetry|tox|ruff|mypy|pyright|cargo|go|golangci-lint|make|just|mvn|gradle|dotnet|bash|sh|rspec|bundle|rake|phpunit|composer|mix|swift|ctest)(?: |$)/;
-const PROSE = /^(?:the|an?|it|this|that|all|every|each|my|our|no|running|calling|when|if)\b|^[A-Z][a-z]/;
+type Groups = Record<string, string | undefined>;
+/** `start` is where the clause is in the sentence, for a refusal. */
+type Reader = (groups: Groups, start: number) => Clause | undefined;
 
-const SUBJECTS: [Implied['means'], string][] = [
-  ['types', 'types?|type[ -]?check(?:s|ing|er)?|typescript'],
-  ['lint', 'lint(?:er|ers|ing)?(?: checks?)?'],
-  ['format', 'format(?:ting|ter)?(?: check)?'],
-  ['build', 'build|compilation'],
+const QUOTED = '(?:`[^`]+`|"[^"]+"|“[^”]+”)';
+const PATH = `(?<path>${QUOTED}|[^\\s./]*[./]\\S*\\w)`;
+const FAULTS = '(?:errors|warnings|failures|problems|issues|findings)';
+const NONE = '(?:no|zero|0)';
+const CLEAN = '(?:(?:is|are|be|stays?|remains?|runs?) )?(?:all |still )?(?:clean|green|passing|successful)';
+const VERB = `pass(?:es)?|succeeds?|${CLEAN}|(?:has|have|reports?|shows?|finds?) ${NONE} ${FAULTS}`;
+const PASSES = `(?:(?:all|still|must|should|now) )?(?:${VERB})(?: cleanly| again| successfully| with ${NONE} ${FAULTS})?`;
+const EXIT_CODE = '(?: with)?(?: exit)?(?: code| status)? (?<code>\\d{1,3}|zero|cleanly|successfully)';
+const AT_LEAST = '(?:>=?|≥|(?:of )?at least|above|over|reaches|no less than|of|at|=)';
+const PERCENT = '(?<percent>-?[\\d.]+ ?%?)(?: percent| or (?:more|higher))?';
+const METRIC = '(?:(?<metric>line|statement|branch|function)e?s? )?';
+const COVERAGE = `(?:(?:the|test|code|total|overall) ){0,3}${METRIC}(?:test |code )?coverage`;
+const ITEMS = '(?:all|every)(?: the)? (?:items?|tasks?|story|stories|box(?:es)?)';
+const ANSWERS = '(?:returns|answers|responds|gives)(?: with)?(?: an?)?(?: status| HTTP)?';
+
+/** The first form that fits the whole clause, and whose reader makes something of it, wins. */
+const FORMS = (
   [
-    'test',
-    '(?:(?!no |not |some |none )[\\w/.-]+,? ){0,3}?(?:tests?|specs|test suite|suite)(?: (?:in|under|for) \\S+)?',
-  ],
-];
+    ['(?<once>.+) (?<times>\\d+) times(?: in a row)?', repeated],
+    [`${COVERAGE}(?: is| stays| must be)? ?${AT_LEAST}? ?${PERCENT}`, coverage],
+    [`${AT_LEAST}? ?${PERCENT} ${COVERAGE}`, coverage],
+    [`(?:GET )?\`?(?<url>https?://[^\\s\`]+)\`? ${ANSWERS} (?<status>\\d+)(?: OK)?`, http],
+    [`${ITEMS} (?:in|of) ${PATH} (?:is|are) (?:done|checked(?: off)?|ticked|completed?|accepted)`, checklist],
+    [`(?:the file )?${PATH} (?:exists|contains (?<sought>${QUOTED}))`, file],
+    ['`(?<command>[^`]+)` prints (?:a number (?:that is|of) )?at (?<side>least|most) (?<bound>\\S+)', number],
+    [`(?<subject>.+?) (?:(?<exits>exits?)|returns?)${EXIT_CODE}`, outcome],
+    [`(?<subject>(?:make|get) .+?) (?:pass|green|clean)`, ({ subject = '' }) => implied(meaningOf(subject))],
+    [`(?<subject>.+?) ${PASSES}`, outcome],
+    [`(?:there (?:are|is) )?${NONE} (?:more )?(?:failing tests|tests? fails?)`, () => implied('test')],
+    [`(?:there (?:are|is) )?${NONE} (?:more )?(?<subject>.+) ${FAULTS}(?: remain| left)?`, outcome],
+    ['(?:it|everything|the (?:project|code|app)) (?:still )?(?:builds|compiles)(?: cleanly)?', () => implied('build')],
+    ['(?:it|everything|the (?:project|code|app)) (?:still )?type-?checks(?: cleanly)?', () => implied('types')],
+    ['(?<subject>`[^`]+`|(?:npm|pnpm|yarn|bun) (?:test|run \\S+)|(?:cargo|go|make) test(?: \\S+)?|pytest)', outcome],
+  ] satisfies [string, Reader][]
+).map(([form, read]: [string, Reader]) => ({ pattern: new RegExp(`^(?:${form})$`, 'is'), read }));
 
 /** What a clause says in a way that a command or a file can settle, or `undefined` if it does not. */
 export function readClause(text: string, start: number): Clause | undefined {
-  const match = (pattern: string) => new RegExp(`^(?:${pattern})$`, 'is').exec(text)?.slice(1);
-  const value = <T>(parse: ValueParser<T>, typed: string | undefined): T => {
-    const parsed = parse(typed);
-    if (parsed instanceof Mistake) throw refusalAt(start, `the value in this clause ${parsed.message}`);
-    return parsed;
+  for (const { pattern, read } of FORMS) {
+    const match = pattern.exec(text);
+    const clause = match && read(match.groups ?? {}, start);
+    if (clause) return clause;
+  }
+  return undefined;
+}
+
+export function implied(means: Meaning | undefined): Implied | undefined {
+  return means && { means, using: commandCondition };
+}
+
+function outcome({ subject = '', exits, code }: Groups): Clause | undefined {
+  const known = knownCommand(subject);
+  const means = known ? undefined : meaningOf(subject);
+  const command = known ?? (exits && !means ? anyCommand(subject) : undefined);
+  if (Number(code) > 0) return command ? commandCondition(`(${command}); test $? -eq ${Number(code)}`) : undefined;
+  return command ? commandCondition(command) : implied(means);
+}
+
+function repeated({ once = '', times }: Groups, start: number): Clause | undefined {
+  const clause = / times\b/i.test(once) ? undefined : readClause(once, start);
+  if (!clause) return undefined;
+  const repeat = value(wholeNumber(1, 1000), times, start);
+  const again = (stated: Stated) => (stated.kind === 'run' ? { ...stated, repeat } : stated);
+  return 'means' in clause ? { ...clause, using: (command) => again(clause.using(command)) } : again(clause);
+}
+
+function coverage({ metric: word = 'line', percent }: Groups, start: number): Clause {
+  const atLeast = value(parsePercent, percent, start);
+  const others = ['statements', 'branches', 'functions'] as const;
+  const metric = others.find((name) => name.startsWith(word.toLowerCase())) ?? 'lines';
+  return { means: 'coverage', using: (command) => ({ kind: 'coverage', command, atLeast, metric }) };
+}
+
+function http({ url, status }: Groups, start: number): Clause {
+  return {
+    kind: 'http',
+    url: value(parseUrl, url, start),
+    status: value(wholeNumber(100, 599), status, start),
+    body: {},
   };
-
-  const [once, times] = match('(.+) (\\d+) times(?: in a row)?') ?? [];
-  const repeated = once && !/ times\b/.test(once) ? readClause(once, start) : undefined;
-  if (repeated) {
-    const repeat = value(wholeNumber(1, 1000), times);
-    const again = (stated: Stated) => (stated.kind === 'run' ? { ...stated, repeat } : stated);
-    return 'means' in repeated ? { ...repeated, using: (command) => again(repeated.using(command)) } : again(repeated);
-  }
-
-  const metrics =
-    '(?:(?:the|test|code|total|overall) )*(?:(line|statement|branch|function)e?s? )?(?:test |code )?coverage';
-  const [metric, percent] =
-    match(
-      `${metrics}(?: is| stays| must be)? ?(?:${AT_LEAST}|of|at|=)? ?(-?[\\d.]+ ?%?)(?: percent| or (?:more|higher))?`,
-    ) ??
-    match(`(?:(?:${AT_LEAST}) ?)?([\\d.]+ ?%) ${metrics}`)?.toReversed() ??
-    [];
-  if (percent) {
-    const atLeast = value(parsePercent, percent);
-    const named = (['statements', 'branches', 'functions'] as const).find((m) =>
-      m.startsWith(metric?.toLowerCase() ?? '-'),
-    );
-    return {
-      means: 'coverage',
-      using: (command) => ({ kind: 'coverage', command, atLeast, metric: named ?? 'lines' }),
-    };
-  }
-
-  const [url, status] =
-    match(
-      '(?:GET )?`?(https?://[^\\s`]+)`? (?:returns|answers|responds|gives)(?: with)?(?: an?| status| HTTP)* (\\d+)(?: OK)?',
-    ) ?? [];
-  if (url) return { kind: 'http', url: value(parseUrl, url), status: value(wholeNumber(100, 599), status), body: {} };
-
-  const [list] =
-    match(
-      `(?:all|every)(?: the)? (?:item|task|stor(?:y|ie)|boxe?)s? (?:in|of) ${PATH} (?:is|are) (?:done|checked(?: off)?|ticked|completed?|accepted)`,
-    ) ?? [];
-  if (list) return { kind: 'checklist', path: unquote(list) };
-
-  const [path, sought] = match(`(?:the file )?${PATH} (?:exists|contains (${QUOTED}))`) ?? [];
-  if (path) return { kind: 'file', path: unquote(path), body: sought ? { contains: unquote(sought) } : {} };
-
-  const [printer, side, bound] = match('`([^`]+)` prints (?:a number (?:that is|of) )?at (least|most) (\\S+)') ?? [];
-  if (printer) {
-    return {
-      kind: 'number',
-      command: printer,
-      [side?.toLowerCase() === 'most' ? 'atMost' : 'atLeast']: value(parseBound, bound),
-    };
-  }
-
-  const [exiting, exitCode] = match(`(.+?) ${EXITS}`) ?? [];
-  const subject = exiting ?? match(`(.+?) ${PASSES}`)?.[0];
-  if (Number(exitCode) > 0 && subject) {
-    const command = asCommand(subject, / exits? /i.test(text));
-    return command ? commandCondition(`(${command}); test $? -eq ${Number(exitCode)}`) : undefined;
-  }
-  // "make test passes" names a command, and "make the tests pass" does not.
-  const command = subject && !/^make .* pass$/i.test(text) ? asCommand(subject, false) : undefined;
-  if (command) return commandCondition(command);
-  const means = subject ? meaningOf(subject) : idiom(text);
-  if (means) return { means, using: commandCondition };
-  const anyProgram = subject && / exits? /i.test(text) ? asCommand(subject, true) : undefined;
-  return anyProgram ? commandCondition(anyProgram) : undefined;
 }
 
-/** Which of the project's commands a subject such as "the linter" or "all unit tests" stands for. */
-export function meaningOf(subject: string): Implied['means'] | undefined {
-  const lead = '(?:(?:make|get|keep|ensure|sure|that|all|every|of|the|both) )*';
-  return SUBJECTS.find(([, names]) => new RegExp(`^${lead}(?:${names})(?: to)?$`, 'i').test(subject))?.[0];
+function checklist({ path = '' }: Groups): Clause | undefined {
+  const list = unquote(path).trim();
+  return list ? { kind: 'checklist', path: list } : undefined;
 }
 
-/** The command in `text`, if it is quoted as one or starts like one. `surely`: it is said to exit, so it need not. */
-export function asCommand(text: string, surely: boolean): string | undefined {
-  const [, quoted] = /^(?:running |the command )?(`[^`]+`|"[^"]+"|“[^”]+”|'[^']+')$/i.exec(text) ?? [];
-  if (quoted) return unquote(quoted).trim() || undefined;
-  const isProse = /`| (?:the|an?|is|are|that|which|not|never|no longer|doesn't|don't)(?: |$)/.test(
-    text.replace(/"[^"]*"|'[^']*'/g, ''),
-  );
-  return !isProse && (PROGRAMS.test(text) || (surely && !PROSE.test(text))) ? text : undefined;
+function file({ path = '', sought }: Groups): Clause | undefined {
+  const name = unquote(path).trim();
+  // "`parseDate` exists" is about a function.
+  return /[./]|^[A-Z]+$|file$/.test(name)
+    ? { kind: 'file', path: name, body: sought ? { contains: unquote(sought) } : {} }
+    : undefined;
 }
 
-function idiom(text: string): Implied['means'] | undefined {
-  const [, what] = /^(?:there (?:are|is) )?(?:no|zero|0) (?:more )?(.+?)(?: remain| left)?$/i.exec(text) ?? [];
-  if (/^(?:failing tests|tests? (?:fails?|failures))$/i.test(what ?? '')) return 'test';
-  const [, tool] = /^(.+) (?:errors|warnings|problems|issues|findings)$/i.exec(what ?? '') ?? [];
-  if (tool) return meaningOf(tool);
-  const [, verb] =
-    /^(?:it|everything|the (?:project|code|app)) (?:still )?(builds|compiles|type-?checks)(?: cleanly)?$/i.exec(text) ??
-    [];
-  return verb ? (/^type/i.test(verb) ? 'types' : 'build') : undefined;
+function number({ command = '', side = '', bound }: Groups, start: number): Clause | undefined {
+  const key = side.toLowerCase() === 'most' ? 'atMost' : 'atLeast';
+  return command.trim()
+    ? { kind: 'number', command: command.trim(), [key]: value(parseBound, bound, start) }
+    : undefined;
 }
 
-function unquote(text: string): string {
-  return /^[`"“']/.test(text) ? text.slice(1, -1) : text;
+function value<T>(parse: ValueParser<T>, typed: string | undefined, start: number): T {
+  const parsed = parse(typed);
+  if (parsed instanceof Mistake) throw refusalAt(start, `the value in this clause ${parsed.message}`);
+  return parsed;
 }

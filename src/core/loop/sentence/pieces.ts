@@ -11,7 +11,7 @@ export interface Piece {
 
 const CLOSERS: Record<string, string> = { '`': '`', '"': '"', '“': '”', "'": "'", '(': ')' };
 const JOINT =
-  /(?:[;\n]|(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)|,(?!\d)| (?:and|or|but|otherwise)(?=[ \n,]|$)| (?=without |stop (?:after|at) )|^(?:and|or) )/gi;
+  /(?:[;\n]|(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)|,(?!\d)| (?:and|or|but|otherwise)(?=[ \n,]|$)| (?=without (?!progress))|(?<=^|\n)(?:and|or) )/gi;
 
 /** Cuts a sentence at every conjunction and punctuation mark that is outside quotes and brackets. */
 export function splitSentence(text: string, start: number): Piece[] {

@@ -1,6 +1,7 @@
 import { commandCondition } from '../defaults.ts';
-import { asCommand, type Clause, meaningOf, readClause } from './clauses.ts';
+import { type Clause, implied, readClause } from './clauses.ts';
 import { type Piece, refusalAt, slice, splitSentence } from './pieces.ts';
+import { knownCommand, meaningOf } from './subjects.ts';
 
 /** A stretch of the sentence and what it asks for. Without clauses it is prose. */
 export interface Statement {
@@ -34,10 +35,10 @@ export function readStatements(pieces: Piece[], sentence: string): Statement[] {
 /** In "tests, lint and the build pass" the verb is for all three. In "auth and billing tests pass" the noun is too. */
 function shareVerb(before: Statement, after: Statement, sentence: string): Statement[] {
   const subjects = splitSentence(before.piece.text, before.piece.start);
-  const clauses = subjects.flatMap(({ text }): Clause[] => {
-    const [command, means] = text.length > LONGEST_CLAUSE ? [] : [asCommand(text, false), meaningOf(text)];
-    if (command) return [commandCondition(command)];
-    return means && text.split(' ').length <= 3 ? [{ means, using: commandCondition }] : [];
+  const clauses = subjects.flatMap(({ text }): Clause | [] => {
+    if (text.split(' ').length > 3) return [];
+    const command = knownCommand(text);
+    return (command ? commandCondition(command) : implied(meaningOf(text))) ?? [];
   });
   if (clauses.length === subjects.length) return [{ ...before, clauses }, after];
   const piece = join(before.piece, after.piece, sentence);
@@ -54,7 +55,7 @@ function readPiece(piece: Piece): Clause[] {
   const said = readClause(singleSpaced(slice(piece, 0, open)), piece.start);
   const how = splitSentence(piece.text.slice(open + 2, -1), piece.start + open + 2).map((inner) => {
     const text = singleSpaced(inner).replace(/^(?:via|using|by|per|with|run|i\.e\.) /, '');
-    const command = asCommand(text, false);
+    const command = knownCommand(text);
     return readClause(text, inner.start) ?? (command ? commandCondition(command) : undefined);
   });
   const known = how.filter((clause) => !!clause);

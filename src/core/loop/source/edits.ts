@@ -5,7 +5,7 @@ import { lineAround, locate, type Path, type Source, spanOf, yamlText } from './
 // Each of these changes only the text that it must, in block and flow style alike, so comments and layout survive.
 
 export function replaceValue(source: Source, path: Path, title: string, value: string): Fix {
-  return { ...spanOf(source, locate(source, path).value), title, text: yamlText(value) };
+  return { ...spanOf(source, locate(source, path).value), title, text: /^\d+$/.test(value) ? value : yamlText(value) };
 }
 
 /** `entry` is `key: value`, already YAML. */

@@ -6,6 +6,8 @@ import { keyName, lineAround, quoted, type Source, spanOf } from './locate.ts';
 const MOST_ALIASES = 100;
 /** Their values are data to compare with, so a number there is a number. */
 const JSON_KEYS = ['equals', 'schema'];
+/** A mapping, a list or a quotation that is only unfinished. The shell's `[ -f a ]` is none of them. */
+const MEANT_AS_YAML = /^(?:\{|\[(?!\[? [-!"$])|["'][^"']*$)/;
 
 export function readSource(text: string): Source {
   // The library's own search for repeated keys takes quadratic time.
@@ -51,7 +53,7 @@ function explain({ text }: Source, { code: kind, message, pos: [start, end] }: Y
   const fix = quoteLine(text, start);
   const cures =
     fix && readSource(text.slice(0, fix.start) + fix.text + text.slice(fix.end)).document.errors.length === 0;
-  if (cures && !/^[[{]/.test(text.slice(fix.start, fix.end)) && !/^["'][^"']*$/.test(text.slice(fix.start, fix.end))) {
+  if (cures && !MEANT_AS_YAML.test(text.slice(fix.start, fix.end))) {
     return { ...fix, message: `YAML reads punctuation in this value as its own. Put it in quotes: ${fix.text}`, fix };
   }
   return { ...span, message: `This is not valid YAML: ${message.replace(/\p{Cc}+/gu, ' ').slice(0, 200)}.` };

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Cron } from 'croner';
-import { jsonpath } from 'json-p3';
+import { type JSONValue, jsonpath } from 'json-p3';
 import { code, expected, Mistake } from './mistake.ts';
 import { notation, parseLiteral } from './words.ts';
 
@@ -18,6 +19,12 @@ export const parseJsonPath = notation((path) => {
   if (compiles(path)) return path;
   return expected('a JSONPath such as $.items[0].id', path, [`$.${path}`, `$${path}`].find(compiles));
 });
+
+/** YAML has values that JSON lacks, such as `.inf`. Nothing could ever equal one. */
+export function parseJsonValue(input: unknown): JSONValue | Mistake {
+  const value: JSONValue = JSON.parse(JSON.stringify(input));
+  return isDeepStrictEqual(value, input) ? value : expected('a JSON value', input);
+}
 
 export const parseUrl = notation((url) => {
   if (isWebAddress(url)) return url;

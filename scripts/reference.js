@@ -1,0 +1,25 @@
+// Writes the pages under docs/ that are generated from the source. Tests check that they are current.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { cliReference } from './cli-reference.js';
+import { loopReference, schemaFile } from './loop-reference.js';
+
+const schema = load('src/core/loop/schema/outline.ts').loopJsonSchema();
+writeFileSync('docs/loop-file.md', loopReference(schema));
+writeFileSync('docs/loop.schema.json', schemaFile(schema));
+writeFileSync('docs/cli.md', cliReference(load('src/cli/verbs.ts').createProgram()));
+
+/** Node 20 cannot import TypeScript, so the module is bundled first, without the verbs' own code. */
+function load(entry) {
+  const folder = mkdtempSync(join(tmpdir(), 'donewhen-docs-'));
+  const outfile = join(folder, 'module.cjs');
+  try {
+    buildSync({ entryPoints: [entry], outfile, bundle: true, platform: 'node', external: ['../commands/*'] });
+    return createRequire(import.meta.url)(outfile);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

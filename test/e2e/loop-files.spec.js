@@ -1,0 +1,99 @@
+import { expect } from '@playwright/test';
+import { readText } from '../support/scratch.js';
+import { test } from './support/test.js';
+
+const scripts = { test: 'node --test', lint: 'node --check sum.js', 'check:links': 'node links.js' };
+const project = { 'package.json': JSON.stringify({ scripts }), 'sum.js': '' };
+
+async function openLoop(editor, path) {
+  await editor.openFile(path);
+  const { page } = editor;
+  const pane = page.locator(`.monaco-editor[data-uri$="${path}"]`);
+  return {
+    pane,
+    word: (text) => pane.locator('.view-line span span', { hasText: text }).first(),
+    lens: (text) => pane.locator('.codelens-decoration').getByText(text, { exact: typeof text === 'string' }),
+    suggestion: (label) =>
+      page.locator('.suggest-widget .monaco-list-row').filter({ has: page.getByText(label, { exact: true }) }),
+    /** The file on disk, once it has been saved. */
+    saved: () =>
+      expect.poll(async () => {
+        await page.keyboard.press('Control+s');
+        return readText(editor.folder, path);
+      }),
+  };
+}
+
+test('a loop file writes itself, and other YAML is left alone', async ({ open }) => {
+  const editor = await open({ ...project, '.donewhen/new.YML': '', 'other.yaml': '' });
+  const { keyboard } = editor.page;
+  const loop = await openLoop(editor, '.donewhen/new.YML');
+  await expect(loop.lens(/Run Loop/)).toBeVisible();
+
+  await keyboard.press('Control+Space');
+  await expect(loop.suggestion('Lint to zero')).toBeVisible();
+  await editor.screenshot('loop-recipes');
+  await loop.suggestion('Lint to zero').click();
+  await expect(loop.pane).toContainText('npm run lint');
+  await keyboard.press('Escape');
+  await keyboard.press('Control+End');
+  await keyboard.type('  - ');
+  await expect(loop.suggestion('regression')).toBeVisible();
+  await editor.screenshot('loop-completions');
+  await keyboard.type('links');
+  await loop.suggestion('npm run check:links').click();
+  await loop.saved().toContain('done:\n  - run: npm run lint\n  - run: npm test\n  - run: npm run check:links');
+
+  const other = await openLoop(editor, 'other.yaml');
+  await keyboard.press('Control+Space');
+  await expect(editor.page.locator('.suggest-widget.visible')).toBeVisible();
+  await expect(other.suggestion('Lint to zero')).toBeHidden();
+  await expect(other.lens(/Run Loop/)).toBeHidden();
+});
+
+test('errors and advice appear with their fixes, and keys explain themselves', async ({ open }) => {
+  const text = 'goal: Fix the sum.\r\ndone:\r\n  - run: npm test || true\r\ncaps:\r\n  stall: 2\r\n  trns: 4\r\n';
+  const editor = await open({ ...project, '.donewhen/fix.yaml': text });
+  const { page } = editor;
+  const loop = await openLoop(editor, '.donewhen/fix.yaml');
+  const hover = page.locator('.monaco-hover:visible');
+  const quickFix = async (word, title) => {
+    await loop.word(word).click();
+    await page.keyboard.press('Control+.');
+    await expect(page.locator('.action-widget .monaco-list-row.focused')).toContainText(title);
+    await page.keyboard.press('Enter');
+  };
+
+  await expect(loop.pane.locator('.squiggly-error')).toBeAttached();
+  await loop.word('stall').hover();
+  await expect(hover).toContainText('Turns in a row without progress');
+  await page.keyboard.press('Escape');
+  await quickFix('trns', 'Change to turns');
+
+  await expect(loop.pane.locator('.squiggly-warning')).toBeAttached();
+  await loop.word('true').hover();
+  await expect(hover).toContainText('this condition cannot fail');
+  await editor.screenshot('loop-advice');
+  await page.keyboard.press('Escape');
+  await quickFix('true', 'Remove || true');
+
+  await expect(loop.pane.locator('.squiggly-error, .squiggly-warning')).toHaveCount(0);
+  await loop.saved().toBe(text.replace(' || true', '').replace('trns', 'turns'));
+});
+
+test('lenses check one condition, show its result, and run the loop', async ({ open }) => {
+  const text = 'agent: { command: echo 1 > made.txt }\ndone:\n  - run: npm run lint\n  - run: test -f made.txt\n';
+  const editor = await open({ ...project, '.donewhen/make.yaml': text });
+  const loop = await openLoop(editor, '.donewhen/make.yaml');
+
+  await loop.lens('Check').nth(1).click();
+  await expect(loop.lens(/Fails/)).toBeVisible();
+  await expect(loop.lens(/Holds/)).toHaveCount(0);
+  await loop.lens('Check').first().click();
+  await expect(loop.lens(/Holds/)).toHaveCount(1);
+  await editor.screenshot('loop-lenses');
+
+  await loop.lens(/Run Loop/).click();
+  await expect(loop.lens(/Holds/)).toHaveCount(2);
+  await expect(editor.status).toContainText('Done');
+});
