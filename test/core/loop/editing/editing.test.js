@@ -8,7 +8,7 @@ import { scratchFolder } from '../../../support/scratch.js';
 import { loopOf, packageJson, read } from '../read.js';
 
 const folder = scratchFolder({
-  ...packageJson({ test: 'jest', lint: 'eslint .', '${odd}: one': 'x' }, { packageManager: 'pnpm@9.0.0' }),
+  ...packageJson({ test: 'jest', lint: 'eslint .', '$1 odd: one': 'x' }, { packageManager: 'pnpm@9.0.0' }),
   Makefile: 'docs:\n\tx\n',
 });
 
@@ -65,7 +65,7 @@ test.each([
 });
 
 test("a script's name stays text in a snippet, in YAML and in the shell", () => {
-  const command = "pnpm run '${odd}: one'";
+  const command = "pnpm run '$1 odd: one'";
   expect(loopOf(accept('done:\n  - ▸', command)).done[0].command).toBe(command);
 });
 
