@@ -1,10 +1,11 @@
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { cliPath } from '../support/cli.js';
+import { needs } from '../support/toolchains.js';
 import { FIX, historyOf, inBackground, LINGER, projectWith } from './project.js';
 
-// Windows has no signals that one process can send for another to catch.
-const SIGNALS = process.platform === 'win32' ? [] : ['SIGINT', 'SIGTERM', 'SIGHUP'];
-
-test.each(SIGNALS)('%s cancels a run, also when it comes twice', async (signal) => {
+test.for(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s cancels a run, also when it comes twice', async (signal, context) => {
+  context.skip(process.platform === 'win32', 'Windows has no signal that one process can send and another catch');
   const donewhen = projectWith(LINGER);
   const { child, saw } = inBackground(donewhen, 'run', 'fix');
   await saw('Lingering.');
@@ -12,6 +13,26 @@ test.each(SIGNALS)('%s cancels a run, also when it comes twice', async (signal) 
   process.kill(child.pid, signal);
   expect(await child).toMatchObject({ exitCode: 130, stdout: expect.stringContaining('Stopped: cancelled') });
   expect(await historyOf(donewhen)).toMatchObject([{ outcome: 'stopped', reason: 'cancelled' }]);
+});
+
+/** Runs its arguments in a terminal, closes that once the maker has spoken, and prints the exit code and all it saw. */
+const HANG_UP = `
+import os, pty, sys
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+seen = b''
+while b'Lingering.' not in seen: seen += os.read(terminal, 4096)
+os.close(terminal)
+print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), seen)`;
+
+test('a terminal gets colour, and closing it cancels the run without a crash', async (context) => {
+  context.skip(process.platform === 'win32', 'Python has no pseudoterminals on Windows');
+  needs(context, 'python');
+  const donewhen = projectWith(LINGER);
+  const options = { cwd: donewhen.folder, env: donewhen.env, extendEnv: false };
+  const { stdout } = await execa('python3', ['-c', HANG_UP, process.execPath, cliPath, 'run', 'fix'], options);
+  expect(stdout).toMatch(/^130 .*\\x1b\[1mTurn 1/);
+  expect(await historyOf(donewhen)).toMatchObject([{ reason: 'cancelled' }]);
 });
 
 test('a run whose reader has gone still finishes, and is recorded', async () => {
