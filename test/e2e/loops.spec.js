@@ -48,7 +48,7 @@ test('a loop is written, checked, braked and exported', async ({ open }) => {
   await test.step('Test the Brake shows the caps stop a maker', async () => {
     await editor.command('Donewhen: Test the Brake');
     await editor.pick('scripted maker');
-    await expect(editor.terminal).toContainText(/Every cap/i);
+    await expect(editor.terminal).toContainText('The brake holds');
     await editor.screenshot('brake');
   });
 

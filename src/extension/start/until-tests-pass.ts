@@ -2,13 +2,22 @@ import * as vscode from 'vscode';
 import { detectTestCommand } from '../../core/loop/detect.ts';
 import { parseText } from '../../core/loop/values/words.ts';
 import { DEFAULT_CAPS } from '../../core/model/caps.ts';
+import { readRun } from '../../core/store/journal.ts';
+import { runFolder } from '../../core/store/paths.ts';
 import { defaultAgent, pickAgent, surveyAgents } from '../agents/agents.ts';
 import type { Launcher } from '../runner/launcher.ts';
+import type { RunRef } from '../runs/target.ts';
 import { pickFolder } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
 import { CAP_FIELDS, type CapChoices, capChoices, capFlags, confirm, type Field, textField } from './confirmation.ts';
 
 type Choices = CapChoices & { command: string; agent: string; goal: string };
+
+interface Remembered {
+  choices: Choices;
+  /** The run that they last started. */
+  run?: RunRef;
+}
 
 const COMMAND = textField('command', 'Test command', 'beaker', 'The command that must pass.', parseText);
 const GOAL = {
@@ -24,26 +33,28 @@ export async function runUntilTestsPass(launcher: Launcher, memory: vscode.Memen
   await vscode.workspace.saveAll(false);
 
   const key = `untilTestsPass:${folder}`;
-  const remembered = memory.get<Choices & { refused: boolean }>(key);
+  const remembered = memory.get<Remembered>(key);
   const detected = detectTestCommand(folder);
-  // Choices that could not start are shown again, so that they can be put right.
   const choices =
-    remembered && !remembered.refused && !review ? remembered : await askChoices(folder, detected, remembered);
+    remembered && worked(remembered) && !review
+      ? remembered.choices
+      : await askChoices(folder, detected, remembered?.choices);
   if (!choices) return;
+  const remember = (run?: RunRef) =>
+    memory.update(key, { choices: { ...choices, goal: '' }, run } satisfies Remembered);
+  await remember();
 
   const { command, agent, goal } = choices;
   // Left unsaid, the detected command becomes a regression test where a goal is given and the suite is green.
   const until = command === detected ? [] : [`--until=${command}`];
-  try {
-    await launcher.launch(
-      ['run', ...until, `--agent=${agent}`, ...(goal ? [`--goal=${goal}`] : []), ...capFlags(choices)],
-      folder,
-    );
-    await memory.update(key, { ...choices, goal: '', refused: false });
-  } catch (error) {
-    await memory.update(key, { ...choices, goal: '', refused: true });
-    throw error;
-  }
+  const flags = [...until, `--agent=${agent}`, ...(goal ? [`--goal=${goal}`] : []), ...capFlags(choices)];
+  await remember(await launcher.launch(['run', ...flags], folder));
+}
+
+/** A command or an agent that could not run is shown again, so that it can be put right. */
+function worked({ run }: Remembered): boolean {
+  const reason = run && readRun(runFolder(run.root, run.runId))?.ending?.reason;
+  return run !== undefined && reason !== 'check-error' && reason !== 'agent-error';
 }
 
 async function askChoices(folder: string, detected: string | null, earlier?: Choices): Promise<Choices | undefined> {
