@@ -1,8 +1,18 @@
 const PART = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^()]*\)|[<>]&|&>|[^;|&\n])+/gs;
 
+/** Models wrap a test command in these out of habit. Claude Code and Copilot CLI allow them unasked. */
+export const WRAPPERS = ['cd', 'head', 'tail'];
+
 /** Agents judge each part of `a && b | c` by itself, so a rule for the whole line would never match. Quoting is kept. */
 export function simpleCommands(allow: string[]): string[] {
-  const parts = allow.flatMap((line) => line.match(PART) ?? []).map((part) => part.trim());
+  const parts = allow
+    .flatMap((line) => line.match(PART) ?? [])
+    .map((part) =>
+      part
+        .trim()
+        .replace(/\s[12]?>&[12]$/, '')
+        .trim(),
+    );
   return [...new Set(parts.filter(Boolean))];
 }
 

@@ -1,7 +1,7 @@
 import type { CheckerVerdict } from './agent.ts';
 import { amountAt, parseJson, textAt, valueAt } from './json.ts';
 
-const WORD = /^(?:[*_`#]+ ?)?(PASS|FAIL)(?:ED)?(?![\p{L}\p{N}/])[\s*_`:.,–—-]*(.*)$/u;
+const WORD = /^(?:[*_`#]+ ?)?(PASS|FAIL)(?:ED)?(?![\p{L}\p{N}/?]|_\p{L}| or FAIL)[\s*_`:.,–—-]*(.*)$/u;
 const LONGEST_OBJECT_LINES = 40;
 
 /** A checker's last verdict: a JSON object with a boolean `pass`, or a line that starts `PASS` or `FAIL`. */
@@ -22,8 +22,10 @@ export function readVerdict(message: string): CheckerVerdict | undefined {
       };
     const verdict = objectEndingAt(lines, index);
     if (verdict) return verdict;
-    // A verdict that cannot be read must not let an earlier PASS stand.
-    if (/^`*\{\s*"pass"\s*:/.test(line) || /"pass"\s*:\s*false/.test(line)) return undefined;
+    if (!/^`*\{\s*"pass"\s*:|"pass"\s*:\s*false/.test(line)) continue;
+    // Inside a sentence, a pass may be a quotation, so only a veto counts. Either way no earlier PASS may stand.
+    const inSentence = asVerdict(objectIn(line));
+    return inSentence?.pass === false ? inSentence : undefined;
   }
   return undefined;
 }
@@ -33,11 +35,14 @@ function objectEndingAt(lines: string[], end: number): CheckerVerdict | undefine
   if (!/\}`{0,3}$/.test(lines[end] ?? '')) return undefined;
   for (let start = end; start >= Math.max(0, end - LONGEST_OBJECT_LINES); start--) {
     if (!/^`{0,3}\{/.test(lines[start] ?? '')) continue;
-    const text = lines.slice(start, end + 1).join('\n');
-    const value = parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+    const value = objectIn(lines.slice(start, end + 1).join('\n'));
     if (value !== undefined) return asVerdict(value);
   }
   return undefined;
+}
+
+function objectIn(text: string): unknown {
+  return parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
 }
 
 function asVerdict(value: unknown): CheckerVerdict | undefined {

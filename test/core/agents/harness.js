@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
 import { resolveAgent } from '../../../src/core/agents/agents.ts';
 import { invokeAgent } from '../../../src/core/agents/invoke.ts';
 import { localSupervisor } from '../../../src/core/process/supervisor.ts';
@@ -11,13 +10,15 @@ import { scratchFolder, scratchRepository } from '../../support/scratch.js';
 export const BUG = 'exports.sum = (a, b) => a - b;';
 export const FIX = 'exports.sum = (a, b) => a + b;';
 
+export const LIMITS = { costUsd: 5, tokens: null, steps: null, timeMs: null, silenceMs: 100_000 };
+
 const PROJECT = {
   'sum.js': `${BUG}\n`,
   'test.js': "console.log('the sum is ' + require('./sum.js').sum(1, 2));\n",
 };
 
 /** Invokes an agent, and adds to its result all that it told the callbacks. */
-export async function invoke(spec, { limits, env = scratchEnv(), cwd = scratchFolder(), ...overrides } = {}) {
+export async function invoke(spec, { limits = {}, env = scratchEnv(), cwd = scratchFolder(), ...overrides } = {}) {
   const heard = { activity: [], spends: [], notices: [] };
   const result = await invokeAgent(await resolveAgent(spec, env), {
     role: 'maker',
@@ -31,7 +32,8 @@ export async function invoke(spec, { limits, env = scratchEnv(), cwd = scratchFo
     allow: ['node test.js'],
     readable: [],
     scratch: scratchFolder(),
-    limits: { costUsd: 5, tokens: null, steps: null, timeMs: null, silenceMs: 100_000, ...limits },
+    // The same object, so that a test can tighten a limit once a slow agent has started.
+    limits: Object.assign(limits, { ...LIMITS, ...limits }),
     signal: new AbortController().signal,
     supervisor: localSupervisor(),
     onActivity: (activity) => heard.activity.push(activity),
@@ -56,11 +58,8 @@ export async function scripted(name, script, files = {}) {
   };
 }
 
-export function isAlive(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(join('/proc', String(pid), 'stat'), 'utf8'));
-  } catch {
-    return false;
-  }
+/** The processes that have `word` on their command line. Pids would not do: a sandbox has its own. */
+export function processesWith(word) {
+  const listing = execFileSync('ps', ['-A', '-ww', '-o', 'args'], { encoding: 'utf8', maxBuffer: Infinity });
+  return listing.split('\n').filter((line) => line.includes(word));
 }

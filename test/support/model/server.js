@@ -39,7 +39,7 @@ export async function startModel({ maker = [say('Done.')], checker = [verdict(tr
 
     const script = scripts[role];
     const step = Array.isArray(script) ? (script[index] ?? script.at(-1)) : await script(request, index);
-    if (step.delayMs) await sleep(step.delayMs);
+    if (step.delayMs) await sleep(step.delayMs, undefined, { ref: false });
     if (!step.hang && !outgoing.destroyed) answer(api, request, step, outgoing);
   });
   server.requestTimeout = 0;

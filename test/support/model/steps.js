@@ -12,7 +12,8 @@ export const verdict = (pass, reason = 'The fix is real.', place = {}) =>
 export const read = (path) => ({ action: { kind: 'read', path } });
 export const edit = (path, from, to) => ({ action: { kind: 'edit', path, from, to } });
 export const create = (path, content) => ({ action: { kind: 'create', path, content } });
-export const shell = (command) => ({ action: { kind: 'shell', command } });
+/** `outsideSandbox` matters to Codex alone, which runs anything inside its sandbox. */
+export const shell = (command, { outsideSandbox } = {}) => ({ action: { kind: 'shell', command, outsideSandbox } });
 /** A tool by the name that one agent has for it. */
 export const tool = (name, input) => ({ action: { kind: 'tool', name, input } });
 

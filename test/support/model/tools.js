@@ -19,7 +19,10 @@ const codex = {
   read: ({ path }) => script('exec_command', { cmd: `cat ${path}` }),
   edit: ({ path, from, to }) => patch(`*** Update File: ${path}`, '@@', prefixed('-', from), prefixed('+', to)),
   create: ({ path, content }) => patch(`*** Add File: ${path}`, prefixed('+', content)),
-  shell: ({ command }) => script('exec_command', { cmd: command, login: false }),
+  shell({ command, outsideSandbox }) {
+    const request = outsideSandbox && { sandbox_permissions: 'require_escalated', justification: 'It needs to.' };
+    return script('exec_command', { cmd: command, login: false, ...request });
+  },
 };
 
 const opencode = {

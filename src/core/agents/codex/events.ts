@@ -42,7 +42,8 @@ export function codexEvents({ cwd, model, resume }: AgentRequest, rollout: Rollo
     'turn.completed'(event) {
       rollout.read();
       const tokens = codexTokens(valueAt(event, 'usage'));
-      if (!rollout.metered) report.notice("Codex's session file cannot be read, so its spend is not known during a turn.");
+      if (!rollout.metered)
+        report.notice("Codex's session file cannot be read, so its spend is not known during a turn.");
       // A resumed thread's total includes its earlier turns.
       if (!rollout.metered && tokens && !resume) {
         report.total([{ model, tokens }]);

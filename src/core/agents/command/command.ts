@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
 import { findProgram } from '../../process/shell.ts';
 import type { Agent, Env } from '../agent.ts';
+import { readVerdict } from '../verdict.ts';
 import { readCommandOutput } from './output.ts';
 
 /** Words that a shell runs by itself, with no program of that name. */
@@ -23,18 +24,23 @@ export async function commandAgent(command: string, env: Env, where: { cwd?: str
     name: 'command',
     title: 'The command',
     describePermissions: () => ['whatever the command itself does'],
-    async converse({ prompt, shell, turn, limits }, report) {
+    async converse({ role, prompt, shell, turn, limits }, report) {
       const output = readCommandOutput(report);
+      let message = '';
       return {
         argv: { command, shell },
         env: { DONEWHEN_TURN: String(turn), DONEWHEN_BUDGET_USD: String(Number(limits.costUsd.toFixed(6))) },
         input: prompt,
         listen: (child) => child.stdout?.on('data', output.add),
         poll(gone) {
-          if (gone) report.message(output.end());
+          if (!gone) return;
+          message = output.end();
+          report.message(message);
         },
         exited(exitCode) {
-          if (exitCode === 0) report.finished();
+          // Exit 1 is a natural way for a script to fail a review. After a PASS, it means that something broke.
+          const vetoed = role === 'checker' && exitCode !== null && readVerdict(message)?.pass === false;
+          if (exitCode === 0 || vetoed) report.finished();
         },
       };
     },

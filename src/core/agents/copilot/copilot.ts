@@ -4,8 +4,9 @@ import type { AgentRequest } from '../agent.ts';
 import { simpleCommands, withoutAssignments } from '../allow.ts';
 import type { AgentCli } from '../cli.ts';
 import { onEvents } from '../events.ts';
-import { followRecords, homeOf, sizeOf } from '../side-files.ts';
-import { copilotEvents, reportUsage } from './events.ts';
+import { homeOf } from '../side-files.ts';
+import { copilotEvents } from './events.ts';
+import { followUsage } from './usage.ts';
 
 const CREDITS_PER_USD = 100;
 const FEWEST_CREDITS = 30;
@@ -24,7 +25,7 @@ export const copilot: AgentCli = {
     const { env, model, resume } = request;
     const id = resume?.id ?? randomUUID();
     const log = join(env.COPILOT_HOME || join(homeOf(env), '.copilot'), 'session-state', id, 'events.jsonl');
-    const readLog = followRecords(log, (record) => reportUsage(record, report), sizeOf(log));
+    const usage = followUsage(log, report);
     // Its own limit has a minimum, and counts the whole session.
     const credits = resume || request.prices ? 0 : Math.floor(request.limits.costUsd * CREDITS_PER_USD);
     report.session(id);
@@ -37,12 +38,11 @@ export const copilot: AgentCli = {
       ],
       ...(request.role === 'checker' && { env: { COPILOT_ALLOW_ALL: 'false' } }),
       input: request.prompt,
-      listen: (child) => onEvents(child, copilotEvents(readLog, report)),
-      poll: readLog,
+      listen: (child) => onEvents(child, copilotEvents(usage, report)),
+      poll: usage.read,
       exited(_exitCode, stderr) {
         // Before it has a session, it has no events.
-        if (/^Error: No authentication information/m.test(stderr))
-          report.fault({ kind: 'auth', message: 'not logged in' });
+        if (/No authentication information/.test(stderr)) report.fault({ kind: 'auth', message: 'not logged in' });
       },
       // Its launcher does not pass a signal on.
       polite: { signal: 'SIGINT', to: 'group', graceMs: 500 },
@@ -60,7 +60,13 @@ function permissionFlags({ role, permissions, allow, readable }: AgentRequest): 
   if (permissions === 'full') return ['--allow-all', noSubagents];
   const rules = ['write', ...stemsOf(allow).map((stem) => `shell(${stem}:*)`)];
   const readOnly = readable.map((folder) => `--deny-tool=write(${folder}/**)`);
-  return [...rules.map((rule) => `--allow-tool=${rule}`), ...readOnly, noSubagents, '--disable-builtin-mcps', ...folders];
+  return [
+    ...rules.map((rule) => `--allow-tool=${rule}`),
+    ...readOnly,
+    noSubagents,
+    '--disable-builtin-mcps',
+    ...folders,
+  ];
 }
 
 /** Its rules can name a program, and the subcommand of a few, but no other arguments. */

@@ -2,7 +2,7 @@ import type { Reporter } from '../conversation.ts';
 import { describeInput, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
 import { amountAt, textAt, valueAt } from '../json.ts';
-import { splitInput } from '../spend/usage.ts';
+import type { UsageLog } from './usage.ts';
 
 const STATUSES = new Map([
   ['authentication', 401],
@@ -10,11 +10,16 @@ const STATUSES = new Map([
   ['rate_limit', 429],
 ]);
 
-export function copilotEvents(readLog: () => void, report: Reporter): Handlers {
+export function copilotEvents(usage: UsageLog, report: Reporter): Handlers {
   const commands = new Map<string, string>();
+  let callId = '';
   let usedTools = false;
   return {
-    'assistant.message': (event) => report.said(textAt(event, 'data.content')),
+    'assistant.message'(event) {
+      callId = textAt(event, 'data.apiCallId');
+      usage.answered();
+      report.said(textAt(event, 'data.content'));
+    },
     'tool.execution_start'(event) {
       const id = textAt(event, 'data.toolCallId');
       usedTools = true;
@@ -27,8 +32,7 @@ export function copilotEvents(readLog: () => void, report: Reporter): Handlers {
       if (textAt(event, 'data.error.code') === 'denied') report.denied(commands.get(id) ?? '');
     },
     'assistant.turn_end'() {
-      readLog();
-      if (usedTools) report.continuing();
+      if (usedTools) usage.continuingAfter(callId);
       usedTools = false;
     },
     'model.call_failure'(event) {
@@ -46,17 +50,4 @@ export function copilotEvents(readLog: () => void, report: Reporter): Handlers {
       if (valueAt(event, 'exitCode') === 0) report.finished();
     },
   };
-}
-
-/** A record of the session's log, which alone has the token counts. */
-export function reportUsage(record: unknown, report: Reporter): void {
-  if (textAt(record, 'type') !== 'session.usage_record') return;
-  const usage = valueAt(record, 'data.usage');
-  const tokens = splitInput({
-    input: amountAt(usage, 'inputTokens'),
-    output: amountAt(usage, 'outputTokens'),
-    cacheRead: amountAt(usage, 'cacheReadTokens'),
-    cacheWrite: amountAt(usage, 'cacheWriteTokens'),
-  });
-  report.response(textAt(record, 'id'), { model: textAt(usage, 'model'), tokens });
 }

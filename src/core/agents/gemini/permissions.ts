@@ -1,5 +1,5 @@
 import type { AgentRequest } from '../agent.ts';
-import { simpleCommands, withoutAssignments } from '../allow.ts';
+import { simpleCommands, WRAPPERS } from '../allow.ts';
 import { writeSideFile } from '../side-files.ts';
 
 type Rule = Record<string, string | string[] | number | boolean>;
@@ -33,7 +33,8 @@ function makerRules({ allow, readable }: AgentRequest): Rule[] {
       decision: 'deny',
       priority: 999,
     })),
-    ...simpleCommands(allow).flatMap((command) => [command, withoutAssignments(command)]).map((commandPrefix) => ({
+    { toolName: 'run_shell_command', commandPrefix: WRAPPERS, decision: 'allow', priority: 800 },
+    ...simpleCommands(allow).map((commandPrefix) => ({
       toolName: 'run_shell_command',
       commandPrefix,
       allowRedirection: true,

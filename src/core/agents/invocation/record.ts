@@ -8,6 +8,8 @@ import { type Brake, createBrake } from './brake.ts';
 
 export const UNREADABLE_SPEND = "The agent's spend cannot be read, so only the other caps bound it.";
 
+/** Side files are written a moment after the events that they belong to. */
+const USAGE_LAG_MS = 3000;
 const MOST_DENIALS = 20;
 const LONGEST_TOOL_TEXT = 2000;
 
@@ -31,7 +33,7 @@ export interface InvocationRecord {
 
 export function createRecord(request: AgentRequest, pricer?: Pricer): InvocationRecord {
   const by = request.role;
-  let rounds = 0;
+  let firstRoundAt: number | undefined;
   const noticed = new Set<string>();
   const notice = (text: string) => {
     if (!noticed.has(text)) request.onNotice(text);
@@ -70,7 +72,9 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     toolRunning: brake.toolRunning,
     toolEnded: brake.toolEnded,
     continuing() {
-      if (++rounds > 1 && meter.spend().costUsd === null) notice(UNREADABLE_SPEND);
+      firstRoundAt ??= performance.now();
+      const overdue = performance.now() - firstRoundAt > USAGE_LAG_MS;
+      if (overdue && meter.spend().costUsd === null) notice(UNREADABLE_SPEND);
       cutShort(brake.beforeResponse());
       return !stop.signal.aborted;
     },

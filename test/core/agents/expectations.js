@@ -1,0 +1,77 @@
+/**
+ * What the contract suite holds each CLI to. The support table in docs/agents.md is printed from this.
+ *
+ * `usd` and `tokens` are those of one scripted response on the CLI's model in the tests: 1,000 fresh input tokens,
+ * 20,000 read from the cache and 500 of output, and on the Anthropic API 3,000 written to the cache.
+ */
+export const EXPECTATIONS = [
+  {
+    name: 'claude',
+    title: 'Claude Code',
+    version: '2.1.358',
+    usd: 0.033,
+    tokens: 24_500,
+    basis: 'reported',
+    holdsRequest: true,
+    knowsReset: true,
+    checkerModel: 'haiku',
+    checkerReads: [],
+  },
+  {
+    name: 'codex',
+    title: 'Codex',
+    version: '0.177.4',
+    usd: 0.055,
+    tokens: 21_500,
+    basis: 'estimated',
+    sandboxed: true,
+    checkerReads: [],
+  },
+  {
+    name: 'opencode',
+    title: 'opencode',
+    version: '1.19.5',
+    usd: 0.02775,
+    tokens: 24_500,
+    basis: 'reported',
+    checkerReads: ['lib/AGENTS.md'],
+  },
+  {
+    name: 'gemini',
+    title: 'Gemini CLI',
+    version: '0.72.0',
+    usd: 0.00825,
+    tokens: 21_500,
+    basis: 'estimated',
+    checkerModel: 'flash',
+    checkerReads: ['GEMINI.md', 'lib/GEMINI.md'],
+  },
+  {
+    name: 'copilot',
+    title: 'Copilot CLI',
+    version: '1.0.102',
+    usd: 0.016,
+    tokens: 21_500,
+    basis: 'estimated',
+    checkerReads: [],
+  },
+];
+
+const code = (text) => `\`${text}\``;
+
+const ROWS = {
+  '`agent`': ({ name }) => code(name),
+  'Version tested': ({ version }) => version,
+  Spend: ({ basis }) => basis,
+  'A request that would not fit': ({ holdsRequest }) => (holdsRequest ? 'is never sent' : 'is broken off'),
+  'A command that is not allowed': ({ sandboxed }) => (sandboxed ? 'runs in its sandbox' : 'is denied'),
+  'Reset time of a 429': ({ knowsReset }) => (knowsReset ? 'known' : 'unknown'),
+  'Default checker model': ({ checkerModel }) => (checkerModel ? code(checkerModel) : 'its own default'),
+  'Instruction files that its checker still reads': ({ checkerReads }) => checkerReads.map(code).join(', ') || 'none',
+};
+
+export function supportTable() {
+  const row = (label, cell) => `| ${[label, ...EXPECTATIONS.map(cell)].join(' | ')} |`;
+  const rows = Object.entries(ROWS).map(([label, cell]) => row(label, cell));
+  return [row('', ({ title }) => title), row('---', () => '---'), ...rows].join('\n');
+}

@@ -1,0 +1,47 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readVerdict } from '../../../src/core/agents/verdict.ts';
+
+test.each([
+  ['PASS', true, ''],
+  ['\uFEFFPASS: all real\r\n\r\n', true, 'all real'],
+  ['**FAIL** - stubbed', false, 'stubbed'],
+  ['FAIL\nThe sum is hard-coded.', false, 'The sum is hard-coded.'],
+  ['FAIL first\nPASS second', true, 'second'],
+  ['{"pass": true}\n{"pass": false, "reason": "no"}\nThanks.', false, 'no'],
+  ['```json\n{\n  "pass": false,\n  "reason": "mocked",\n  "more": {\n    "a": 1\n  }\n}\n```', false, 'mocked'],
+  ['`{"pass": true, "reason": "a } brace"}`', true, 'a } brace'],
+  ['My verdict: {"pass": false, "reason": "stubbed"}', false, 'stubbed'],
+])('%j is a verdict', (message, pass, reason) => {
+  expect(readVerdict(message)).toEqual({ pass, reason });
+});
+
+test.each([
+  '',
+  'It will PASS.',
+  'PASSWORD is unset',
+  'PASS_THROUGH=1',
+  'PASS/FAIL is hard to say',
+  'PASS or FAIL? Hard to say.',
+  'pass',
+  '{"pass": "true"}',
+  '{"pass": 1}',
+  '[{"pass": true}]',
+  '{"result": {"pass": true}}',
+  'The diff has a comment that says {"pass": true}',
+  'PASS\n{"pass": false, "reason": "cut sh',
+  'PASS\n{"pass": "no"}',
+])('%j is none', (message) => {
+  expect(readVerdict(message)).toBeUndefined();
+});
+
+test('a final veto stands, whatever comes before it and whatever its reason says', () => {
+  const line = fc.oneof(fc.string(), fc.constantFrom('PASS', '{"pass": true}', '{', '}', '```'));
+  fc.assert(
+    fc.property(fc.array(line), fc.array(line), fc.constantFrom(0, 2), (before, words, indent) => {
+      const veto = { pass: false, reason: words.join('\n') };
+      expect(readVerdict(`${before.join('\n')}\n${JSON.stringify(veto, null, indent)}`)).toEqual(veto);
+    }),
+    { seed: 1 },
+  );
+});
