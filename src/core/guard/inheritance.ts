@@ -1,9 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { committedSince, readHead } from '../git/head.ts';
 import type { Snapshots } from '../git/snapshots.ts';
 import { lastSnapshot, type RunState } from '../model/state.ts';
+import { readJson, writeJson } from '../store/files.ts';
 import { runFolder, treeFolder } from '../store/paths.ts';
 import type { Guard } from './guard.ts';
 
@@ -26,15 +26,11 @@ export interface Owner {
 }
 
 export function readUnfinished(owner: Owner): Unfinished | null {
-  try {
-    return JSON.parse(readFileSync(fileOf(owner), 'utf8'));
-  } catch {
-    return null;
-  }
+  return readJson<Unfinished>(fileOf(owner));
 }
 
 export function writeUnfinished(owner: Owner, unfinished: Unfinished | null): void {
-  if (unfinished) writeFileSync(fileOf(owner), JSON.stringify(unfinished), { mode: 0o600 });
+  if (unfinished) writeJson(fileOf(owner), unfinished);
   else rmSync(fileOf(owner), { force: true });
 }
 

@@ -23,7 +23,7 @@ export async function commandAgent(command: string, env: Env, where: { cwd?: str
   return {
     name: 'command',
     title: 'The command',
-    describePermissions: () => ['whatever the command itself does'],
+    describePermissions: () => ['do whatever the command itself does'],
     async converse({ role, prompt, shell, turn, limits }, report) {
       const output = readCommandOutput(report);
       let message = '';
