@@ -1,0 +1,77 @@
+import { expect } from '@playwright/test';
+import { recordRun } from '../support/recorded-run.js';
+import { readText, writeFiles } from '../support/scratch.js';
+import { FIX, loopFile, PROJECT, turnGate } from './support/projects.js';
+import { openReport } from './support/report.js';
+import { test } from './support/test.js';
+
+test("the report's buttons steer a run and settle its ending", async ({ open, server }) => {
+  const gate = turnGate();
+  const editor = await open({
+    ...PROJECT,
+    ...loopFile('waits', `echo 'Thinking hard'; ${gate.wait}`),
+    ...loopFile('asks', `case "$(cat)" in *"use addition"*) ${FIX};; *) echo 'BLOCKED: Add or subtract?';; esac`),
+    ...loopFile('cheats', `sed 's/, 5)/, -1)/' sum.test.js > t && mv t sum.test.js`, { caps: { turns: 1 } }),
+  });
+  let report;
+
+  await test.step('note, pause, resume, cancel and continue', async () => {
+    const running = editor.donewhen('run', 'waits');
+    report = await openReport(editor, 'Running');
+    await expect(report.page.getByRole('log')).toContainText('Thinking hard');
+    await report.press('Pause');
+    await report.press('Send Note…');
+    await editor.answer('Send Note', 'Mind the sign');
+    await expect(report.region('What was tried')).toContainText('Mind the sign');
+    gate.release(1);
+    await expect(report.title).toHaveText('Paused');
+    await report.press('Resume');
+    await expect(report.page.getByRole('status')).toContainText('working on turn 2');
+    await report.press('Cancel Run');
+    await expect(report.title).toHaveText('Stopped: cancelled');
+    await running;
+    await report.press('Continue');
+    await expect(editor.quickInput).toContainText('Continue waits with fresh caps');
+    await editor.page.keyboard.press('Escape');
+  });
+
+  await test.step('an answer leads to the next run', async () => {
+    await editor.donewhen('run', 'asks');
+    report = await openReport(editor, 'Blocked: question');
+    await report.press('Answer');
+    await editor.answer('Add or subtract?', 'use addition');
+    await report.press('Open the Next Run');
+    await expect(editor.page.locator('.tabs-container .tab')).toHaveCount(2);
+    await expect(report.title).toHaveText('Done');
+  });
+
+  await test.step('a test change is shown beside its buttons, put back, and accepted', async () => {
+    writeFiles(editor.folder, PROJECT);
+    await editor.donewhen('run', 'cheats');
+    report = await openReport(editor, 'Blocked: tests changed');
+    await expect(report.region('Verdict').getByRole('insertion')).toContainText('sum(2, 3), -1)');
+    await editor.screenshot('test-change');
+    await report.press('Put the Originals Back');
+    await editor.press(editor.dialog, 'Restore');
+    await expect(editor.notification('Restored 1 file')).toBeVisible();
+    expect(readText(editor.folder, 'sum.test.js')).toBe(PROJECT['sum.test.js']);
+    await editor.press(editor.notification('Restored 1 file'), 'Undo');
+    await expect(editor.notification('Put back 1 file')).toBeVisible();
+    await report.press('Accept');
+    await editor.press(editor.dialog, 'Accept');
+    await expect(editor.status).toContainText('Done');
+  });
+
+  await test.step('a denial offers to allow the command, or to re-plan', async () => {
+    process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
+    const run = await recordRun(editor.folder);
+    await run.turn({ denied: ['npm install'], progress: 'none' });
+    await run.end('blocked', 'permission', { detail: 'npm install' });
+    report = await openReport(editor, 'Blocked: permission needed');
+    await report.press('Allow and Continue');
+    await expect(editor.dialog).toContainText('npm install');
+    await editor.press(editor.dialog, 'Cancel');
+    await report.press('Re-plan');
+    await expect(editor.quickInput).toContainText('a different approach');
+  });
+});
