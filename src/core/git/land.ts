@@ -5,7 +5,7 @@ import { examine } from './disk.ts';
 import { readHead } from './head.ts';
 import { applyToRoot } from './landing/apply.ts';
 import { commitOnHead } from './landing/commit.ts';
-import { committedFiles, createBranch, writeCommits } from './landing/history.ts';
+import { branchTip, committedFiles, createBranch, writeCommits } from './landing/history.ts';
 import { separate, toDraft } from './landing/separate.ts';
 import { changesByPath, isInNestedRepository, type Patch, readPatches, rescue, type Step } from './landing/steps.ts';
 import { readLedger } from './ledger.ts';
@@ -21,6 +21,8 @@ export interface LandRequest {
   runId: string;
   /** The name to try first, also for work that cannot land as asked. */
   branch: string;
+  /** The branch has this work's earlier steps, so these go on top of it. */
+  extend?: boolean;
   steps: Step[];
   leaveOut: string[];
 }
@@ -53,7 +55,8 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
   if (!isRepositoryTop(root)) throw new Error('it is not a git repository');
   const { snapshots: taken, head } = readLedger(storeFolder(root), runId);
   const patches = await readPatches(snapshots, taken, steps, leaveOut);
-  const start = head === undefined ? await readHead(root) : head;
+  const tip = request.extend ? await branchTip(root, request.branch) : null;
+  const start = tip ?? (head === undefined ? await readHead(root) : head);
   const landing = await deliver({ ...request, snapshots, patches, start });
   const large = (taken.at(-1)?.tooLarge ?? []).filter((path) => isMakers(request, path, taken[0]?.tooLarge ?? []));
   return withNotes(landing, rescue(snapshots, large, 'being over the size limit'));
@@ -110,7 +113,7 @@ async function onBranch(job: Job, { patches, entangled, nested }: Prepared, fail
   if (!tip || tip === job.start)
     return withNotes({ result: 'nothing', summary: failure ?? 'There was nothing to commit.' }, notes);
 
-  const branch = await createBranch(job.root, job.branch, tip);
+  const branch = await createBranch(job.root, job.branch, tip, job.extend);
   if (entangled.size > 0) {
     notes.push(
       `It builds on your uncommitted work in ${listSome([...entangled.keys()])}, which has a commit of its own before it.`,

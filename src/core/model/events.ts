@@ -62,8 +62,6 @@ export interface RunInfo {
   caps: Caps;
   /** The run that this one continues. */
   continues: string | null;
-  /** Where `land: branch` puts the result. A run that continues another shares its branch. */
-  branch?: string;
   items: Item[];
 }
 
@@ -119,6 +117,8 @@ export interface Item {
   title: string;
   status: 'open' | 'accepted' | 'parked';
   detail?: string;
+  /** The branch that has its commit, with `land: branch`. */
+  branch?: string;
 }
 
 export type Outcome = 'done' | 'stopped' | 'blocked';

@@ -6,25 +6,24 @@ import type { Run } from './run.ts';
 type Mode = 'apply' | 'commit' | 'branch' | 'keep';
 
 /** With `commit` and `branch`, each item lands as it is accepted: it is proven, whatever becomes of the others. */
-export async function landItem(run: Run, checklist: Checklist, title: string): Promise<void> {
+export async function landItem(run: Run, checklist: Checklist, title: string): Promise<Landing | undefined> {
   const mode = run.guard.loop.land;
-  if (mode !== 'commit' && mode !== 'branch') return;
+  if (mode !== 'commit' && mode !== 'branch') return undefined;
   const landing = await landChanges(run, mode, run.guard.checkpoint, title);
   if (landing.result === 'failed' || landing.result === 'kept') run.record.notice(`${title}: ${landing.summary}`);
   checklist.landings.push(landing);
+  return landing;
 }
 
 /** Lands the result if the run is done. Work in a worktree that does not land is kept on a branch. */
 export async function landResult(run: Run, isDone: boolean): Promise<Landing | undefined> {
   const { info, start } = run.record.state;
   const asked = run.guard.loop.land;
-  const mode = (isDone && asked) || (info.worktree ? 'keep' : undefined);
-  const from =
-    asked === 'commit' || (asked === 'branch' && mode !== 'keep')
-      ? run.guard.checkpoint
-      : (start ?? run.guard.checkpoint);
+  const mode = isDone ? (asked ?? (info.worktree && 'branch')) : info.worktree && 'keep';
+  // Accepted items have landed already, if commits were asked for.
+  const from = asked === 'commit' || asked === 'branch' ? run.guard.checkpoint : (start ?? run.guard.checkpoint);
   const subject = clip(info.goal.trim().split('\n')[0]?.replace(/^#+ /, '') ?? info.loop, 72);
-  const last = mode && (await landChanges(run, mode, from, isDone ? subject : `Unfinished: ${subject}`));
+  const last = mode ? await landChanges(run, mode, from, isDone ? subject : `Unfinished: ${subject}`) : undefined;
 
   const items = run.checklist?.landings.filter(({ result }) => result === 'committed' || result === 'branched') ?? [];
   const [first] = items;
@@ -35,25 +34,27 @@ export async function landResult(run: Run, isDone: boolean): Promise<Landing | u
 }
 
 async function landChanges(
-  { guard, record, files, touched }: Run,
+  { guard, record, files, touched, checklist }: Run,
   mode: Mode,
   from: string,
   subject: string,
 ): Promise<Landing> {
   const { land } = await import('../git/land.ts');
-  const { root, runId, loop, branch } = record.state.info;
+  const { root, runId, loop } = record.state.info;
+  const begun = mode === 'branch' ? record.state.items.findLast(({ branch }) => branch)?.branch : undefined;
   const changes = await guard.snapshots.compare(from, files.tree);
   return land({
     mode,
     root,
     workTree: guard.site.root,
     runId,
-    branch: (mode !== 'keep' && branch) || branchFor(loop, runId),
+    branch: begun ?? ((mode === 'branch' && checklist?.branch) || branchFor(loop, runId)),
+    extend: begun !== undefined,
     steps: [{ from, to: files.tree, message: `${subject}\n\nDonewhen-Run: ${runId}` }],
     leaveOut: changes.map(({ path }) => path).filter((path) => !touched.has(path)),
   });
 }
 
-export function branchFor(loop: string, runId: string): string {
+function branchFor(loop: string, runId: string): string {
   return `donewhen/${loop.replace(/[^\w-]+/g, '-')}-${runId}`;
 }

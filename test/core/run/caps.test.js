@@ -3,7 +3,7 @@ import { readText } from '../../support/scratch.js';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { FIXED, failing, fix } from './project.js';
 
-const spendsForEver = `node -e "let n = 0; setInterval(() => console.log(JSON.stringify({ costUsd: ++n })), 400)"`;
+const spendsForEver = `node -e "let n = 0; setInterval(() => console.log(JSON.stringify({ costUsd: ++n })), 1000)"`;
 
 test('a maker that keeps spending is stopped inside its turn, at the ceiling', async () => {
   const { ending, exitCode } = await scriptedLoop({ ...failing, agent: { command: spendsForEver } }).run();

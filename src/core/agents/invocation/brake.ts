@@ -4,12 +4,16 @@ import type { Meter } from '../spend/meter.ts';
 
 /** A response that is paid for may finish its edits, or deliver its answer, for this long. */
 const PAID_WORK_MS = 1000;
+/** Reports closer together than this were printed at once, and set no pace. */
+const ONE_BURST_MS = 20;
 /** A test suite can print nothing for minutes, and then it is not the agent that hangs. */
 const RUNNING_TOOL_MS = 10 * 60_000;
 
 /** Knows when an invocation must be cut short, and why. */
 export interface Brake {
   heard(): void;
+  /** An agent that shows neither responses nor tools has reported a higher total. */
+  charged(): void;
   toolStarted(id: string): void;
   toolRunning(id: string): void;
   toolEnded(id: string): void;
@@ -26,16 +30,23 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
   let heardAt = startedAt;
   let steps = 0;
   let overSince: number | undefined;
+  let chargedAt = -Infinity;
+  let paceMs = Infinity;
 
   const overspent = () => {
-    const limit = running.size > 0 ? meter.atRisk(limits) : meter.reached(limits);
+    // One that charges at a pace is stopped halfway to the charge that would break the limit.
+    const limit = running.size > 0 || paceMs < Infinity ? meter.atRisk(limits) : meter.reached(limits);
     overSince = limit && (overSince ?? clock());
-    return overSince !== undefined && clock() - overSince >= PAID_WORK_MS ? limit : undefined;
+    return overSince !== undefined && clock() - overSince >= Math.min(PAID_WORK_MS, paceMs / 2) ? limit : undefined;
   };
 
   return {
     heard() {
       heardAt = clock();
+    },
+    charged() {
+      if (clock() - chargedAt >= ONE_BURST_MS) paceMs = clock() - chargedAt;
+      chargedAt = clock();
     },
     toolStarted(id) {
       running.add(id);

@@ -84,6 +84,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     response: meter.response,
     total: meter.total,
     spent(costUsd) {
+      brake.charged();
       meter.total([{ costUsd }]);
       if (costUsd > request.limits.costUsd) cutShort('cost');
     },

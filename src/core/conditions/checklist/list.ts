@@ -12,10 +12,16 @@ export async function parseList(path: string, text: string): Promise<List> {
   };
   // A blank stands in for a byte order mark, so that offsets stay those of the file.
   const source = text.replace(/^\uFEFF/, ' ');
-  const list = /\.jsonc?$/i.test(path)
-    ? (await import('./stories.ts')).parseStories(source, refuse)
-    : (await import('./tasks.ts')).parseTasks(source, refuse);
-  return { ...list, items: list.items.map((item) => ({ ...item, command: ownCommand(item.text) })) };
+  const parse = /\.jsonc?$/i.test(path)
+    ? (await import('./stories.ts')).parseStories
+    : (await import('./tasks.ts')).parseTasks;
+  try {
+    const list = parse(source, refuse);
+    return { ...list, items: list.items.map((item) => ({ ...item, command: ownCommand(item.text) })) };
+  } catch (error) {
+    if (error instanceof RangeError) refuse(0, 'it is nested too deeply to be read.');
+    throw error;
+  }
 }
 
 export function tickItem(text: string, { tick }: ListItem): string {

@@ -1,10 +1,13 @@
 import { Lexer, type Token, type Tokens } from 'marked';
 import type { List, ListItem, Refuse } from './item.ts';
 
-const BOX = /^((?:[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]+)+\[)([ xX])\](?=[ \t]+\S)/gm;
+const BOX = /^((?:[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]+){1,20}\[)([ xX])\](?=[ \t]+\S)/gm;
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] (?=.*\w)|\d{1,9}[.)] )){51}/m;
 
 /** The tasks of a Markdown document. A task waits for those nested under it. */
 export function parseTasks(source: string, refuse: Refuse): List {
+  const tooDeep = TOO_DEEP.exec(source);
+  if (tooDeep) refuse(tooDeep.index, 'this line is nested more than 50 deep.');
   // The lexer knows which boxes are tasks and which sit in a fence or a comment, but keeps no positions. So each box
   // that might be one carries its offset through it, between two characters from the private use area.
   const marked = source.replace(

@@ -9,7 +9,6 @@ import { type Checklist, capsFor, conditionFor, openChecklist } from '../../run/
 import { takeControl } from '../../run/control.ts';
 import { type Crew, hireChecker, hireMaker } from '../../run/crew.ts';
 import { noteSaved } from '../../run/files.ts';
-import { branchFor } from '../../run/landing.ts';
 import { commandsToAllow } from '../../run/permissions.ts';
 import { startRecording } from '../../run/recorder.ts';
 import type { Run } from '../../run/run.ts';
@@ -138,10 +137,11 @@ function describeRun(options: OpenOptions, { snapshots }: Workplace, checklist: 
     conditions: loop.done.map(({ name, kind }) => ({ name, kind })),
     caps: { ...capsFor(checklist, loop.caps), ...(!maker && { turns: 0 }) },
     continues: earlier?.state.info.runId ?? null,
-    branch:
-      loop.land === 'branch'
-        ? (earlier?.state.info.branch ?? checklist?.branch ?? branchFor(loop.name, runId))
-        : undefined,
-    items: checklist?.items.map(({ id, title, ticked }) => ({ id, title, status: ticked ? 'accepted' : 'open' })) ?? [],
+    items: (checklist?.items ?? []).map(({ id, title, ticked }) => ({
+      id,
+      title,
+      status: ticked ? 'accepted' : 'open',
+      branch: earlier?.state.items.find((item) => item.id === id)?.branch,
+    })),
   };
 }

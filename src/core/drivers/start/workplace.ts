@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import { openSnapshots, type Snapshots } from '../../git/snapshots.ts';
+import { undoSwap } from '../../git/swap.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { type Reaper, startReaper } from '../reaper.ts';
 import { recover } from '../recover.ts';
@@ -31,6 +32,8 @@ export async function withWorkplace<T>(options: WorkplaceOptions, work: (place: 
   const lock = acquireLock(root, workTree, runId);
   const reaper = startReaper({ self, root, workTree, runId });
   try {
+    // One that could not be undone at the time, as on a full disk.
+    await undoSwap({ root, workTree });
     const snapshots = await openSnapshots({ root, workTree, runId });
     return await work({ snapshots, reaper, folder: join(workTree, relative(root, options.folder)) }).finally(
       snapshots.close,

@@ -63,8 +63,22 @@ export async function writeCommits(root: string, parent: string | null, drafts: 
   }
 }
 
-/** Never moves a branch that exists: it takes the first free name. */
-export async function createBranch(root: string, wanted: string, tip: string): Promise<string> {
+export function branchTip(root: string, branch: string): Promise<string | null> {
+  return orNull(gitLine(inRepository(root), ['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`]));
+}
+
+/** Takes the first free name. With `extend` it first tries to move the wanted branch forward, unless it is checked out. */
+export async function createBranch(root: string, wanted: string, tip: string, extend = false): Promise<string> {
+  const forward = [
+    'fetch',
+    '--quiet',
+    '--no-write-fetch-head',
+    '--no-auto-gc',
+    '--no-recurse-submodules',
+    '.',
+    `${tip}:refs/heads/${wanted}`,
+  ];
+  if (extend && (await orNull(git(inRepository(root), forward)))) return wanted;
   // The flat name is for where a branch is named like the folder that the wanted one would be in.
   const flat = wanted.replace(/[^\w]+/g, '-').replace(/^-|-$/g, '');
   const create = (name: string) => git(inRepository(root), ['branch', '--no-track', '--', name, tip]);

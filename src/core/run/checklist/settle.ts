@@ -14,10 +14,16 @@ import { writeList } from './list-file.ts';
 export async function acceptItem(run: Run, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
   const { id, title } = item;
   await writeList(run, checklist, item);
-  await landItem(run, checklist, title);
+  const landing = await landItem(run, checklist, title);
   run.guard.checkpoint = run.files.tree;
   run.record.append({ type: 'origin.moved', origin: run.guard.origin, checkpoint: run.guard.checkpoint });
-  run.record.append({ type: 'item.changed', id, title, status: 'accepted' });
+  run.record.append({
+    type: 'item.changed',
+    id,
+    title,
+    status: 'accepted',
+    branch: landing?.result === 'branched' ? landing.branch : undefined,
+  });
   return { status: 'accepted', summary: `accepted: ${title}` };
 }
 
