@@ -11,6 +11,7 @@ import { publishContextKeys } from './runs/context-keys.ts';
 import { announceEnding } from './runs/endings.ts';
 import { registerSteering } from './runs/steering.ts';
 import { RunTracker } from './runs/tracker.ts';
+import { registerSchedules } from './schedules/register.ts';
 import { registerStarting } from './start/commands.ts';
 import { StatusBar } from './status/status-bar.ts';
 import { registerTasks } from './terminal/tasks.ts';
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAuthoring(),
     registerReport(context, runs),
     registerTasks(launcher),
+    registerSchedules(),
     registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
     registerCommand('showAgents', showAgents),
   );

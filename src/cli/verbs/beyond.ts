@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { defineVerb } from '../verb.ts';
 import { withCapFlags, withRunFlags } from './options.ts';
+import { defineScheduleVerb } from './schedule.ts';
 
 /** `goal`, `export` and `schedule`: the ways in and out of a loop file, and running one unattended. */
 export function defineOtherVerbs(program: Command): void {
@@ -24,4 +25,6 @@ export function defineOtherVerbs(program: Command): void {
     'Print a loop as a /goal sentence (goal), a Claude Code agent file (checker) or a workflow (github)',
     () => import('../commands/export.ts'),
   );
+
+  defineScheduleVerb(program);
 }

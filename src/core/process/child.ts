@@ -39,6 +39,8 @@ export interface Child {
   /** Output that nothing listens for at once is dropped. */
   stdout: Readable | null;
   stderr: Readable | null;
+  /** Settles when the leader itself has exited. */
+  exited: Promise<Exit>;
   /** Settles once the leader has exited, every descendant is gone and the pipes are drained. Never rejects. */
   ended: Promise<Exit>;
   /** The polite step if there is one, then TERM to the whole tree, then KILL. Resolves when all are gone. */
@@ -99,7 +101,7 @@ export function startChild(options: ChildOptions): Child {
     await endTree();
     await ended;
   };
-  return { pid, stdin, stdout, stderr, ended, stop };
+  return { pid, stdin, stdout, stderr, exited, ended, stop };
 }
 
 function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']) {
@@ -128,7 +130,8 @@ function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']
 
 function neverStarted(why: Promise<string>): Child {
   const ended = why.then((startError) => ({ exitCode: null, signal: null, startError }));
-  return { pid: undefined, stdin: null, stdout: null, stderr: null, ended, stop: async () => void (await ended) };
+  const stop = async () => void (await ended);
+  return { pid: undefined, stdin: null, stdout: null, stderr: null, exited: ended, ended, stop };
 }
 
 function explainStart({ code, originalMessage, cause }: Awaited<Subprocess>, { cwd }: ChildOptions): string {

@@ -67,9 +67,11 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
   const abort = () => cutShort('abort');
   const timer = setTimeout(cutShort, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timeout');
   signal?.addEventListener('abort', abort);
-  const exit = await child.ended;
+  // Ending what it left behind is our time, not the command's.
+  await child.exited;
   clearTimeout(timer);
   signal?.removeEventListener('abort', abort);
+  const exit = await child.ended;
 
   fromStdout.flush();
   fromStderr.flush();

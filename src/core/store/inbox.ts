@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, readJson, writeJson } from './files.ts';
+import { listFolder, makeFolder, PRIVATE_FILE, readJson, writeJson } from './files.ts';
 import { newRunId } from './ids.ts';
 import { poll } from './poll.ts';
 
@@ -12,16 +12,21 @@ export type Message =
   /** `path` is absolute. */
   | { type: 'saved'; path: string };
 
+const CANCEL = '.cancel';
+
 export function sendMessage(runFolder: string, message: Message): void {
-  writeJson(join(runFolder, 'inbox', `${newRunId()}.json`), message);
+  const path = join(makeFolder(join(runFolder, 'inbox')), newRunId());
+  // A cancel is an empty file, which even a full disk has room for.
+  if (message.type === 'cancel') writeFileSync(path + CANCEL, '', { mode: PRIVATE_FILE });
+  else writeJson(`${path}.json`, message);
 }
 
 /** Hands over each message once, in the order they were sent, beginning with those that are already waiting. */
 export function watchInbox(runFolder: string, onMessage: (message: Message) => void, signal: AbortSignal): void {
-  const inbox = join(runFolder, 'inbox');
+  const inbox = makeFolder(join(runFolder, 'inbox'));
   const look = () => {
     for (const name of listFolder(inbox)) {
-      const message = readJson<Message>(join(inbox, name));
+      const message: Message | null = name.endsWith(CANCEL) ? { type: 'cancel' } : readJson<Message>(join(inbox, name));
       rmSync(join(inbox, name), { recursive: true, force: true, maxRetries: 3 });
       if (message?.type) onMessage(message);
     }

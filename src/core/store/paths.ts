@@ -2,8 +2,6 @@ import { createHash } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { stateHome } from '../process/home.ts';
 
-export { stateHome };
-
 /** The state of one repository. These functions only name places: `makeFolder` makes them. */
 export function treeFolder(root: string): string {
   return join(stateHome(), 'trees', nameFor(root));

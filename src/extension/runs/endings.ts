@@ -23,7 +23,7 @@ export async function announceEnding(state: RunState): Promise<void> {
   if (chosen) await vscode.commands.executeCommand(chosen.command, { root: info.root, runId: info.runId });
 }
 
-/** A schedule that finds everything in order has nothing to tell. */
+/** A schedule that finds everything in order, or only the failure that it has already told of, has nothing to tell. */
 export function isNews({ info, ending }: RunState): boolean {
-  return !(info.trigger === 'schedule' && ending?.reason === 'already-passing');
+  return !(info.trigger === 'schedule' && (ending?.reason === 'already-passing' || ending?.reason === 'unproven'));
 }

@@ -3,8 +3,10 @@ import { land } from '../../git/land.ts';
 import { openSnapshots } from '../../git/snapshots.ts';
 import { describeCollision, undoSwap } from '../../git/swap.ts';
 import { removeWorktree } from '../../git/worktree.ts';
+import { recordUnfinished } from '../../guard/inheritance.ts';
 import type { Ending } from '../../model/events.ts';
 import { foldRun, type RunState } from '../../model/state.ts';
+import { branchFor } from '../../run/landing.ts';
 import { interruption, openJournal, readJournal } from '../../store/journal.ts';
 import type { Holder } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
@@ -50,12 +52,13 @@ async function saveWork(state: RunState, workTree: string): Promise<Remains> {
   try {
     const { tree } = await snapshots.take();
     remains = { snapshot: tree, changes: await snapshots.summarize(start, tree) };
+    await recordUnfinished({ state, snapshots, known: { left: tree } });
   } finally {
     await snapshots.close();
   }
   if (!info.worktree) return remains;
 
   const steps = [{ from: start, to: remains.snapshot, message: `Unfinished work on ${loop}` }];
-  const branch = `donewhen/${loop}-${runId}`;
+  const branch = branchFor(loop, runId);
   return { ...remains, landing: await land({ mode: 'keep', root, workTree, runId, branch, steps, leaveOut: [] }) };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
-import { stateHome } from '../../store/paths.ts';
+import { stateHome } from '../../process/home.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 

@@ -1,0 +1,15 @@
+import { describeSchedule, enableSchedule } from '../../core/drivers/schedule/enable.ts';
+import { loadLoop } from '../../core/loop/load.ts';
+import { oneLine } from '../../core/render/terminal/text.ts';
+import { printLines } from '../output.ts';
+import { folder } from '../place.ts';
+
+export default async function enable(name: string): Promise<number> {
+  const loop = await loadLoop(folder, name);
+  const { nextAt } = enableSchedule(folder, loop);
+  printLines([
+    oneLine(`Enabled ${loop.name}. ${describeSchedule(folder, loop)}`),
+    `It is first due at ${new Date(nextAt).toLocaleString()}, and fires while this folder is open in the editor or \`donewhen schedule\` runs.`,
+  ]);
+  return 0;
+}

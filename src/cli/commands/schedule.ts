@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { dueSchedules, enabledSchedules, type Schedule } from '../../core/drivers/schedule/enabled.ts';
+import { plural } from '../../core/model/format.ts';
+import { exitCodeFor } from '../../core/model/outcome.ts';
+import { Refusal } from '../../core/model/refusal.ts';
+import { oneLine } from '../../core/render/terminal/text.ts';
+import { cancelSignal } from '../cancel-signal.ts';
+import { printJson, printLines } from '../output.ts';
+import { folder, self } from '../place.ts';
+import { textView } from '../run-view.ts';
+
+/** It looks at the clock again and again, because one long timer would be late by however long the machine slept. */
+const LOOK_EVERY_MS = 1000;
+const COULD_NOT_START = 2;
+
+export default async function schedule({ once, json }: { once?: boolean; json?: boolean }): Promise<number> {
+  const signal = cancelSignal();
+  if (once) return fireWhatIsDue(signal, json);
+
+  const { length } = enabledSchedules(folder);
+  if (length === 0) {
+    throw new Refusal('no-schedule', 'No schedule is enabled here. Enable one with `donewhen schedule enable LOOP`.');
+  }
+  if (!json) printLines([`Keeping ${plural(length, 'schedule')}. Ctrl-C stops.`]);
+  while (!signal.aborted) {
+    await fireWhatIsDue(signal, json);
+    await sleep(LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
+  }
+  return 0;
+}
+
+/** One after another. The exit code is the highest of theirs. */
+async function fireWhatIsDue(signal: AbortSignal, json?: boolean): Promise<number> {
+  let exitCode = 0;
+  for (const due of dueSchedules(folder)) {
+    if (!signal.aborted) exitCode = Math.max(exitCode, await fireOne(due, signal, json));
+  }
+  return exitCode;
+}
+
+async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Promise<number> {
+  const { fire } = await import('../../core/drivers/schedule/fire.ts');
+  const firing = await fire(due, { self, signal, ...(!json && textView()) });
+  if (!firing) return 0;
+  const { state, ...said } = firing;
+  if (json) printJson({ type: 'schedule.fired', ...said, runId: state?.info.runId });
+  else if (firing.result !== 'ran') printLines([oneLine(`${firing.loop}: ${firing.summary}`)]);
+  if (firing.result === 'refused') return COULD_NOT_START;
+  return state?.ending ? exitCodeFor(state.ending) : 0;
+}

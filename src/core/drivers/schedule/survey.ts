@@ -1,0 +1,42 @@
+import { findRoot } from '../../git/root.ts';
+import { listLoops } from '../../loop/files.ts';
+import { readLoopFile } from '../../loop/load.ts';
+import { spentToday } from './allowance.ts';
+import { contentOf, dailyCostOf } from './enable.ts';
+import { enabledSchedules } from './enabled.ts';
+
+export interface ScheduleStatus {
+  loop: string;
+  cron: string;
+  /** `changed`: it was enabled with other content, and does not fire until it is enabled again. */
+  status: 'enabled' | 'disabled' | 'changed';
+  nextAt: string | null;
+  spentTodayUsd: number;
+  dailyCostUsd: number | null;
+  last: string | null;
+}
+
+/** Every loop of the folder that has a schedule, or had one when it was enabled. */
+export async function surveySchedules(folder: string): Promise<ScheduleStatus[]> {
+  const { root } = findRoot(folder);
+  const enabled = enabledSchedules(folder);
+  const files = new Map([...listLoops(folder), ...enabled].map(({ name, file }) => [name, file]));
+  const statuses: ScheduleStatus[] = [];
+  for (const [name, file] of files) {
+    const { loop } = await readLoopFile(folder, file);
+    const schedule = enabled.find((one) => one.name === name);
+    const cron = loop?.schedule?.cron ?? schedule?.cron;
+    if (!cron) continue;
+    const current = loop && schedule?.content === contentOf(loop) ? schedule : undefined;
+    statuses.push({
+      loop: name,
+      cron,
+      status: current ? 'enabled' : schedule ? 'changed' : 'disabled',
+      nextAt: current?.nextAt ?? null,
+      spentTodayUsd: spentToday(root, { folder, name }),
+      dailyCostUsd: loop && dailyCostOf(loop),
+      last: schedule?.last ?? null,
+    });
+  }
+  return statuses;
+}
