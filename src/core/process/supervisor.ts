@@ -8,9 +8,5 @@ export interface Supervisor {
 
 /** Without a reaper: each child is still ended with all it started, as long as this process lives to do it. */
 export function localSupervisor(): Supervisor {
-  return { marker: newMarker(), track: () => () => {} };
-}
-
-export function newMarker(): string {
-  return crypto.randomUUID();
+  return { marker: crypto.randomUUID(), track: () => () => {} };
 }

@@ -23,7 +23,7 @@ export interface Consent extends Scheduled {
 }
 
 /** What firings leave for the next. It outlasts the consent, and only the holder of the schedule's lock writes it. */
-export interface Memory {
+interface Memory {
   /** It counts only under the consent that has the same `enabledAt`. */
   latest?: Pick<Schedule, 'enabledAt' | 'nextAt' | 'last'>;
   /** The failures that a maker has been paid for, each together with the files that it was seen on. */
