@@ -1,6 +1,6 @@
 import { advise } from './advice/advise.ts';
 import { loopNameMistake } from './files.ts';
-import type { Problem, Remark } from './problem.ts';
+import { MOST_PROBLEMS, type Problem, type Remark } from './problem.ts';
 import { type Loop, loopSchema } from './schema.ts';
 import { explainIssues } from './source/issues.ts';
 import { lineAround } from './source/locate.ts';
@@ -20,8 +20,6 @@ export interface ParsedLoop {
   loop: Loop | null;
   problems: Problem[];
 }
-
-const MOST_PROBLEMS = 100;
 
 export function parseLoop(text: string, { name, file, folder }: LoopOrigin): ParsedLoop {
   const refused = (remarks: Remark[]) => ({ loop: null, problems: place(text, remarks, 'error') });

@@ -1,3 +1,6 @@
+/** Enough to work on. It also keeps a file of nothing but faults from taking long. */
+export const MOST_PROBLEMS = 50;
+
 /** Offsets into the text of a loop file. */
 export interface Span {
   start: number;

@@ -49,7 +49,9 @@ const loopKeys = is.mapping(
   {
     goal: is.optional(is.text, 'What the maker is asked to do. Default: make the conditions hold.'),
     goalFile: is.optional(is.text, 'A file that holds the goal, relative to the workspace folder.'),
-    done: is.list(conditionSchema).describe('The conditions. All must hold. A bare string is a `run`.'),
+    done: is
+      .list(conditionSchema, MOST_CONDITIONS)
+      .describe('The conditions. All must hold. A bare string is a `run`.'),
     caps: is.optional(capsSchema, 'The limits at which the run is stopped. None of them can be switched off.'),
     agent: is.optional(agentSchema, 'The maker: the agent that edits files. Default: the first one installed.'),
     checker: is.optional(
@@ -97,9 +99,7 @@ function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKey
   if (goal && goalFile)
     is.objectTo(context, 'goalFile', '`goal` and `goalFile` each state the goal. Keep one of them.');
   if (done.length === 0) is.objectTo(context, 'done', '`done` needs a condition, such as `- run: npm test`.');
-  else if (done.length > MOST_CONDITIONS) {
-    is.objectTo(context, 'done', `A loop has at most ${MOST_CONDITIONS} conditions. Use a \`checklist\` for more.`);
-  } else if (done.every(({ kind }) => kind === 'signal')) {
+  else if (done.every(({ kind }) => kind === 'signal')) {
     atCondition(0, 'signal', "A `signal` is only the maker's word. Add a condition that proves it, such as a `run`.");
   }
 

@@ -51,6 +51,8 @@ test.each([
   ['done: a\nschedule: { cron: ▸every day }', 'five cron fields'],
   ['done: a\nschedule: { cron: ▸0 0 31 2 * }', 'never comes'],
   ['done: a\n▸---\ndone: b', 'one loop'],
+  ['done: a\n? ▸[b]', 'as a key'],
+  ['done: ▸!!binary true', 'in quotes'],
   ['done: &a [▸*a]', 'inside what it names'],
   ['\uFEFF▸goals: x\r\ndone: a', 'Did you mean `goal`'],
 ])('%j', (marked, words) => {
@@ -110,7 +112,8 @@ test('input that is made to be large is refused', () => {
   const levels = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`)}]`);
   expect(read(['k0: &k0 [x]', ...levels].join('\n')).problems[0].message).toContain('aliases');
   expect(read(`goal: ${'x'.repeat(300_000)}`).problems[0].message).toContain('256 KB');
-  expect(read(`done: [${Array(101).fill('a')}]`).problems[0].message).toContain('at most 100 conditions');
+  expect(read(`done: [${Array(101).fill('a')}]`).problems[0].message).toContain('at most 100 items');
+  expect(read(`done: [${'! a,'.repeat(5000)}]`).problems).toHaveLength(50);
   expect(read(`done: ${'['.repeat(20_000)}`).loop).toBeNull();
 });
 
@@ -170,5 +173,5 @@ test('any text gives a loop or an error inside the file, and no message has a co
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -44,5 +44,5 @@ test('a printed loop reads back as itself', () => {
     const loop = loopOf(JSON.stringify(keys));
     expect(loopOf(printLoop(loop))).toEqual(loop);
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 200) });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -103,5 +103,5 @@ test('any sentence is refused, or gives a loop that a file could hold', () => {
     }
     expect(loopOf(printLoop(loop)).done).toEqual(loop.done);
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 500) });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });

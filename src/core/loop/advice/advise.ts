@@ -1,7 +1,7 @@
 import { isScalar, visit } from 'yaml';
 import { DEFAULT_CAPS } from '../../model/caps.ts';
 import { detectCommands } from '../detect.ts';
-import type { Remark } from '../problem.ts';
+import { MOST_PROBLEMS, type Remark } from '../problem.ts';
 import { scriptsOf } from '../project/node.ts';
 import type { Loop } from '../schema.ts';
 import { addCondition, addKey, removeItem } from '../source/edits.ts';
@@ -67,7 +67,8 @@ function scheduleWithoutBudget({ source, loop }: Subject): Remark | undefined {
 function cutByComment(source: Source): Remark[] {
   const remarks: Remark[] = [];
   visit(source.document, (_, node) => {
-    if (!isScalar(node) || node.type !== 'PLAIN' || typeof node.value !== 'string') return;
+    if (remarks.length >= MOST_PROBLEMS || !isScalar(node) || node.type !== 'PLAIN' || typeof node.value !== 'string')
+      return;
     const { start, end } = spanOf(source, node);
     if (!/^ #[^\s#]/.test(source.text.slice(end, end + 3))) return;
     const whole = source.text.slice(start, lineAround(source.text, end).end).trimEnd();

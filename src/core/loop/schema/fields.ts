@@ -50,8 +50,11 @@ export function orEmpty<T extends z.ZodType>(schema: T) {
 }
 
 /** A list, where one item may stand for a list of one. */
-export function list<T extends z.ZodType>(item: T) {
-  return z.preprocess((input) => [input ?? []].flat(), z.array(item));
+export function list<T extends z.ZodType>(item: T, most = 1000) {
+  return z.preprocess((input, context) => {
+    const items = [input ?? []].flat();
+    return items.length <= most ? items : refuse(context, new Mistake(`has at most ${most} items.`));
+  }, z.array(item));
 }
 
 /** A union that reports the faults of the one option that was meant, instead of those of all of them. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { loopSchema } from '../schema.ts';
-import type { Path } from '../source/locate.ts';
+import { type Path, valueAt } from '../source/locate.ts';
 import { isMapping } from '../values/mistake.ts';
 import { kindsIn } from './conditions.ts';
 
@@ -27,15 +27,12 @@ export function loopJsonSchema(): Outline {
 /** The forms that the value at `path` may take. `root` is the file's value, which says what kind a condition is. */
 export function formsAt(path: Path, root: unknown): Outline[] {
   let forms = [loopJsonSchema()];
-  let value = root;
-  for (const step of path) {
-    const parents = typeof step === 'number' ? forms : narrow(forms, value);
+  for (const [depth, step] of path.entries()) {
+    const parents = typeof step === 'number' ? forms : narrow(forms, valueAt(root, path.slice(0, depth)));
     const children = parents.map((form) => (typeof step === 'number' ? form.items : keysOf(form).get(String(step))));
     forms = children.filter((child) => child !== undefined).flatMap(spread);
-    if (Array.isArray(value) || typeof step === 'string')
-      value = (value as Record<PropertyKey, unknown> | null)?.[step];
   }
-  return typeof path.at(-1) === 'number' ? narrow(forms, value) : forms;
+  return typeof path.at(-1) === 'number' ? narrow(forms, valueAt(root, path)) : forms;
 }
 
 export function keysOf(form: Outline): Map<string, Outline> {

@@ -1,22 +1,19 @@
 import { isScalar, isSeq } from 'yaml';
 import type * as z from 'zod';
-import type { Fix, Remark } from '../problem.ts';
+import { type Fix, MOST_PROBLEMS, type Remark } from '../problem.ts';
 import type { IssueParams } from '../schema/fields.ts';
 import { formsAt } from '../schema/outline.ts';
 import { code } from '../values/mistake.ts';
-import { headOf, locate, type Path, type Place, quoted, type Source, spanOf, yamlText } from './locate.ts';
+import { headOf, locate, type Path, type Place, quoted, type Source, spanOf, valueAt, yamlText } from './locate.ts';
 import { quoteLine } from './syntax.ts';
 import { explainUnknownKeys } from './unknown-key.ts';
 
-/** Enough to work on. It also keeps a file of nothing but faults from taking long. */
-const MOST_ISSUES = 50;
-
 /** The schema's complaints, each at its place in the text. */
 export function explainIssues(source: Source, root: unknown, all: readonly z.core.$ZodIssue[]): Remark[] {
-  const issues = all.slice(0, MOST_ISSUES);
+  const issues = all.slice(0, MOST_PROBLEMS);
   const unknownKeys = issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
-      ? explainUnknownKeys(source, root, issue.path, issue.keys.slice(0, MOST_ISSUES))
+      ? explainUnknownKeys(source, root, issue.path, issue.keys.slice(0, MOST_PROBLEMS))
       : [],
   );
   const others = issues.flatMap((issue) => {
@@ -52,7 +49,7 @@ function badValue(source: Source, place: Place, message: string, suggestion: str
 }
 
 function missing(path: Path, root: unknown): string | undefined {
-  const parent = path.slice(0, -1).reduce<unknown>((value, step) => Object(value)[step] ?? value, root);
+  const parent = valueAt(root, path.slice(0, -1));
   // The key came in through a merge, and it is its value that is at fault.
   if (Object.hasOwn(Object(parent), path.at(-1) ?? '')) return undefined;
   const [form] = formsAt(path, root);

@@ -30,6 +30,11 @@ export function locate({ document }: Source, path: Path): Place {
   return place;
 }
 
+/** The same place in the file's value. */
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, step) => (step === 0 && !Array.isArray(value) ? value : Object(value)[step]), root);
+}
+
 /** Where a node is, without the line breaks that end a block. */
 export function spanOf({ text }: Source, node: Node | undefined): Span {
   const [start = 0, end = 0] = node?.range ?? [];
@@ -50,7 +55,7 @@ export function lineAround(text: string, offset: number): Span {
 }
 
 export function keyName(key: unknown): string {
-  return String(isScalar(key) ? (key.value ?? '') : key);
+  return isScalar(key) ? (key.source ?? '') : '';
 }
 
 /** Text as a YAML value on one line, quoted if it has to be, in a block or between braces alike. */

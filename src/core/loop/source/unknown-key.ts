@@ -4,7 +4,7 @@ import { conditionForms, formsAt, keysOf } from '../schema/outline.ts';
 import { code, isMapping } from '../values/mistake.ts';
 import { fold, nearest } from '../values/nearest.ts';
 import { alternatives } from '../values/words.ts';
-import { headOf, locate, type Path, type Source } from './locate.ts';
+import { headOf, locate, type Path, type Source, valueAt } from './locate.ts';
 import { quoteLine } from './syntax.ts';
 
 /** What people call these keys elsewhere. */
@@ -31,7 +31,7 @@ const SECTIONS = ['caps', 'agent', 'schedule'];
 /** Says what each unknown key of the mapping at `path` was probably meant to be. */
 export function explainUnknownKeys(source: Source, root: unknown, path: Path, keys: string[]): Remark[] {
   const known = keysAt(path, root);
-  const mapping = locate(source, path).value?.toJSON() as unknown;
+  const mapping = valueAt(root, path);
   const isCondition = path[0] === 'done';
   const lacksKind = isCondition && isMapping(mapping) && kindsIn(mapping).length === 0;
   const unknown = keys.filter((key) => !known.includes(key));

@@ -71,7 +71,7 @@ describe('the real Claude Code', () => {
     const model = await startModel();
     expect(await claude(folder, model, 'Review it.', '--agent', 'checker')).toMatchObject({ is_error: false });
     const { offered, model: name, body } = model.requests.find(({ role }) => role === 'checker');
-    expect(offered.toSorted()).toEqual(['Glob', 'Grep', 'Read']);
+    expect(offered.filter((tool) => !tool.endsWith('Placeholder')).toSorted()).toEqual(['Glob', 'Grep', 'Read']);
     expect(name).toContain('haiku');
     expect(JSON.stringify(body.system)).toContain('Every route has a test');
   });
