@@ -55,6 +55,6 @@ async function landChanges(
   });
 }
 
-function branchFor(loop: string, runId: string): string {
+export function branchFor(loop: string, runId: string): string {
   return `donewhen/${loop.replace(/[^\w-]+/g, '-')}-${runId}`;
 }
