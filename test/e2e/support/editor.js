@@ -131,7 +131,7 @@ export class Editor {
   }
 
   async #ready() {
-    await expect(this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]')).toBeVisible();
+    await this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]').waitFor();
   }
 
   async #quickOpen(query, label) {
