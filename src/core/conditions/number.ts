@@ -48,8 +48,8 @@ function onLastLine(stdout: string): Found {
 }
 
 function byPattern(pattern: string, output: string, { timeoutMs }: Context): Found {
-  const search = () =>
-    Array.from(output.replaceAll('\r\n', '\n').matchAll(new RegExp(pattern, 'gm')), (match) => match[1] ?? match[0]);
+  const text = output.replaceAll('\r\n', '\n');
+  const search = () => Array.from(text.matchAll(new RegExp(pattern, 'dgm')), (match) => wholeNumeral(text, match));
   const matches = bounded('`pattern`', search, timeoutMs);
   if ('problem' in matches) return { status: 'error', summary: matches.problem };
   const texts = matches.value.filter(Boolean);
@@ -59,6 +59,13 @@ function byPattern(pattern: string, output: string, { timeoutMs }: Context): Fou
   return 'value' in found && new Set(texts).size > 1
     ? { ...found, source: ` (the last of ${texts.length} matches)` }
     : found;
+}
+
+/** `(\d+)` takes the 1 of 1,234 and the 0 of 0.9. What it cut off is read too. */
+function wholeNumeral(text: string, { indices }: RegExpExecArray): string {
+  const [start = 0, end = 0] = indices?.[1] ?? indices?.[0] ?? [];
+  const rest = /\d/.test(text.charAt(end - 1)) ? /^(?:\.\d+|,\d{3}(?!\d))+/.exec(text.slice(end, end + 40)) : null;
+  return text.slice(start, end) + (rest?.[0] ?? '');
 }
 
 function onlyNumberIn(text: string, where: string): Found {

@@ -124,12 +124,16 @@ def test_known(): assert 0
 `,
   'test_broken.py': 'import missing_module\n',
   'test_exits.py': 'import os\ndef test_starts(): pass\ndef test_leaves(): os._exit(0)\n',
-  'test_fakes.py': `import os
-def test_starts(): pass
-def test_leaves():
-    print("\\n===== 3 passed in 0.01s =====", flush=True)
-    os._exit(0)
-def test_never(): assert 0
+  'test_fakes.py': `import atexit, os
+atexit.register(lambda: (print("===== 1 passed in 0.01s =====", flush=True), os._exit(0)))
+def test_fails(): assert 0
+`,
+  'test_teardown.py': `import pytest
+@pytest.fixture
+def leaky():
+    yield
+    raise ValueError("leak")
+def test_uses(leaky): pass
 `,
   'unit_mixed.py': `import unittest, lib
 class Math(unittest.TestCase):

@@ -60,7 +60,7 @@ function readTarget(lines: string[], start: number): TestRun {
       const block = blockAfter(lines, index, (next) => next === 'failures:' || next.startsWith('---- '), 2000);
       failed.set(explained, rustFailure(toName(explained), block));
     }
-    if (test) run.end = index;
+    run.end = index;
     if (!SUMMARY.test(line)) continue;
     const count = (...words: string[]) => numberBefore(line, ...words);
     const counts = { passed: count('passed', 'measured'), failed: count('failed'), skipped: count('ignored') };

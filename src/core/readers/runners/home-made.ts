@@ -14,7 +14,7 @@ export function guessRun(lines: string[]): TestRun | undefined {
   let totals: TestCounts | undefined;
   for (const [index, line] of lines.entries()) {
     const counted = readTotals(line);
-    totals = counted ?? totals;
+    if (counted) totals = addUp(totals, counted, line);
     const result = counted ? undefined : readResult(line);
     if (!result) continue;
     run.cases.push({ name: result.name, status: result.status });
@@ -29,6 +29,13 @@ export function guessRun(lines: string[]): TestRun | undefined {
       ...(totals.failed === 0 && { failures: [], cases: run.cases.filter(({ status }) => status !== 'failed') }),
     };
   return run.cases.length > 0 ? { ...run, ...countCases(run.cases) } : undefined;
+}
+
+/** Several suites may each print totals. A line that repeats their sum under a label is the grand total. */
+function addUp(sum: TestCounts | undefined, next: TestCounts, line: string): TestCounts {
+  if (!sum || (next.passed === sum.passed && next.failed === sum.failed && /total|overall|summary|all/i.test(line)))
+    return next;
+  return { passed: sum.passed + next.passed, failed: sum.failed + next.failed, skipped: sum.skipped + next.skipped };
 }
 
 function readResult(line: string): { name: string; status: TestStatus; detail: string } | undefined {

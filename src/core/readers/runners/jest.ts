@@ -19,7 +19,12 @@ export function readJest(lines: string[]): TestRun[] {
   const exit = lines.findIndex((line, index) => index >= from && line.startsWith('  ●  process.exit called with'));
   if (exit >= 0) {
     const run = readFiles(lines, from, exit);
-    run.failures.push(failureFromStack('process.exit', lines.slice(exit, exit + 40)));
+    run.failures.push(
+      failureFromStack(
+        'process.exit',
+        lines.slice(exit, exit + 40).map((line) => line.replace('●', '')),
+      ),
+    );
     const unfinished = 'process.exit ended jest before its summary';
     runs.push({ ...run, ...countCases(run.cases), end: exit, unfinished });
   }

@@ -8,8 +8,9 @@ const NOT_A_TEST = /"(?:before|after) (?:all|each)" hook|Uncaught error outside 
 
 export function readMocha(lines: string[]): TestRun[] {
   const runs: TestRun[] = [];
+  let floor = 0;
   for (const [index, line] of lines.entries()) {
-    const from = (runs.at(-1)?.end ?? -1) + 1;
+    const from = Math.max(floor, (runs.at(-1)?.end ?? -1) + 1);
     if (index < from || !SUMMARY.test(line)) continue;
     const rest = blockAfter(lines, index, (next) => !/^ {2}\d+ (?:pending|failing)$/.test(next), 2);
     const passed = numberBefore(line, 'passing');
@@ -17,9 +18,29 @@ export function readMocha(lines: string[]): TestRun[] {
     run.skipped = numberBefore(rest.join(), 'pending');
     readTicks(lines.slice(run.start, index), run);
     readFailures(lines, run, numberBefore(rest.join(), 'failing'));
-    runs.push(run);
+    // Mocha explains each failure that it counts, so this summary was printed by a test.
+    if (run.failed === 0 || run.failures.length > 0) runs.push(run);
+    else floor = index + 1;
   }
-  return runs;
+  return runs.length > 0 ? runs : cutShort(lines);
+}
+
+/** Mocha's opening, then nothing but suites and ticks to the very end: no hand-written script looks quite like that. */
+function cutShort(lines: string[]): TestRun[] {
+  const last = lines.findLastIndex(Boolean);
+  const start = lines.findLastIndex((line, index) => index < last && !line.startsWith('  '));
+  const isOpened = lines
+    .slice(0, start + 1)
+    .some((line, index) => line === '' && lines[index + 1] === '' && lines[index + 2]?.startsWith('  '));
+  if (!isOpened || lines[start] !== '' || !lines.slice(start).some((line) => /^ {2,}✔ /.test(line))) return [];
+  if (
+    !/^ {2}\S/.test(lines[start + 1] ?? '') ||
+    /\b(?:pass|fail|done|ok\b)/i.test(TICK.test(lines[last] ?? '') ? '' : (lines[last] ?? ''))
+  )
+    return [];
+  const run = { ...newRun('mocha', start), end: last, unfinished: 'mocha began, and printed no summary' };
+  readTicks(lines.slice(start), run);
+  return [{ ...run, passed: run.cases.length }];
 }
 
 /** Mocha opens with two blank lines. Tests may print those too, so look on until every tick is accounted for. */

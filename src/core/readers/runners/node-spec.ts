@@ -82,10 +82,10 @@ function toCase({ path, status, isParent }: Result): TestCase {
 /** The errors listed after the totals, by short name, last first. Extends the run over them. */
 function readRecap(lines: string[], run: TestRun) {
   const details = new Map<string, { lines: string[]; file?: string }[]>();
-  const gap = blockAfter(lines, run.end, (line) => line !== '' && !line.startsWith('ℹ'), 10_000);
+  const gap = blockAfter(lines, run.end, (line) => !/^(?:$|ℹ(?! tests ))/.test(line), Infinity);
   if (lines[run.end + gap.length + 1] !== RECAP) return details;
   run.end += gap.length + 1;
-  while (/^(?:$| |test at |[✖⚠] )/.test(lines[run.end + 1] ?? RECAP) && lines[run.end + 1] !== RECAP) {
+  while (run.end + 1 < lines.length && /^(?:$| |test at |[✖⚠] )/.test(lines[run.end + 1] as string)) {
     const name = /^✖ (.+) \([\d.]+ms\)$/.exec(lines[++run.end] ?? '')?.[1];
     if (!name) continue;
     const file = /^test at (.+):\d+:\d+$/.exec(lines[run.end - 1] ?? '')?.[1];

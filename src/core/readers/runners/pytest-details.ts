@@ -65,7 +65,7 @@ function readTracebacks(lines: string[]): Map<string, string[][]> {
 }
 
 function toFailure(name: string, traceback: string[], said: string, testFile?: string): Failure {
-  const errors = traceback.filter((line) => /^E(?: |$)/.test(line) && !/^E +\+ +where .* = <function/.test(line));
+  const errors = traceback.filter((line) => /^E(?: |$)/.test(line) && !/^E +\+ +where .*<function/.test(line));
   const places = traceback.flatMap((line): Place[] => {
     const [, file, number] = /^(\S+\.py):(\d+):/.exec(line) ?? [];
     return file ? [{ file, line: Number(number) }] : [];

@@ -66,7 +66,11 @@ function readSession(lines: string[], start: number): TestRun {
   const collected = Number(
     body.map((line) => /(?:collected |workers? \[)(\d+) items?/.exec(line)?.[1]).find(Boolean) ?? 0,
   );
-  if (total(run) >= collected || run.failed > 0 || unloaded > 0) return run;
+  if (run.failed > 0 || unloaded > 0) return run;
+  if (!reachedEnd && progress.some((line) => /\[ *\d+%\]$/.test(line)) && count('deselected', 'rerun') === 0) {
+    return { ...run, unfinished: 'pytest stopped short of 100%' };
+  }
+  if (total(run) >= collected) return run;
   return { ...run, unfinished: `pytest collected ${collected} tests, and reported ${total(run)}` };
 }
 
@@ -75,6 +79,7 @@ function findSummary(lines: string[], start: number, hasBanner: boolean): number
   let summary: number | undefined;
   let depth = 1;
   let isCaptured = false;
+  let isPastTests = false;
   for (let index = start; index < lines.length; index++) {
     const line = lines[index] as string;
     if (index > start && BANNER.test(line)) {
@@ -82,14 +87,17 @@ function findSummary(lines: string[], start: number, hasBanner: boolean): number
       depth++;
     } else if (depth === 0 && !isCaptured && PROGRESS.test(line)) break;
     else if (/^-+ Captured \w+ \w+ -+$/.test(line)) isCaptured = true;
-    else if (/^=+ short test summary info =+$/.test(line) && depth <= 1) isCaptured = false;
-    else if (
+    else if (/^=+ short test summary info =+$/.test(line) && depth <= 1) {
+      isPastTests = !isCaptured;
+      if (isCaptured) [summary, depth, isCaptured] = [undefined, 1, false];
+    } else if (
       OUTCOME.test(line) &&
       SUMMARY.test(line) &&
       (line.startsWith('=') === hasBanner || depth > 1 || !hasBanner)
     ) {
       depth = Math.max(0, depth - 1);
       if (depth === 0) summary = index;
+      if (depth === 0 && isPastTests) break;
     }
   }
   return summary;

@@ -59,7 +59,7 @@ export function failureAt(lines: string[], point: Point, name: string): Failure 
 /** Bats, Perl and shell suites explain a failure in comments. */
 function failureFromComments(lines: string[], point: Point, name: string): Failure {
   const comments = blockAfter(lines, point.index, (line) => !/^ *#/.test(line), 30).map((line) => line.trim().slice(1));
-  const [, file, line] = /\b(?:in test file|at) (\S+),? line (\d+)/.exec(comments.join('\n')) ?? [];
+  const [, file, line] = /\b(?:in test file|at) ([^\s,]+),? line (\d+)/.exec(comments.join('\n')) ?? [];
   return { name, message: toMessage(comments), ...(file && { file, line: Number(line) }) };
 }
 

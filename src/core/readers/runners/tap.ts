@@ -6,6 +6,8 @@ import { failureAt, field, type Point, readPoint } from './tap-point.ts';
 const VERSION = /^TAP version \d+$/;
 const PLAN = /^1\.\.(\d{1,9})(?: *#.*)?$/;
 
+const OPENING = /^(?:TAP version \d+$|1\.\.\d{1,9}(?: *#.*)?$|(?:not )?ok(?:$| (?! \t))|# Subtest: .)/;
+
 interface Document {
   start: number;
   end: number;
@@ -22,7 +24,7 @@ interface Document {
 export function readTap(lines: string[]): TestRun[] {
   const runs: TestRun[] = [];
   for (let index = 0; index < lines.length; index++) {
-    if (!/^(?:TAP version \d|1\.\.\d|ok\b|not ok\b|# Subtest)/.test(lines[index] as string)) continue;
+    if (!OPENING.test(lines[index] as string)) continue;
     const document = readDocument(lines, index);
     index = document.end;
     // A stray "ok" is no test run.
@@ -45,7 +47,9 @@ function readDocument(lines: string[], start: number): Document {
     // Where the runner ends with totals, any earlier ending was printed by a test.
     const mayEnd = totalsAt < 0;
     if (mayEnd && (VERSION.test(line) || (plan && document.planned !== undefined))) break;
-    if (mayEnd && plan && !hasVersion && isStray(lines, document)) break;
+    if (mayEnd && plan && !hasVersion && opensAnother(lines, index, document)) break;
+    if (mayEnd && document.seen >= (document.planned ?? Infinity) && !point && !/^(?:$| |#|Bail out!)/.test(line))
+      break;
     if (point) {
       document.points.push({ point, path: place(point.indent, point.name), section });
       if (point.indent === 0) document.seen++;
@@ -60,14 +64,15 @@ function readDocument(lines: string[], start: number): Document {
       const [, margin = '', subtest, comment] = /^( *)# (?:Subtest: (.*)|(.*))$/.exec(line) ?? [];
       if (subtest) place(margin.length, subtest.replace(/\\([#\\])/g, '$1'));
       else section = comment ?? section;
+      if (subtest) document.end = index;
     }
   }
   return document;
 }
 
-/** Unnumbered "ok"s with other output after them, as a set-up script prints, do not belong to a plan further down. */
-function isStray(lines: string[], { points }: Document): boolean {
-  return points.length > 0 && points.every(({ point }) => lines[point.index] === 'ok');
+/** A plan with its first test under it does not close the "ok"s that a set-up script printed before. */
+function opensAnother(lines: string[], plan: number, { seen }: Document): boolean {
+  return seen > 0 && lines[plan] !== `1..${seen}` && /^(?:not )?ok 1\b/.test(lines[plan + 1] ?? '');
 }
 
 function findTotals(lines: string[], start: number): number {

@@ -73,5 +73,5 @@ function readTraceback(lines: string[], heading: number) {
   });
   const lastFrame = block.findLastIndex((line) => line.startsWith('  File "'));
   const error = block.findIndex((line, index) => index > lastFrame && /^\S/.test(line));
-  return { message: toMessage(block.slice(Math.max(0, error))), ...placeInTest(places.reverse()) };
+  return { message: toMessage(block.slice(Math.max(0, error))), ...placeInTest(places) };
 }

@@ -14,9 +14,11 @@ export function readVitest(lines: string[]): TestRun[] {
     if (BANNER.test(line)) open.push(index);
     const isSummary = /^ {6}Tests {2}/.test(line) && lines[index - 1]?.startsWith(' Test Files  ');
     if (!isSummary && !(open.length > 0 && line.startsWith('No test files found'))) continue;
-    // Of a run inside a run, only the outer one is read. A later summary with no banner replaces the one before.
+    // Of a run inside a run, only the outer one is read. Of two summaries under one banner, one is a test's:
+    // the real one has its failures listed above it, or else comes last.
     const start = open.pop();
     if (open.length > 0) continue;
+    if (start === undefined && runs.at(-1)?.failures.length) continue;
     const previous = start === undefined ? runs.pop() : undefined;
     const run = previous ?? newRun('vitest', start ?? index - 1);
     readBody(lines, run, index);

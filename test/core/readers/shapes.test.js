@@ -1,0 +1,240 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readCoverageFile, readCoverageOutput } from '../../../src/core/readers/coverage.ts';
+import { excerpt } from '../../../src/core/readers/excerpt.ts';
+import { fingerprint } from '../../../src/core/readers/fingerprint.ts';
+import { readProblems } from '../../../src/core/readers/problems.ts';
+import { readResults } from '../../../src/core/readers/results.ts';
+import { readTests } from '../../../src/core/readers/tests.ts';
+import { counts, named, recorded } from './printed.js';
+
+/** Written by hand in the form that each tool prints, not recorded from it. */
+const WRITTEN = {
+  maven: `[INFO]  T E S T S
+[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 1, Time elapsed: 0.05 s <<< FAILURE! -- in a.MathTest
+[ERROR] a.MathTest.adds -- Time elapsed: 0.01 s <<< FAILURE!
+org.opentest4j.AssertionFailedError: expected: <4> but was: <3>
+\tat a.MathTest.adds(MathTest.java:9)
+[INFO] Results:
+[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 1`,
+  gradle: `> Task :lib:test FAILED
+
+MathTest > adds() FAILED
+    org.opentest4j.AssertionFailedError at MathTest.java:9
+
+4 tests completed, 1 failed, 1 skipped`,
+  dotnet: `Test run for /p/bin/Debug/net8.0/Tests.dll (.NETCoreApp,Version=v8.0)
+  Failed Tests.Math.Adds [3 ms]
+  Error Message:
+   Assert.Equal() Failure
+  Stack Trace:
+     at Tests.Math.Adds() in /p/Math.cs:line 9
+Failed!  - Failed:     1, Passed:     2, Skipped:     1, Total:     4, Duration: 9 ms - Tests.dll (net8.0)`,
+  rspec: `Failures:
+
+  1) Math adds
+     Failure/Error: expect(3).to eq(4)
+     # ./spec/math_spec.rb:9:in 'block (2 levels) in <top (required)>'
+
+Finished in 0.01 seconds (files took 0.1 seconds to load)
+4 examples, 1 failure, 1 pending`,
+};
+
+test.each(Object.keys(WRITTEN))('%s', (runner) => {
+  expect(readTests(WRITTEN[runner])).toMatchObject({
+    runner,
+    passed: 2,
+    failed: 1,
+    skipped: 1,
+    failures: [{ line: 9 }],
+  });
+});
+
+describe('suites written in the shell', () => {
+  test.each([
+    ['1..2\nok 1 - a\nnot ok 2 - b', [1, 1, 0]],
+    ['ok\nok\n1..2', [2, 0, 0]],
+    ['ok\n1..2\nok 1\nnot ok 2 # TODO later', [1, 0, 1]],
+    ['ok 1\n1..1\nok 1\nnot ok 2\n1..2', [2, 1, 0]],
+    ['1..0 # SKIP no database', [0, 0, 0]],
+    ['t/a.t .. ok\nAll tests successful.\nFiles=1, Tests=3,  0 wallclock secs\nResult: PASS', [3, 0, 0]],
+  ])('TAP: %j', (output, expected) => {
+    expect(counts(readTests(output))).toEqual(expected);
+    expect(readTests(output).unfinished).toBeUndefined();
+  });
+
+  test.each(['1..3\nok 1\nok 2', '1..3', 'TAP version 14\nok 1', '1..2\nok 1\nBail out! no database'])(
+    'unfinished: %j',
+    (output) => {
+      expect(readTests(output).unfinished).toBeTruthy();
+      expect(readResults(output).problem).toMatch(/truncated/);
+    },
+  );
+
+  test.each([
+    ['3 passed, 1 failed', [3, 1, 0]],
+    ['Passed: 3  Failed: 0  Skipped: 2', [3, 0, 2]],
+    ['Results: 3 passed, 0 failed', [3, 0, 0]],
+    ['4 tests, 1 failure', [3, 1, 0]],
+    ['3/4 tests passed', [3, 1, 0]],
+    ['PASS a\nFAIL: b: got 3\n[SKIP] c\nd ... PASSED', [2, 1, 1]],
+    ['ok 1 - a\nnot ok 2 - b', [1, 1, 0]],
+    ['FAIL expected, as this tests an error\n2 passed, 0 failed', [2, 0, 0]],
+    ['3 passed, 1 failed\n4 passed, 0 failed', [7, 1, 0]],
+    ['unit: 3 passed, 1 failed\ne2e: 4 passed, 0 failed\nTotal: 7 passed, 1 failed', [7, 1, 0]],
+  ])('guessed: %j', (output, expected) => {
+    expect(counts(readTests(output))).toEqual(expected);
+    expect(readTests(output).guessed).toBe(true);
+  });
+
+  test('a test keeps its name when it stops failing', () => {
+    expect(named(readTests('FAIL adds (got 3)'), 'failed')).toEqual(named(readTests('PASS adds'), 'passed'));
+    expect(named(readTests('FAIL: cli: adds: got 3\nPASS: cli: lists'), 'failed')).toHaveLength(1);
+  });
+
+  test.each([
+    '',
+    'ok',
+    'ok 200',
+    '✓ 31 modules transformed.\n✓ built in 1.2s',
+    '\nrunning 3 tests\ndone',
+    'All checks passed!',
+    'Failed to fetch 2 files',
+  ])('no tests in %j', (output) => expect(readTests(output)).toBeNull());
+});
+
+describe('several runners in one output', () => {
+  const names = ['bun', 'nextest', 'node-24', 'pytest-xdist'];
+
+  test('are summed in any order', () => {
+    const shuffled = fc.shuffledSubarray([...names.map(recorded), ...Object.values(WRITTEN)], { minLength: 2 });
+    fc.assert(
+      fc.property(shuffled, (outputs) => {
+        const each = outputs.map((output) => counts(readTests(output)));
+        expect(counts(readTests(outputs.join('\n')))).toEqual(
+          [0, 1, 2].map((at) => each.reduce((sum, one) => sum + one[at], 0)),
+        );
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  test.each([
+    ['web:test: ', 'cache miss, executing 1a2b'],
+    ['@scope/web: ', '> @scope/web@1.0.0 test'],
+    ['[web]: ', 'Process started'],
+    ['tests-1  | ', ''],
+  ])('behind the label %j', (label, opening) => {
+    const labelled = `${opening}\n${recorded('pytest-xdist')}`.replace(/^/gm, label);
+    expect(counts(readTests(labelled))).toEqual([2, 2, 1]);
+  });
+
+  test('a plan is not held against output whose middle is gone', () => {
+    const report = readTests('1..900\nok 1\n[99 bytes left out]\nok 900', { truncated: true });
+    expect(report).toMatchObject({ counted: false, namesPasses: false });
+    expect(report.unfinished).toBeUndefined();
+  });
+});
+
+describe('files that prove nothing', () => {
+  test.each([
+    [' \n', /empty/],
+    ['<testsuite><testcase name="a"/>', /truncated/],
+    ['<testsuite tests="3"/>', /truncated/],
+    ['<testsuite><testcase name="a"></testsuite>', /malformed/],
+    ['<testsuite><testcase name=a/><x></testsuite>', /malformed/],
+    ['<html></html>', /malformed/],
+    ['all good', /malformed/],
+  ])('results: %j', (text, problem) => expect(readResults(text).problem).toMatch(problem));
+
+  test('a JUnit file that counts a failure it does not list is not green', () => {
+    expect(readResults('<testsuite errors="1"><testcase name="a"/></testsuite>').failures).toHaveLength(1);
+  });
+
+  test.each([
+    ['', /empty/],
+    ['{}', /no lines/],
+    ['{"total": }', /malformed/],
+    ['{"total":{"lines":{"covered":5,"total":4}}}', /malformed/],
+    ['{"total":{"lines":{"covered":0,"total":0,"pct":100}}}', /no lines/],
+    ['SF:a.js\nDA:x\nend_of_record', /malformed/],
+    ['<coverage line-rate="1" lines-covered="0" lines-valid="0"/>', /no lines/],
+  ])('coverage: %j', (text, problem) => expect(readCoverageFile(text, 'lines').problem).toMatch(problem));
+});
+
+test('lcov records of one file are merged, and of several printed totals the lowest counts', () => {
+  const lcov = 'SF:a\nDA:1,1\nDA:2,0\nend_of_record\nSF:a\nDA:1,0\nDA:2,3\nend_of_record';
+  expect(readCoverageFile(lcov, 'lines')).toEqual({ percent: 100, covered: 2, total: 2 });
+  const output = '40.00% coverage, 2/5 lines covered\n100.00% coverage, 5/5 lines covered';
+  expect(readCoverageOutput(output, 'lines')).toMatchObject({ percent: 40, lowestOf: 2 });
+  const llvm =
+    'Filename  Regions  Missed Regions  Cover  Lines  Missed Lines  Cover\nTOTAL  9  1  88.89%  8  2  75.00%';
+  expect(readCoverageOutput(llvm, 'lines').percent).toBe(75);
+});
+
+test('a fingerprint ignores noise, and not values', () => {
+  const say = (n, got) =>
+    `2027-01-0${n}T10:00:0${n}Z pid ${n}12 /tmp/x${n}/a at 0x7f00${n}a b.js:${n}:4 took ${n}.5ms: got ${got}`;
+  expect(fingerprint(say(1, 3))).toBe(fingerprint(say(2, 3)));
+  expect(fingerprint(say(1, 3))).not.toBe(fingerprint(say(1, 4)));
+});
+
+test('an excerpt has the first error and the end', () => {
+  const filler = (word) => Array.from({ length: 200 }, (_, index) => `${word} ${index}`);
+  const lines = excerpt(
+    [...filler('compiling'), 'TypeError: the cause', ...filler('then'), 'the end'].join('\n'),
+  ).split('\n');
+  expect(lines).toEqual(expect.arrayContaining(['TypeError: the cause', 'the end']));
+  expect(lines.length).toBeLessThan(35);
+});
+
+describe('hostile text', () => {
+  const samples = [
+    ...['bun', 'nextest', 'node-24', 'pytest-xdist', 'coverage-py', 'coverage-node-24'].map(recorded),
+    ...Object.values(WRITTEN),
+  ];
+  const openers = [
+    'TAP version 13',
+    '1..2',
+    'not ok 1',
+    '  ---',
+    '# Subtest: a',
+    'running 1 test',
+    'test a ... FAILED',
+    '',
+    ' RUN  v4.0.0',
+    '  1 passing (1ms)',
+    '  1 failing',
+    '=== RUN   TestA',
+    'FAIL\ta\t0.1s',
+    'FAIL a.js',
+    '  ● a',
+    '. [100%]',
+    '<testsuite>',
+    'SF:a',
+    '{',
+  ];
+  const line = fc.oneof(fc.constantFrom(...samples.join('\n').split('\n')), fc.constantFrom(...openers), fc.string());
+
+  test('never crashes a reader, or gives a count that is not one', () => {
+    fc.assert(
+      fc.property(fc.array(line, { maxLength: 60, size: 'max' }), (lines) => {
+        const text = lines.join('\n');
+        for (const read of [readProblems, readResults, fingerprint, excerpt]) read(text);
+        for (const read of [readCoverageFile, readCoverageOutput])
+          expect(read(text, 'lines').percent ?? 0).toBeLessThanOrEqual(100);
+        const report = readTests(text);
+        for (const count of report ? counts(report) : []) expect(Number.isInteger(count) && count >= 0).toBe(true);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  test.each(['bun', 'nextest', 'node-24', 'pytest-xdist'])('%s, cut at any line, is never green', (name) => {
+    const lines = recorded(name).split('\n');
+    for (let length = 1; length <= lines.length; length++) {
+      const report = readTests(lines.slice(0, length).join('\n'));
+      expect(!report || report.failed > 0 || Boolean(report.unfinished), `cut at ${length}`).toBe(true);
+    }
+  });
+});
