@@ -53,6 +53,7 @@ test.each([
   ['done: a\n▸---\ndone: b', 'one loop'],
   ['done: a\n? ▸[b]', 'as a key'],
   ['done: ▸!!binary true', 'in quotes'],
+  ['done:\n  - a\n   ▸- b', 'joins this line'],
   ['done: &a [▸*a]', 'inside what it names'],
   ['\uFEFF▸goals: x\r\ndone: a', 'Did you mean `goal`'],
 ])('%j', (marked, words) => {

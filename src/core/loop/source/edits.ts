@@ -1,6 +1,6 @@
 import { isMap, isSeq } from 'yaml';
 import type { Fix } from '../problem.ts';
-import { lineAround, locate, type Path, type Source, spanOf, yamlText } from './locate.ts';
+import { lineAround, locate, type Path, quoted, type Source, spanOf, yamlText } from './locate.ts';
 
 // Each of these changes only the text that it must, in block and flow style alike, so comments and layout survive.
 
@@ -44,6 +44,17 @@ export function removeItem(source: Source, key: string, index: number, title: st
   if (item && before) return { title, start: before.end, end: item.end, text: '' };
   if (item && after) return { title, start: item.start, end: after.start, text: '' };
   return { title, start: spanOf(source, place.key).start, end: spanOf(source, place.value).end, text: '' };
+}
+
+/** Quotes the value on the line at `offset`, if it is a plain `key: value` or `- value` line. */
+export function quoteLine(text: string, offset: number): Fix | undefined {
+  const line = lineAround(text, offset);
+  const written = text.slice(line.start, line.end).trimEnd();
+  const lead = /^\s*(?:- +)?(?:\w+: +)?/.exec(written)?.[0] ?? '';
+  const value = written.slice(lead.length);
+  if (lead.trim() === '' || value === '' || offset < line.start + lead.length) return undefined;
+  const start = line.start + lead.length;
+  return { title: 'Put it in quotes', start, end: start + value.length, text: quoted(value) };
 }
 
 /** A line break in the file's own style, and spaces up to the column of `offset`. */

@@ -4,8 +4,8 @@ import { type Fix, MOST_PROBLEMS, type Remark } from '../problem.ts';
 import type { IssueParams } from '../schema/fields.ts';
 import { formsAt } from '../schema/outline.ts';
 import { code } from '../values/mistake.ts';
+import { quoteLine } from './edits.ts';
 import { headOf, locate, type Path, type Place, quoted, type Source, spanOf, valueAt, yamlText } from './locate.ts';
-import { quoteLine } from './syntax.ts';
 import { explainUnknownKeys } from './unknown-key.ts';
 
 /** The schema's complaints, each at its place in the text. */

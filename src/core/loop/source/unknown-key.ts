@@ -4,8 +4,8 @@ import { conditionForms, formsAt, keysOf } from '../schema/outline.ts';
 import { code, isMapping } from '../values/mistake.ts';
 import { fold, nearest } from '../values/nearest.ts';
 import { alternatives } from '../values/words.ts';
+import { quoteLine } from './edits.ts';
 import { headOf, locate, type Path, type Source, valueAt } from './locate.ts';
-import { quoteLine } from './syntax.ts';
 
 /** What people call these keys elsewhere. */
 const SYNONYMS: Record<string, string[]> = {
