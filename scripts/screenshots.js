@@ -26,9 +26,8 @@ packageExtension();
 mkdirSync(IMAGES, { recursive: true });
 const folder = join(scratchFolder(), 'split-the-bill');
 cpSync(join(projectRoot, 'media/sample'), folder, { recursive: true });
-writeFiles(folder, { '.donewhen/coverage.yaml': SECOND_LOOP });
 
-const server = await startServer({ contextOptions: { viewport: { width: 1360, height: 1060 } } });
+const server = await startServer({ contextOptions: { viewport: { width: 1360, height: 1020 } } });
 try {
   const editor = await Editor.open(server, folder);
   await runSample(editor);
@@ -50,12 +49,21 @@ async function runSample(editor) {
   await expect(editor.webview.getByRole('heading', { level: 1 })).toHaveText('Done');
   await editor.treeRow(/Done.*turns/).click();
   await editor.command('Notifications: Clear All Notifications');
+  await shrinkPanel(editor.page, 120);
+}
+
+async function shrinkPanel(page, pixels) {
+  const { x, y, width } = await page.locator('.part.panel').boundingBox();
+  await page.mouse.move(x + width / 2, y - 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + pixels, { steps: 5 });
+  await page.mouse.up();
 }
 
 async function showTimeline(editor) {
   await editor.command('View: Toggle Panel Visibility');
   await editor.command('View: Toggle Primary Side Bar Visibility');
-  await editor.page.setViewportSize({ width: 1060, height: 860 });
+  await editor.page.setViewportSize({ width: 1060, height: 1000 });
   await editor.setTheme('light');
   const timeline = editor.webview.getByRole('region', { name: 'What was tried' });
   for (const name of [/Turn 1/, /Turn 2/, /Turn 3/]) await timeline.getByRole('button', { name }).click();
@@ -65,6 +73,7 @@ async function showTimeline(editor) {
 }
 
 async function showLoopFile(editor) {
+  writeFiles(folder, { '.donewhen/coverage.yaml': SECOND_LOOP });
   await editor.command('View: Close All Editors');
   await editor.page.setViewportSize({ width: 1060, height: 460 });
   await editor.setTheme('dark');

@@ -107,8 +107,9 @@ export function describeTurn(state: RunState, turn: Turn): string {
   const blocking = turn.check?.findings.find(({ blocks }) => blocks);
   if (blocking) return FINDING_TITLES[blocking.kind];
   if (turn.maker?.question !== undefined) return 'The maker asked a question';
-  if (turn.outcome?.summary) return turn.outcome.summary;
-  if (turn.check) return describeCheck(turn.check);
+  const found = turn.check ? describeCheck(turn.check) : '';
+  const progress = turn.outcome?.summary ?? '';
+  if (found || progress) return progress.includes(found) ? progress : [found, progress].filter(Boolean).join(' · ');
   return state.ending ? 'Ended before its check' : 'In progress';
 }
 
@@ -152,7 +153,7 @@ function describePhase({ phase, turns }: RunState): string {
 }
 
 function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
+  return count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 }
 
 function span(from: string | null | undefined, to: string | null | undefined): Span | null {

@@ -10,11 +10,13 @@ export function Masthead({ state }: { state: RunState }) {
   const started = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return (
     <header class="masthead">
-      <p class="muted">
-        <strong>{info.loop}</strong> · {clip(describeAgent(info.maker), 50)} ·{' '}
-        <time dateTime={startedAt}>{started}</time>
-        {info.trigger === 'schedule' && ' · scheduled'}
-      </p>
+      <div class="subject muted">
+        <p>
+          <strong>{info.loop}</strong> · <time dateTime={startedAt}>{started}</time>
+          {info.trigger === 'schedule' && ' · scheduled'} · {describeAgent(info.maker)}
+        </p>
+        <p title={clip(info.goal, 1000)}>{clip(info.goal, 300)}</p>
+      </div>
       <div class="tools">
         {changed && (
           <Action does={{ action: 'open-changes' }} icon="diff">
@@ -30,9 +32,6 @@ export function Masthead({ state }: { state: RunState }) {
           Export…
         </Action>
       </div>
-      <p class="goal muted" title={clip(info.goal, 1000)}>
-        {clip(info.goal, 300)}
-      </p>
     </header>
   );
 }
