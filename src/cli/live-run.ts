@@ -1,10 +1,12 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import type { Wiring } from '../core/drivers/start/options.ts';
 import { exitCodeFor } from '../core/model/outcome.ts';
+import { Refusal } from '../core/model/refusal.ts';
 import type { RunState } from '../core/model/state.ts';
+import { journalFile, runFolder } from '../core/store/paths.ts';
 import { cancelSignal } from './cancel-signal.ts';
 import { warn } from './output.ts';
-import { self } from './place.ts';
+import { root, self } from './place.ts';
 import { jsonView, textView } from './run-view.ts';
 
 export interface LiveOptions extends Pick<Wiring, 'runId' | 'interactive'> {
@@ -14,6 +16,9 @@ export interface LiveOptions extends Pick<Wiring, 'runId' | 'interactive'> {
 /** Shows the run that `start` starts, cancels it on a signal, and gives the exit code for how it ended. */
 export async function showRun(options: LiveOptions, start: (wiring: Wiring) => Promise<RunState>): Promise<number> {
   const { json, interactive, runId } = options;
+  if (runId && existsSync(journalFile(runFolder(root, runId)))) {
+    throw new Refusal('usage', `There is already a run with the id ${runId}.`);
+  }
   const view = json ? jsonView() : textView({ holdBack: interactive });
   const state = await start({ self, runId, interactive, signal: cancelSignal(), ...view });
   if (!state.ending) throw new Error(`Run ${state.info.runId} returned without an ending.`);

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findRoot } from '../core/git/root.ts';
+import { Refusal } from '../core/model/refusal.ts';
 
 const script = realpathSync(process.argv[1] ?? '');
 
@@ -12,6 +13,14 @@ export const distFolder: string = dirname(script);
 export const mediaFolder: string = join(distFolder, '..', 'media');
 
 /** The workspace folder, which is where the command was typed. */
-export const folder: string = realpathSync.native(process.cwd());
+export const folder: string = currentFolder();
 
 export const { root } = findRoot(folder);
+
+function currentFolder(): string {
+  try {
+    return realpathSync.native(process.cwd());
+  } catch (error) {
+    throw new Refusal('no-folder', `The current folder is gone or cannot be read (${(error as Error).message}).`);
+  }
+}

@@ -36,6 +36,7 @@ test('--json prints the five events, numbered without gaps, and `logs --json` re
   expect(ending).toMatchObject({ runId: 'chosen', outcome: 'stopped', reason: 'turn-cap', turns: 1 });
   expect(ending).toMatchObject({ costUsd: 0.1, costBasis: 'reported' });
   expect(exitCode).toBe(1);
+  expect(await donewhen('run', 'fix', '--run-id', 'chosen')).toMatchObject({ exitCode: 2, stdout: '' });
   expect((await donewhen.json('logs')).events).toEqual(events);
 });
 

@@ -7,7 +7,7 @@ import { beside } from '../../core/render/terminal/style.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showRun } from '../live-run.ts';
 import { printLines, style } from '../output.ts';
-import { distFolder, mediaFolder } from '../place.ts';
+import { distFolder, mediaFolder, self } from '../place.ts';
 
 export default async function sample(options: { agent?: string; into?: string; run: boolean }): Promise<number> {
   const { folder, loop } = await copySample({ mediaFolder, ...options });
@@ -25,9 +25,15 @@ export default async function sample(options: { agent?: string; into?: string; r
     const report = join(runFolder(root, runId), 'report.html');
     writeFileSync(report, await reportHtml(root, runId, distFolder));
     printLines([
-      ...beside(style, 'Copy', [folder, style.paint('dim', 'Run the commands above from there.')]),
+      ...beside(style, 'Copy', [folder, style.paint('dim', howToUseTheCopy())]),
       ...beside(style, 'Report', [report]),
     ]);
     return state;
   });
+}
+
+/** Someone who came by `npm start` has no `donewhen` on their PATH. */
+function howToUseTheCopy(): string {
+  const spelled = process.env.npm_lifecycle_event === 'start' ? `, with \`node ${self[1]}\` for \`donewhen\`` : '';
+  return `The commands above work there${spelled}.`;
 }
