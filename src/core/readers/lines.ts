@@ -9,6 +9,7 @@ const LONGEST_LINE = 1000;
 export function toLines(output: string): string[] {
   return output
     .replace(/^\uFEFF/, '')
+    .replace(/\n{6,}/g, '\n\n\n\n\n')
     .split('\n')
     .map((raw) => {
       const line = raw.trimEnd();

@@ -16,7 +16,7 @@ const ANNOUNCEMENTS = [
   /^(?<label>\S+): cache (?:miss|hit|bypass)\b/, // turbo
   /^(?<label>\S+): (?:> \S+ \S+|yarn run v\d)/, // lerna, nx
   /^(?<label>\[[^\]]+\]): Process (?:started|exited)/, // yarn
-  /^(?<label>\[[^\]]+\]) (?:> \S|.* exited with code \w+$)/, // npm-run-all, concurrently
+  /^(?<label>\[[^\]]+\]) (?:> [^\s\d]|.* exited with code \w+$)/, // npm-run-all, concurrently
   /^(?<label>[\w.-]+[-_]\d+) +\|(?: |$)/, // docker compose
 ];
 const LABELS = [/^(\[[^\]]+\]):?(?: |$)/, /^(\S+):(?: |$)/, /^(\S+ [\w:.-]+):(?: |$)/, /^(\S+) +\|(?: |$)/];

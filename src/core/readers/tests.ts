@@ -22,25 +22,28 @@ import { fromStream, type Stream, splitStreams } from './streams.ts';
 
 export type { TestReport };
 
-/** Where two runs start on one line, the earlier reader has it. */
-const READERS: RunReader[] = [
-  readNodeSpec,
-  readJest,
-  readVitest,
-  readMocha,
-  readAva,
-  readBun,
-  readProve,
-  readTap,
-  readPytest,
-  readUnittest,
-  readNextest,
-  readCargo,
-  readGo,
-  readMaven,
-  readGradle,
-  readDotnet,
-  readRspec,
+/**
+ * Each reader, and text without which it would find nothing and need not be run. Where two runs start on one line, the
+ * earlier reader has it.
+ */
+const READERS: [RunReader, RegExp][] = [
+  [readNodeSpec, /ms\)|ℹ tests /],
+  [readJest, /Test Suites: |No tests found|process\.exit called/],
+  [readVitest, / {2}v\d|Test Files/],
+  [readMocha, / passing \(|✔/],
+  [readAva, / {2}─/],
+  [readBun, /bun test v/],
+  [readProve, /Files=/],
+  [readTap, /TAP version|1\.\.\d/],
+  [readPytest, /= | \[ *\d+[%/]| in \d/],
+  [readUnittest, /Ran \d/],
+  [readNextest, / across \d/],
+  [readCargo, /running \d|could not compile/],
+  [readGo, /\t|=== RUN|"Action"/],
+  [readMaven, /T E S T S|Tests run: |Tests are skipped/],
+  [readGradle, /> Task /],
+  [readDotnet, /Failed:|[Tt]est (?:[Rr]un|summary|is available)/],
+  [readRspec, /\d examples?, /],
 ];
 
 /**
@@ -65,7 +68,9 @@ export function readTests(output: string, { truncated = false } = {}): TestRepor
 /** A run that starts inside another was printed by one of its tests, and is no result. */
 function knownRuns(lines: string[]): TestRun[] {
   const outermost: TestRun[] = [];
-  for (const run of READERS.flatMap((read) => read(lines)).sort((a, b) => a.start - b.start)) {
+  const text = lines.join('\n');
+  const found = READERS.flatMap(([read, sign]) => (sign.test(text) ? read(lines) : []));
+  for (const run of found.sort((a, b) => a.start - b.start)) {
     const previous = outermost.at(-1);
     if (previous && run.start <= previous.end) continue;
     if (previous && isLoggedAhead(previous, run, lines)) outermost.pop();

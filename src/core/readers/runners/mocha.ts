@@ -25,19 +25,14 @@ export function readMocha(lines: string[]): TestRun[] {
   return runs.length > 0 ? runs : cutShort(lines);
 }
 
-/** Mocha's opening, then nothing but suites and ticks to the very end: no hand-written script looks quite like that. */
+/** Mocha's two blank lines, then nothing but suites and ticks to the very end, where a script would say how it went. */
 function cutShort(lines: string[]): TestRun[] {
   const last = lines.findLastIndex(Boolean);
-  const start = lines.findLastIndex((line, index) => index < last && !line.startsWith('  '));
-  const isOpened = lines
-    .slice(0, start + 1)
-    .some((line, index) => line === '' && lines[index + 1] === '' && lines[index + 2]?.startsWith('  '));
-  if (!isOpened || lines[start] !== '' || !lines.slice(start).some((line) => /^ {2,}✔ /.test(line))) return [];
-  if (
-    !/^ {2}\S/.test(lines[start + 1] ?? '') ||
-    /\b(?:pass|fail|done|ok\b)/i.test(TICK.test(lines[last] ?? '') ? '' : (lines[last] ?? ''))
-  )
-    return [];
+  const start = lines.findLastIndex((line, index) => index < last && line === '' && lines[index - 1] === '');
+  const body = start < 0 ? [] : lines.slice(start, last + 1).filter(Boolean);
+  const ending = body.at(-1) ?? '';
+  if (!body.every((line) => line.startsWith('  ')) || !body.some((line) => /^ +✔ /.test(line))) return [];
+  if (!TICK.test(ending) && /\b(?:pass|fail|done|ok\b)/i.test(ending)) return [];
   const run = { ...newRun('mocha', start), end: last, unfinished: 'mocha began, and printed no summary' };
   readTicks(lines.slice(start), run);
   return [{ ...run, passed: run.cases.length }];
