@@ -33,8 +33,7 @@ export async function createWorktree({ root, runId }: { root: string; runId: str
       `A worktree needs a git repository, and ${root} is not in one. Run \`git init\` there, or run without a worktree.`,
     );
   }
-  // It has the root's name, which some tools take for the project's.
-  const worktree = join(worktreesFolder(root), runId, basename(root));
+  const worktree = worktreePath(root, runId);
   try {
     await register(root, worktree, runId);
     await Promise.all([copyIndex(root, worktree), copyFiles(root, worktree)]);
@@ -45,6 +44,11 @@ export async function createWorktree({ root, runId }: { root: string; runId: str
       ? new Refusal('no-worktree', `Could not make a worktree: ${error.message}`)
       : explainFullDisk(error);
   }
+}
+
+/** Where a run's worktree goes. It has the root's name, which some tools take for the project's. */
+export function worktreePath(root: string, runId: string): string {
+  return join(worktreesFolder(root), runId, basename(root));
 }
 
 /** Removes the folder and git's note of it, and no other worktree's. The run's snapshots stay. Safe to repeat. */

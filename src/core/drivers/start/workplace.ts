@@ -28,10 +28,12 @@ export async function withWorkplace<T>(options: WorkplaceOptions, work: (place: 
   const { self, root, runId } = options;
   await recover(root);
   const worktrees = options.worktree ? await import('../../git/worktree.ts') : undefined;
-  const workTree = worktrees && runId ? await worktrees.createWorktree({ root, runId }) : root;
+  const workTree = worktrees && runId ? worktrees.worktreePath(root, runId) : root;
   const lock = acquireLock(root, workTree, runId);
   const reaper = startReaper({ self, root, workTree, runId });
   try {
+    // Under the lock, so that recovery knows of a worktree that a kill leaves half made.
+    if (runId) await worktrees?.createWorktree({ root, runId });
     // One that could not be undone at the time, as on a full disk.
     await undoSwap({ root, workTree });
     const snapshots = await openSnapshots({ root, workTree, runId });
