@@ -15,7 +15,7 @@ import { createTail } from './invocation/tail.ts';
 import { opencode } from './opencode/opencode.ts';
 
 /** In the order in which a default is chosen. */
-const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
+export const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
 
 const PROBE_MS = 15_000;
 

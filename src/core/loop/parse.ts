@@ -5,7 +5,7 @@ import { type Loop, loopSchema } from './schema.ts';
 import { explainIssues } from './source/issues.ts';
 import { lineAround } from './source/locate.ts';
 import { readNamedFiles } from './source/named-files.ts';
-import { readSource, readValue } from './source/syntax.ts';
+import { blameOddSpaces, readSource, readValue } from './source/syntax.ts';
 import { MOST_KB } from './text-file.ts';
 
 export interface LoopOrigin {
@@ -21,8 +21,13 @@ export interface ParsedLoop {
   problems: Problem[];
 }
 
-export function parseLoop(text: string, { name, file, folder }: LoopOrigin): ParsedLoop {
-  const refused = (remarks: Remark[]) => ({ loop: null, problems: place(text, remarks, 'error') });
+export function parseLoop(saved: string, { name, file, folder }: LoopOrigin): ParsedLoop {
+  // YAML counts a lone CR as a line break, and its parser does not. Every offset stays as it is.
+  const text = saved.replace(/\r(?!\n)/g, '\n');
+  const refused = (remarks: Remark[]) => ({
+    loop: null,
+    problems: place(text, blameOddSpaces(text, remarks), 'error'),
+  });
   const refusedWhole = (message: string) => refused([{ ...lineAround(text, 0), message }]);
 
   const badName = file === null ? undefined : loopNameMistake(name);

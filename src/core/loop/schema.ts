@@ -8,14 +8,13 @@ import { conditionSchema, type Stated } from './schema/conditions.ts';
 import * as is from './schema/fields.ts';
 import { expected } from './values/mistake.ts';
 import { parseCron } from './values/notations.ts';
-import { type AgentName as Name, parseLiteral, parseSwitch } from './values/words.ts';
+import { parseLiteral, parseSwitch } from './values/words.ts';
 
 export type Loop = z.output<typeof loopSchema>;
 export type Condition = Stated & { name: string };
 export type ConditionOf<Kind extends ConditionKind> = Extract<Condition, { kind: Kind }>;
 export type AgentSpec = z.output<typeof agentSchema>;
 export type CheckerSpec = Exclude<z.output<typeof checkerSchema>, 'off'>;
-export type AgentName = Name;
 export type BodyOptions = Body;
 
 const MOST_CONDITIONS = 100;

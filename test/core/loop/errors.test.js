@@ -74,6 +74,8 @@ test.each(CAPS)('nothing switches the %s cap off', (cap) => {
 test.each([
   ['▸dnoe: a', 'done: a'],
   ['▸until: a', 'done: a'],
+  ['done:▸\u00a0a', 'done: a'],
+  ['done: a\ncaps:\n▸\u00a0\u00a0turns: 2', 'done: a\ncaps:\n  turns: 2'],
   ['done: a\ncaps: { ▸max_iterations: 4 }', 'done: a\ncaps: { turns: 4 }'],
   ['done: a\ncaps: { time: ▸30 }', 'done: a\ncaps: { time: 30m }'],
   ['done: a\nagent: ▸claude-code', 'done: a\nagent: claude'],

@@ -91,7 +91,13 @@ test('anchors and merges work', () => {
 
 test('a file means the same however it was saved', () => {
   const clean = 'goal: |\n  One\n  Two\ndone:\n  - run: |\n      a\n      b\ncaps:\n  turns: 2\n';
-  const saved = [`\uFEFF${clean}`, clean.replaceAll('\n', '\r\n'), `---\n\n# Mine\n${clean}\n\n...\n`, clean.trimEnd()];
+  const saved = [
+    `\uFEFF${clean}`,
+    clean.replaceAll('\n', '\r\n'),
+    clean.replaceAll('\n', '\r'),
+    `---\n\n# Mine\n${clean}\n\n...\n`,
+    clean.trimEnd(),
+  ];
   for (const text of saved) expect(loopOf(text)).toStrictEqual(loopOf(clean));
 });
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
+import { CLIS } from '../../agents/agents.ts';
 import { findRoot } from '../../git/root.ts';
 import { detectSetup } from '../../loop/detect.ts';
 import type { Loop } from '../../loop/schema.ts';
@@ -8,13 +9,13 @@ import { Refusal } from '../../model/refusal.ts';
 import { githubCron } from './github-cron.ts';
 import { workflow } from './github-workflow.ts';
 
-/** What a runner must install for each agent, and the variable that logs it in without a browser. */
-const AGENTS: Record<AgentName, { npmPackage: string; secret: string }> = {
-  claude: { npmPackage: '@anthropic-ai/claude-code', secret: 'ANTHROPIC_API_KEY' },
-  codex: { npmPackage: '@openai/codex', secret: 'CODEX_API_KEY' },
-  opencode: { npmPackage: 'opencode-ai', secret: 'ANTHROPIC_API_KEY' },
-  gemini: { npmPackage: '@google/gemini-cli', secret: 'GEMINI_API_KEY' },
-  copilot: { npmPackage: '@github/copilot', secret: 'COPILOT_GITHUB_TOKEN' },
+/** The variable that logs each agent in without a browser. opencode's depends on its model's provider. */
+const SECRETS: Record<AgentName, string> = {
+  claude: 'ANTHROPIC_API_KEY',
+  codex: 'CODEX_API_KEY',
+  opencode: 'ANTHROPIC_API_KEY',
+  gemini: 'GEMINI_API_KEY',
+  copilot: 'COPILOT_GITHUB_TOKEN',
 };
 
 /** A scheduled GitHub Actions workflow with one job for each of these loops of the folder. */
@@ -34,7 +35,7 @@ export function exportGithub(folder: string, loops: Loop[]): string {
         `The loop ${loop.name} is not in the repository. Copy it to .donewhen/ first.`,
       );
     }
-    const packages = agentsOf(loop).map((agent) => agent.npmPackage);
+    const packages = agentsOf(loop).flatMap((agent) => CLIS.find(({ name }) => name === agent)?.npmPackage ?? []);
     const needed = loop.setup ?? setup;
     // A runner has npm and Yarn, but not these.
     const managers = ['pnpm', 'bun'].filter((manager) => needed.startsWith(`${manager} `));
@@ -47,13 +48,13 @@ export function exportGithub(folder: string, loops: Loop[]): string {
       setup: loop.worktree && loop.setup ? '' : needed,
     };
   });
-  const secrets = [...new Set(loops.flatMap(agentsOf).map((agent) => agent.secret))];
+  const secrets = [...new Set(loops.flatMap(agentsOf).map((agent) => SECRETS[agent]))];
   return workflow({ jobs, secrets, folder: slashed(relative(root, folder)) || '.' });
 }
 
-function agentsOf({ agent, checker }: Loop) {
+function agentsOf({ agent, checker }: Loop): AgentName[] {
   const names = [agent?.use ?? 'claude', checker === 'off' ? null : checker?.use];
-  return names.flatMap((name) => (name && name !== 'command' ? [AGENTS[name]] : []));
+  return names.flatMap((name) => (name && name !== 'command' ? [name] : []));
 }
 
 /** Safe as part of a branch's or an artifact's name, and different for different loops. */

@@ -8,7 +8,7 @@ import { alternatives } from '../values/words.ts';
 import { bodyKeys, gatherBody } from './body.ts';
 import { choice, command, duration, field, objectTo, optional, percent, text, word } from './fields.ts';
 
-export const commonKeys = {
+const commonKeys = {
   name: optional(text, 'What reports call it. Default: its command, path or text.'),
   timeout: optional(duration, 'How long one evaluation may take.'),
   cwd: optional(text, 'The folder that it is evaluated in, relative to the workspace folder.'),

@@ -30,6 +30,15 @@ export function readValue(source: Source): { value: unknown } | { remarks: Remar
   }
 }
 
+/** Text copied from a web page may have no-break spaces, which look like the real thing and cause other faults. */
+export function blameOddSpaces(text: string, remarks: Remark[]): Remark[] {
+  const found = /^[ -]*(?:\w+:)?\u00a0/m.exec(text);
+  if (!found) return remarks;
+  const end = found.index + found[0].length;
+  const fix = { title: 'Use ordinary spaces', start: 0, end: text.length, text: text.replaceAll('\u00a0', ' ') };
+  return [{ start: end - 1, end, message: 'This is a no-break space, which YAML does not read as a space.', fix }];
+}
+
 function explain({ text }: Source, { code: kind, message, pos: [start, end] }: YAMLError): Remark {
   const line = lineAround(text, start);
   const span = { start, end: Math.max(Math.min(end, line.end), start) };
