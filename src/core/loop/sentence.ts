@@ -15,6 +15,7 @@ import { code } from './values/mistake.ts';
 export const LONGEST_GOAL = 4000;
 const MOST_CLAUSES = 50;
 const TASK_ENDS = /(?:^| )(?:until|(?:it is |it's |you are |you're )?done when|so that):?(?: |$)/i;
+const TESTS_PASS = /^(?!.*\b(?:not?|never)\b).*\b(?:tests|suite)\b.* pass(?:es)?\b/i;
 const STATES_A_FACT = / (?:exits?|pass(?:es)?|is|are|succeeds?|exists|contains|returns)\b|[<>≥%]/i;
 const TRAILING_LIMIT =
   / (?=(?:within|in at most|in no more than|stop after) \S+ (?:turns?|iterations?|attempts?|tries)$)/i;
@@ -31,7 +32,9 @@ export function parseGoalSentence(sentence: string, folder: string): Loop {
   if (control !== -1) throw refusalAt(control, 'this is a control character. Remove it.');
 
   const start = /^\s*(?:\/goal\b:?\s*)?/i.exec(sentence)?.[0].length ?? 0;
-  const { pieces, caps } = takeCaps(splitSentence(sentence.slice(start), start), sentence);
+  const body = sentence.slice(start).trimEnd();
+  const all = /^"[^"]*"$/.test(body) ? splitSentence(body.slice(1, -1), start + 1) : splitSentence(body, start);
+  const { pieces, caps } = takeCaps(all, sentence);
   const statements = readStatements(withoutTask(pieces), sentence);
   if (statements.length === 0) throw refusalAt(start, 'there is no condition. Try "npm test exits 0".');
   const extra = statements.flatMap(({ piece, clauses }) => [piece, ...clauses.slice(1).map(() => piece)])[MOST_CLAUSES];
@@ -122,7 +125,6 @@ function conditionsFor({ piece, clauses }: Statement, commands: Commands): State
   }
   const statement = /^without /i.test(piece.text) ? `The work was done ${piece.text}` : piece.text;
   // A judge runs nothing, so whatever else is said about passing tests, they are run too.
-  const testsToo =
-    commands.test && /\b(?:tests|suite) (?:all |still )?pass(?:es)?\b/i.test(piece.bare) && commands.test;
+  const testsToo = commands.test && TESTS_PASS.test(piece.bare.slice(0, 500)) && commands.test;
   return [...(testsToo ? [commandCondition(testsToo)] : []), { kind: 'judge', statement }];
 }

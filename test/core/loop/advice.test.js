@@ -101,6 +101,7 @@ test.each([
   'the parser is fast enough',
   'there is nothing left to improve',
   'LGTM',
+  'fix all the bugs',
 ])('"%s" is a mood', (statement) => {
   expect(isMood(statement)).toBe(true);
 });

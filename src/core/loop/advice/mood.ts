@@ -14,6 +14,7 @@ const MOODS = [
   `^${DEGREE}(?:${PRAISE}|done|finished|lgtm)(?: code)?$`,
   `\\b(?:no|zero|any) (?:(?:more|further|new|other|remaining|obvious|major|code|review) )*(?:${FINDINGS})(?:$| (?:are|is|remains?|left|found|to|in|from)\\b)`,
   `\\ball (?:the )?(?:${FINDINGS}) (?:are|is|have been) (?:fixed|gone|resolved|addressed)$`,
+  `^(?:fix|find|address) (?:all|every|any) (?:the )?(?:${FINDINGS}|bug)$|\\bquality is (?:high|good)\\b`,
   `\\bnothing (?:(?:is|more|else|left|further) )*(?:to (?:do|fix|improve|change|report|find)|wrong|left$)|\\bfinds? nothing\\b`,
   "\\b(?:you|i|we|reviewers?|users?|agent|model)(?: are| am| is|'re|'m)? (?:happy|satisfied|confident|pleased|thinks?|likes? it)\\b",
   '\\b(?:production.(?:ready|quality|grade)|(?:high|good|better).quality|best practices|bug.free|(?:good|fast) enough|ready to ship)\\b',

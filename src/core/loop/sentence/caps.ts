@@ -3,7 +3,8 @@ import { code, Mistake, type ValueParser } from '../values/mistake.ts';
 import { parseCost, parseCount, parseDuration, parseTokens } from '../values/quantities.ts';
 import { type Piece, refusalAt } from './pieces.ts';
 
-const STOP = /^(?:else )?(?:stop(?:ping)?|give up|abort|quit|bail(?: out)?) (?:after|at)(?: |$)/;
+const STOP =
+  /^(?:else )?(?:stop(?:ping)?|give up|abort|quit|bail(?: out)?) (?:after|at)(?: |$)|^(?:don't|do not) (?:go beyond|exceed) (?=[\d$])/;
 const LIMIT =
   /^(?:(?:after|within|in|for|with|using|spend(?:ing)?|a|at most|no more than|up to|under|max(?:imum)?|budget|limit|of|cap):? )+/;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
@@ -26,7 +27,7 @@ export function readCaps({ text, start }: Piece, follows: boolean): Partial<Caps
   const words = text.toLowerCase().replace(/\s+/g, ' ');
   if (follows && /^which ?ever (?:comes|is) first$/.test(words)) return {};
   const stop = STOP.exec(words)?.[0];
-  if (!stop && !follows && !LIMIT.test(words)) return undefined;
+  if (!stop && !follows && !LIMIT.test(words) && !/ (?:at most|max)$/.test(words)) return undefined;
 
   const caps: Partial<Caps> = {};
   for (const part of words.slice(stop?.length).split('/')) {

@@ -22,10 +22,12 @@ const QUOTED = '(?:`[^`]+`|"[^"]+"|“[^”]+”)';
 const PATH = `(?<path>${QUOTED}|[^\\s./]*[./]\\S*\\w)`;
 const FAULTS = '(?:errors|warnings|failures|problems|issues|findings)';
 const NONE = '(?:no|zero|0)';
+const FAULTLESS = `(?:with ${NONE}|without(?: any)?) ${FAULTS}`;
+const PROJECT = '(?:it|everything|the (?:project|code|app)) (?:still )?';
 const CLEAN = '(?:(?:is|are|be|stays?|remains?|runs?) )?(?:all |still )?(?:clean|green|passing|successful)';
 const VERB = `pass(?:es)?|succeeds?|${CLEAN}|(?:has|have|reports?|shows?|finds?) ${NONE} ${FAULTS}`;
-const PASSES = `(?:(?:all|still|must|should|now) )?(?:${VERB})(?: cleanly| again| successfully| with ${NONE} ${FAULTS})?`;
-const EXIT_CODE = '(?: with)?(?: exit)?(?: code| status)? (?<code>\\d{1,3}|zero|cleanly|successfully)';
+const PASSES = `(?:(?:all|still|must|should|now) )?(?:${VERB})(?: cleanly| again| successfully| ${FAULTLESS})?`;
+const EXIT_CODE = '(?: with)?(?: exit)?(?: code| status)?(?: is)? (?<code>\\d{1,3}|zero|cleanly|successfully)';
 const AT_LEAST = '(?:>=?|≥|(?:of )?at least|above|over|reaches|no less than|of|at|=)';
 const PERCENT = '(?<percent>-?[\\d.]+ ?%?)(?: percent| or (?:more|higher))?';
 const METRIC = '(?:(?<metric>line|statement|branch|function)e?s? )?';
@@ -48,8 +50,8 @@ const FORMS = (
     [`(?<subject>.+?) ${PASSES}`, outcome],
     [`(?:there (?:are|is) )?${NONE} (?:more )?(?:failing tests|tests? fails?)`, () => implied('test')],
     [`(?:there (?:are|is) )?${NONE} (?:more )?(?<subject>.+) ${FAULTS}(?: remain| left)?`, outcome],
-    ['(?:it|everything|the (?:project|code|app)) (?:still )?(?:builds|compiles)(?: cleanly)?', () => implied('build')],
-    ['(?:it|everything|the (?:project|code|app)) (?:still )?type-?checks(?: cleanly)?', () => implied('types')],
+    [`${PROJECT}(?:builds|compiles)(?: cleanly| ${FAULTLESS})?`, () => implied('build')],
+    [`${PROJECT}type-?checks(?: cleanly| ${FAULTLESS})?|(?:the )?types check`, () => implied('types')],
     ['(?<subject>`[^`]+`|(?:npm|pnpm|yarn|bun) (?:test|run \\S+)|(?:cargo|go|make) test(?: \\S+)?|pytest)', outcome],
   ] satisfies [string, Reader][]
 ).map(([form, read]: [string, Reader]) => ({ pattern: new RegExp(`^(?:${form})$`, 'is'), read }));

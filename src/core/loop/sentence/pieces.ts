@@ -10,8 +10,15 @@ export interface Piece {
 }
 
 const CLOSERS: Record<string, string> = { '`': '`', '"': '"', '“': '”', "'": "'", '(': ')' };
-const JOINT =
-  /(?:[;\n]|(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)|,(?!\d)| (?:and|or|but|otherwise)(?=[ \n,]|$)| (?=without (?!progress))|(?<=^|\n)(?:and|or) )/gi;
+const JOINTS = [
+  /[;\n—]| – |,(?!\d)/,
+  /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)/,
+  / (?:and|or|but|otherwise)(?=[ \n,]|$)|(?<=^|\n)(?:and|or) /,
+  // Anywhere else these are the shell's.
+  /(?<=exits 0|%| pass| passes| succeeds| is clean) &&? /,
+  / (?=without (?!progress|(?:any )?(?:errors|warnings|failures)))/,
+];
+const JOINT = new RegExp(JOINTS.map(({ source }) => source).join('|'), 'gi');
 
 /** Cuts a sentence at every conjunction and punctuation mark that is outside quotes and brackets. */
 export function splitSentence(text: string, start: number): Piece[] {

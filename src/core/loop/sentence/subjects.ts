@@ -62,5 +62,5 @@ export function unquote(text: string): string {
 
 function hasProse(text: string): boolean {
   const unquoted = text.replace(/"[^"]*"|'[^']*'/g, '');
-  return /`| (?:the|an?|is|are|sure|that|which|not|never|no longer|doesn't|don't)(?: |$)/.test(unquoted);
+  return /`| \(\w| (?:the|an?|is|are|sure|that|which|not|never|no longer|doesn't|don't)(?: |$)/.test(unquoted);
 }
