@@ -25,5 +25,5 @@ export function createProgram(): Command {
   defineRecordVerbs(program);
   defineSteeringVerbs(program);
   defineOtherVerbs(program);
-  return program;
+  return program.commandsGroup('Help:').helpCommand('help [command]', "Show a command's options");
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { donewhenIn } from '../support/cli.js';
-import { readText, scratchFolder } from '../support/scratch.js';
-import { CLAIM, FIX, FIXED, projectWith } from './project.js';
+import { git, readText, scratchFolder } from '../support/scratch.js';
+import { BROKEN, CLAIM, FIX, FIXED, projectWith } from './project.js';
 
 const ESCAPE = '\x1b';
 
@@ -50,6 +50,15 @@ test.each([
   expect(events[0].caps).toMatchObject({ turns: 7, costUsd: 2, timeMs: 5_400_000, stall: 5 });
   expect(events[0].conditions.map(({ kind }) => kind)).toEqual(['run', 'signal']);
   expect(ending).toMatchObject({ outcome: 'done', costUsd: null });
+});
+
+test('--worktree --land branch leaves the folder alone, and says where the work is', async () => {
+  const donewhen = projectWith(FIX);
+  const { exitCode, stdout } = await donewhen('run', 'fix', '--worktree', '--land', 'branch');
+  const [branch] = git(donewhen.folder, 'branch', '--no-merged=HEAD', '--format=%(refname:short)').split('\n');
+  expect(git(donewhen.folder, 'show', `${branch}:sum.js`)).toBe(FIXED.trim());
+  expect(stdout).toMatch(new RegExp(`Landing .*${branch}`));
+  expect([exitCode, readText(donewhen.folder, 'sum.js')]).toEqual([0, BROKEN]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git, scratchFolder, writeFiles } from '../support/scratch.js';
+import { git, readText, scratchFolder, writeFiles } from '../support/scratch.js';
 import { FIX, historyOf, inBackground, LINGER, projectWith, SKIP } from './project.js';
 
 test('cancel returns once the run has ended, and `logs` follows it to that end', async () => {
@@ -75,4 +75,18 @@ test('`accept` makes a changed test the new original, and checks again with no m
   const donewhen = projectWith(rewrite, { loop: { caps: { turns: 1 } } });
   expect((await donewhen.json('run', 'fix')).ending).toMatchObject({ reason: 'test-change' });
   expect(await donewhen.json('accept')).toMatchObject({ exitCode: 0, ending: { outcome: 'done', turns: 0 } });
+});
+
+test('`continue --wait` starts only once the quota has reset', async () => {
+  const donewhen = projectWith('', { loop: { caps: { turns: 1 } } });
+  await donewhen('run', 'fix');
+  const [{ runFolder }] = await historyOf(donewhen);
+  const resetsAt = new Date(Date.now() + 2000).toISOString();
+  const journal = readText(runFolder, 'journal.jsonl');
+  writeFiles(runFolder, {
+    'journal.jsonl': journal.replace('"reason":"turn-cap"', `"reason":"quota","resetsAt":"${resetsAt}"`),
+  });
+
+  const { events } = await donewhen.json('continue', '--wait');
+  expect(Date.parse(events[0].at)).toBeGreaterThanOrEqual(Date.parse(resetsAt));
 });

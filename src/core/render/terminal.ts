@@ -71,7 +71,9 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
   return {
     event: (event, state) => joinLines(linesFor(event, state)),
     activity(activity) {
-      makerSpoke ||= activity.by === 'maker' && activity.kind === 'text';
+      // What the checker has to say arrives as a finding. Its own text is the same verdict, as raw JSON.
+      if (activity.by === 'checker' && activity.kind === 'text') return '';
+      makerSpoke ||= activity.kind === 'text';
       return joinLines(activityLines(activity, style));
     },
   };

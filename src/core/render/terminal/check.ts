@@ -58,7 +58,11 @@ function findingLines(finding: Finding, style: Style): string[] {
   }
   const patch = style.fit(finding.patch ?? '', 6).filter((line) => /^(\+|-)/.test(line));
   return [
-    ...marked(style, ...MARKS.fails, `Not accepted. ${message}`),
+    ...marked(
+      style,
+      ...MARKS.fails,
+      `${finding.kind === 'veto' ? 'The checker objects:' : 'Not accepted:'} ${message}`,
+    ),
     ...indent(
       firstLines(patch, MOST_EXCERPT_LINES).map((line) => paintPatchLine(line, style)),
       6,
