@@ -18,7 +18,7 @@ export function cliAgent(cli: AgentCli, program: string): Agent {
       return ['edit files in the workspace', ...commands];
     },
     async converse(asked, report) {
-      const request = asked.role === 'checker' && cli.checksFromOutside ? fromOutside(asked) : asked;
+      const request = asked.role === 'checker' ? asChecker(cli, asked) : asked;
       const conversation = await cli.converse(program, request, withOwnFaults(cli, report));
       return { ...conversation, cwd: request.cwd, env: { ...withAgentPath(request.env), ...conversation.env } };
     },
@@ -32,13 +32,16 @@ export function withAgentPath(env: Env): Env {
   return { ...env, [path]: [env.DONEWHEN_AGENT_PATH, env[path]].filter(Boolean).join(delimiter) };
 }
 
-function fromOutside(request: AgentRequest): AgentRequest {
+function asChecker({ checksFromOutside }: AgentCli, request: AgentRequest): AgentRequest {
+  // The diff that it judges can reach beyond the workspace folder.
+  const readable = [request.root, ...request.readable];
+  if (!checksFromOutside) return { ...request, readable };
   const cwd = join(request.scratch, 'checker');
   mkdirSync(cwd, { recursive: true, mode: 0o700 });
   return {
     ...request,
     cwd,
-    readable: [request.root, ...request.readable],
+    readable,
     prompt: `The project is in ${request.root}, not in your own folder. Read its files by their full paths.\n\n${request.prompt}`,
   };
 }

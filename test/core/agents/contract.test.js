@@ -26,7 +26,7 @@ describe.each(EXPECTATIONS)('$title', (expected) => {
     let agent, logs, result, seen;
 
     beforeAll(async () => {
-      logs = scratchFolder({ 'check.log': 'the full log' });
+      logs = join(scratchFolder({ 'odd, (name)/check.log': 'the full log' }), 'odd, (name)');
       agent = await scripted(name, {
         maker: [
           { ...edit('sum.js', BUG, FIX), text: 'The sign is wrong.' },

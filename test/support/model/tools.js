@@ -16,7 +16,7 @@ const patch = (...lines) => script('apply_patch', ['*** Begin Patch', ...lines, 
 const prefixed = (mark, text) => text.replace(/\n$/, '').replace(/^/gm, mark);
 const codex = {
   offers: 'exec',
-  read: ({ path }) => script('exec_command', { cmd: `cat ${path}` }),
+  read: ({ path }) => script('exec_command', { cmd: `cat '${path}'` }),
   edit: ({ path, from, to }) => patch(`*** Update File: ${path}`, '@@', prefixed('-', from), prefixed('+', to)),
   create: ({ path, content }) => patch(`*** Add File: ${path}`, prefixed('+', content)),
   shell({ command, outsideSandbox }) {

@@ -59,7 +59,8 @@ function permissionFlags({ role, permissions, allow, readable }: AgentRequest): 
   const noSubagents = '--excluded-tools=task';
   if (permissions === 'full') return ['--allow-all', noSubagents];
   const rules = ['write', ...stemsOf(allow).map((stem) => `shell(${stem}:*)`)];
-  const readOnly = readable.map((folder) => `--deny-tool=write(${folder}/**)`);
+  // A rule cannot hold a comma or a parenthesis, so a wildcard stands in for each.
+  const readOnly = readable.map((folder) => `--deny-tool=write(${folder.replace(/[(),]+/g, '*')}/**)`);
   return [
     ...rules.map((rule) => `--allow-tool=${rule}`),
     ...readOnly,

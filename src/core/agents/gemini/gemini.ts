@@ -8,6 +8,7 @@ import { homeOf } from '../side-files.ts';
 import { followChat } from './chat.ts';
 import { geminiEvents } from './events.ts';
 import { exitFault, retryFault } from './faults.ts';
+import { createLinks } from './links.ts';
 import { permissionFlags } from './permissions.ts';
 
 export const gemini: AgentCli = {
@@ -29,9 +30,10 @@ export const gemini: AgentCli = {
     const { model, resume } = request;
     const chat = followChat(geminiHome(request.env), report);
     const events = geminiEvents(chat, report);
+    const links = createLinks();
     return {
       argv: [
-        ...[program, '--output-format', 'stream-json', '--skip-trust', ...permissionFlags(request)],
+        ...[program, '--output-format', 'stream-json', '--skip-trust', ...permissionFlags(request, links.to)],
         ...(model ? ['--model', model] : []),
         ...(resume ? ['--resume', resume.id] : []),
         ...request.args,
@@ -46,7 +48,9 @@ export const gemini: AgentCli = {
       },
       poll(gone) {
         chat.read();
-        if (gone) events.flush();
+        if (!gone) return;
+        events.flush();
+        links.remove();
       },
       exited(exitCode, stderr) {
         const fault = exitFault(exitCode, events.error(), stderr);

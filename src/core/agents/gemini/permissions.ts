@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { AgentRequest } from '../agent.ts';
 import { simpleCommands, WRAPPERS } from '../allow.ts';
 import { writeSideFile } from '../side-files.ts';
@@ -7,13 +8,15 @@ type Rule = Record<string, string | string[] | number | boolean>;
 /** A sub-agent's usage is missing from the file that is metered live. */
 const NO_SUBAGENTS: Rule = { toolName: 'invoke_agent', decision: 'deny', priority: 999 };
 
-export function permissionFlags(request: AgentRequest): string[] {
+export function permissionFlags(request: AgentRequest, linkTo: (folder: string) => string): string[] {
   const { role, permissions, readable, scratch } = request;
   const mode = role === 'checker' ? 'default' : permissions === 'full' ? 'yolo' : 'auto_edit';
   const rules = { default: checkerRules, yolo: () => [NO_SUBAGENTS], auto_edit: makerRules }[mode](request);
+  const policy = `gemini-${role}.toml`;
+  writeSideFile(scratch, policy, asToml(rules));
   return [
-    ...['--approval-mode', mode, '--policy', writeSideFile(scratch, `gemini-${role}.toml`, asToml(rules))],
-    ...readable.flatMap((folder) => ['--include-directories', folder]),
+    ...['--approval-mode', mode, '--policy', join(linkTo(scratch), policy)],
+    ...readable.flatMap((folder) => ['--include-directories', linkTo(folder)]),
     ...(role === 'checker' ? ['--extensions', 'none', '--allowed-mcp-server-names', 'none'] : []),
   ];
 }
