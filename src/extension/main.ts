@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { showAgents } from './agents/agents.ts';
 import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
@@ -22,7 +22,7 @@ import { shareDocuments } from './workspace/documents.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
   const runs = new RunTracker();
-  const results = new CheckResults();
+  const results = new CheckResults(runs);
   const terminals = new RunTerminals(runs);
   const launcher = new Launcher(runs, terminals);
 
@@ -37,10 +37,6 @@ export function activate(context: vscode.ExtensionContext): void {
     publishContextKeys(runs),
     shareDocuments(runs),
     runs.onDidEnd(announceEnding),
-    runs.onEvent(({ event, state: { info } }) => {
-      if (event.type === 'check.ended' && info.loopFile)
-        results.record(vscode.Uri.file(info.loopFile), event.conditions);
-    }),
     registerStarting(launcher, runs, context.workspaceState),
     registerSteering(runs),
     registerAuthoring(),

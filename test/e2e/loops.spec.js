@@ -63,9 +63,18 @@ test('a loop is written, checked, braked and exported', async ({ open }) => {
     expect(await endings(editor)).toEqual([]);
   });
 
+  await test.step('a schedule is enabled and disabled from its row', async () => {
+    writeFiles(editor.folder, loopFile('yearly', FIX, { schedule: { cron: '0 0 29 2 *' } }));
+    await expect(editor.row(/^Schedule/)).toContainText('not enabled');
+    await editor.inlineAction(editor.row(/^Schedule/), 'Enable Schedule');
+    await editor.press(editor.dialog, 'Enable');
+    await expect(editor.row(/^Schedule/)).toContainText('next');
+    await editor.inlineAction(editor.row(/^Schedule/), 'Disable Schedule');
+    await expect(editor.row(/^Schedule/)).toContainText('not enabled');
+  });
+
   await test.step('a file that breaks on disk shows its error', async () => {
     writeFiles(editor.folder, {
-      '.donewhen/sum.yaml': null,
       '.donewhen/from-goal.yaml': 'done: [npm test]\ncaps: { turn: 2 }\n',
     });
     await expect(editor.row('from-goal')).toContainText('has errors');

@@ -23,23 +23,21 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await editor.reload();
     await expect(editor.status).toHaveText('Turn 1/4 · $0.25/$5 · Stall 0/3');
     await expect(editor.terminal).toContainText('Looking at turn 1');
+    await expect(editor.row('node --test')).toContainText('1 failed, 0 passed');
     expect(await endings(editor)).toEqual(['live']);
   });
 
-  await test.step("a file saved meanwhile is the person's", async () => {
+  await test.step("it takes a note, pauses and resumes, and a file saved meanwhile is the person's", async () => {
     await editor.openFile('notes.md');
     await editor.page.keyboard.type('mine');
     await editor.command('File: Save');
-    await expect(editor.terminal).toContainText('You saved notes.md');
-  });
-
-  await test.step('it takes a note, pauses and resumes', async () => {
     await editor.command('Donewhen: Pause');
     await editor.command('Donewhen: Send Note');
     await editor.answer('next turn', 'try a plus');
     await expect(editor.terminal).toContainText('Your note: try a plus');
     gate.release(1);
     await expect(editor.status).toHaveText('Paused · Turn 1/4 · $0.25/$5 · Stall 1/3');
+    expect((await editor.donewhen('logs')).stdout).toContain('You saved notes.md');
     await editor.status.click();
     await editor.screenshot('status-menu');
     await editor.pick('Resume');
@@ -58,6 +56,14 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await editor.status.click();
     await expect(editor.webview.getByText('Every condition holds')).toBeVisible();
     await expect(editor.status).toBeHidden();
+  });
+
+  await test.step('a restore from a shell leaves a file with unsaved changes alone', async () => {
+    await editor.openFile('sum.js');
+    await editor.page.keyboard.type('// unsaved');
+    await expect.poll(async () => (await editor.donewhen('restore', '--turn', '0')).stdout).toContain('unsaved');
+    await editor.donewhen('restore', '--turn', '0', '--yes');
+    expect(readText(editor.folder, 'sum.js')).toContain('a + b');
   });
 });
 

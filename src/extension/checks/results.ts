@@ -1,15 +1,24 @@
 import * as vscode from 'vscode';
 import type { ConditionResult } from '../../core/model/check.ts';
+import { lastCheck, type RunState } from '../../core/model/state.ts';
+import type { RunTracker } from '../runs/tracker.ts';
 
 /** The latest result of each condition, from Check Conditions or from a run, by loop file and condition name. */
 export class CheckResults implements vscode.Disposable {
   readonly #byFile = new Map<string, Map<string, ConditionResult>>();
   readonly #changed = new vscode.EventEmitter<void>();
-  // A result says nothing about a condition that has since been rewritten under the same name.
-  readonly #onSave = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-    if (this.#byFile.delete(uri.fsPath)) this.#changed.fire();
-  });
+  readonly #subscriptions: vscode.Disposable;
   readonly onDidChange = this.#changed.event;
+
+  constructor(runs: RunTracker) {
+    for (const state of runs.live) this.#recordRun(state);
+    this.#subscriptions = vscode.Disposable.from(
+      this.#changed,
+      runs.onEvent(({ event, state }) => event.type === 'check.ended' && this.#recordRun(state)),
+      // A result says nothing about a condition that has since been rewritten under the same name.
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.#byFile.delete(uri.fsPath) && this.#changed.fire()),
+    );
+  }
 
   get(file: vscode.Uri, condition: string): ConditionResult | undefined {
     return this.#byFile.get(file.fsPath)?.get(condition);
@@ -23,7 +32,12 @@ export class CheckResults implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.#onSave.dispose();
-    this.#changed.dispose();
+    this.#subscriptions.dispose();
+  }
+
+  /** A run in a worktree checks other files than the ones in the editor. */
+  #recordRun(state: RunState): void {
+    const { loopFile, worktree } = state.info;
+    if (loopFile && !worktree) this.record(vscode.Uri.file(loopFile), lastCheck(state)?.conditions ?? []);
   }
 }

@@ -15,7 +15,8 @@ const REMEDIES: Record<string, [title: string, command: string]> = {
 export async function showFailure(error: unknown): Promise<void> {
   if (error instanceof Refusal) {
     const remedy = REMEDIES[error.code];
-    const chosen = await vscode.window.showErrorMessage(plain(error.message, 1000), ...(remedy ? [remedy[0]] : []));
+    // With no button at all, a notification is folded to the start of its first line.
+    const chosen = await vscode.window.showErrorMessage(plain(error.message, 1000), remedy?.[0] ?? 'Dismiss');
     if (remedy && chosen) await vscode.commands.executeCommand(remedy[1]);
     return;
   }

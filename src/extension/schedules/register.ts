@@ -28,6 +28,7 @@ async function enable(given?: unknown): Promise<void> {
   const detail = describeSchedule(ref.folder, loop);
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Enable'))) return;
   const firstAt = new Date(enableSchedule(ref.folder, loop).nextAt).toLocaleString();
+  void vscode.commands.executeCommand('donewhen.refresh');
   void vscode.window.showInformationMessage(plain(`${loop.name} is first due at ${firstAt}.`));
 }
 
@@ -35,6 +36,7 @@ async function disable(given?: unknown): Promise<void> {
   const ref = given ? await pickLoop(given, 'Which loop?') : await pickEnabled();
   if (!ref) return;
   disableSchedule(ref);
+  void vscode.commands.executeCommand('donewhen.refresh');
   void vscode.window.showInformationMessage(plain(`The schedule of ${ref.name} is disabled.`));
 }
 

@@ -20,10 +20,10 @@ export interface Field<Key> {
 }
 
 export const CAP_FIELDS: Field<keyof CapChoices>[] = [
-  textField('maxTurns', 'Turns', 'sync', 'The most turns that the maker gets.', parseCount),
-  textField('maxCost', 'Cost', 'credit-card', 'The most US dollars, for maker and checker together.', parseCost),
-  textField('maxTime', 'Time', 'watch', 'The most working time, such as 90s or 1h30m.', parseDuration),
-  textField('maxStall', 'Stall', 'pulse', 'The most turns in a row without progress.', parseCount),
+  textField('maxTurns', 'Turn cap', 'sync', 'The most turns that the maker gets.', parseCount),
+  textField('maxCost', 'Cost cap', 'credit-card', 'The most US dollars, for maker and checker together.', parseCost),
+  textField('maxTime', 'Time cap', 'watch', 'The most working time, such as 90s or 1h30m.', parseDuration),
+  textField('maxStall', 'Stall cap', 'pulse', 'The most turns in a row without progress.', parseCount),
 ];
 
 /** One list that shows what is about to be spent on what. Enter goes ahead, and any other row can be edited first. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { plural } from '../../core/model/format.ts';
 import { statusLine } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { plain } from '../text/plain.ts';
@@ -15,7 +16,7 @@ export async function showRunMenu(live: RunState[]): Promise<void> {
     live.length === 1
       ? live.flatMap(choicesFor)
       : [cancelAll, ...live.flatMap((run) => [heading(run), ...choicesFor(run)])];
-  const placeHolder = plain(live.map(({ info }) => info.loop).join(', '));
+  const placeHolder = `${plural(live.length, 'loop')} running`;
   await (await vscode.window.showQuickPick(choices, { placeHolder, matchOnDescription: true }))?.choose?.();
 }
 

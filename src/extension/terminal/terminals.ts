@@ -39,7 +39,7 @@ export class RunTerminals implements vscode.Disposable {
   #create(run: RunRef): vscode.Terminal {
     const info = readRun(runFolder(run.root, run.runId))?.info;
     const terminal = vscode.window.createTerminal({
-      name: plain(`Donewhen: ${info?.loop ?? run.runId}`, 60),
+      name: `${plain(info?.loop ?? run.runId, 40)} · Donewhen`,
       iconPath: new vscode.ThemeIcon('sync'),
       pty: new RunTerminal(async () => run),
     });

@@ -40,7 +40,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
       runs.onDidChangeList(() => this.#changed.fire(undefined)),
       runs.onDidChange(() => {
         const { length } = runs.live;
-        view.badge = { value: length, tooltip: `${length} running` };
+        view.badge = length > 0 ? { value: length, tooltip: `${length} running` } : undefined;
         this.#redrawLive();
       }),
       registerCommand('refresh', () => runs.refresh()),

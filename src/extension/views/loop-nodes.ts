@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { enabledSchedules } from '../../core/drivers/schedule/enabled.ts';
 import type { Problem } from '../../core/loop/problem.ts';
 import type { Condition, Loop } from '../../core/loop/schema.ts';
 import { DEFAULT_CAPS } from '../../core/model/caps.ts';
@@ -21,7 +22,7 @@ const RESULT_ICONS: Record<ConditionResult['status'], vscode.ThemeIcon> = {
 export function partsOfLoop(ref: LoopRef, loop: Loop, results: CheckResults): TreeNode[] {
   const file = vscode.Uri.file(ref.file);
   const conditions = loop.done.map((condition) => conditionNode(ref, condition, results.get(file, condition.name)));
-  const schedule = loop.schedule ? [fact('calendar', 'Schedule', loop.schedule.cron)] : [];
+  const schedule = loop.schedule ? [scheduleNode(ref, loop.schedule.cron)] : [];
   return [...conditions, fact('dashboard', 'Caps', describeCaps(loop)), ...schedule];
 }
 
@@ -45,6 +46,15 @@ function conditionNode(ref: LoopRef, { name }: Condition, result?: ConditionResu
     contextValue: contextOf('condition'),
   };
   return { ...ref, condition: name, item };
+}
+
+function scheduleNode(ref: LoopRef, cron: string): TreeNode {
+  const enabled = enabledSchedules(ref.folder).find(({ name }) => name === ref.name);
+  const next =
+    enabled && new Date(enabled.nextAt).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
+  const { item } = fact('calendar', 'Schedule', `${cron} · ${next ? `next ${next}` : 'not enabled'}`);
+  const tooltip = enabled?.last ? plain(enabled.last) : item.tooltip;
+  return { ...ref, item: { ...item, tooltip, contextValue: contextOf(enabled ? 'enabled' : 'disabled') } };
 }
 
 function fact(icon: string, label: string, value: string): TreeNode {

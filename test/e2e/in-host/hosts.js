@@ -46,5 +46,6 @@ export async function runInServer({ suite, folder }) {
   await page.goto(`${url}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
   const exitCode = await exited;
   await stop();
-  return { exitCode, printed };
+  // Left out: code-server's complaints about the native modules that were not compiled for it.
+  return { exitCode, printed: printed.filter((line) => !line.includes('bindings file')) };
 }

@@ -115,6 +115,8 @@ export class Editor {
   /** With `DONEWHEN_SCREENSHOTS` naming a folder, saves the window there in the dark and the light theme. */
   async screenshot(name, { folder = process.env.DONEWHEN_SCREENSHOTS, themes = ['light', 'dark'] } = {}) {
     if (!folder) return;
+    // Away from anything that would show a tooltip.
+    await this.page.mouse.move(0, 0);
     for (const theme of themes) {
       await this.setTheme(theme);
       // Webviews and the terminal repaint a moment after the workbench does.

@@ -16,6 +16,7 @@ const SETTINGS = {
   'terminal.integrated.confirmOnKill': 'never',
   'files.autoSave': 'off',
   'git.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'always',
   'window.commandCenter': false,
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
