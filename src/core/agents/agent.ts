@@ -19,7 +19,7 @@ export interface Agent {
   converse(request: AgentRequest, report: Reporter): Promise<Conversation>;
 }
 
-export type Permissions = 'least' | 'full';
+type Permissions = 'least' | 'full';
 
 export interface AgentRequest {
   role: Role;

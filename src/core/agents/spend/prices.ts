@@ -4,7 +4,7 @@ import { countTokens, type Prices, type Tokens } from './usage.ts';
 export type Pricer = (model: string | undefined, tokens: Tokens) => { costUsd: number; known: boolean };
 
 /** For a model that nobody has a price for: as dear as the dearest in common use, so that a ceiling errs low. */
-export const CAUTIOUS_PRICES: Required<Prices> = { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5 };
+const CAUTIOUS_PRICES: Required<Prices> = { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5 };
 
 /** The price list is large, so it is loaded only when the loop has no `prices` of its own. */
 export async function loadPricer(prices?: Prices): Promise<Pricer> {
