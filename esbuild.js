@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
+import { bundleCli } from './scripts/bundle-cli.js';
 import { thirdPartyNotices } from './scripts/notices.js';
 
 const watch = process.argv.includes('--watch');
@@ -24,25 +25,9 @@ if (watch) {
   await Promise.all([cli, extension, webview].map(async (bundle) => (await esbuild.context(bundle)).watch()));
 } else {
   const results = await Promise.all([
-    debug ? esbuild.build(cli) : buildInChunks(cli),
+    ...(debug ? [esbuild.build(cli)] : bundleCli(cli)),
     esbuild.build(extension),
     esbuild.build(webview),
   ]);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results.map(({ metafile }) => metafile)));
-}
-
-/**
- * Each verb loads only its own chunks, which keeps the ones that merely read close to Node's own start-up. esbuild
- * splits only ES modules, and Node loads CommonJS much faster, so a second pass converts each chunk.
- */
-async function buildInChunks(bundle) {
-  const result = await esbuild.build({ ...bundle, format: 'esm', splitting: true, chunkNames: 'chunks/[hash]' });
-  await esbuild.build({
-    ...bundle,
-    entryPoints: Object.keys(result.metafile.outputs),
-    bundle: false,
-    allowOverwrite: true,
-    supported: { 'dynamic-import': false },
-  });
-  return result;
 }
