@@ -34,7 +34,7 @@ jobs:
           node-version: 20
       - uses: actions/setup-python@v6
         with:
-          python-version: '3.12'
+          python-version: "3.12"
       - uses: actions/setup-go@v6
         with:
           go-version: stable
