@@ -65,6 +65,7 @@ test('errors and advice appear with their fixes, and keys explain themselves', a
   };
 
   await expect(loop.pane.locator('.squiggly-error')).toBeAttached();
+  await expect(loop.lens('Check')).toBeVisible();
   await loop.word('stall').hover();
   await expect(hover).toContainText('Turns in a row without progress');
   await page.keyboard.press('Escape');

@@ -17,7 +17,7 @@ export type AgentSpec = z.output<typeof agentSchema>;
 export type CheckerSpec = Exclude<z.output<typeof checkerSchema>, 'off'>;
 export type BodyOptions = Body;
 
-const MOST_CONDITIONS = 100;
+export const MOST_CONDITIONS = 100;
 
 const version = is.field((input) => (Number(input) === 1 ? 1 : expected('1, the only version so far', input)), {
   enum: [1],

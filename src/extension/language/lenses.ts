@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { conditionOffsets } from '../../core/loop/editing/landmarks.ts';
+import { MOST_CONDITIONS } from '../../core/loop/schema.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { plain } from '../text/plain.ts';
@@ -26,22 +27,21 @@ function lensesFor(document: vscode.TextDocument, results: CheckResults): vscode
       arguments: [uri, ...rest],
     });
 
-  // These stay through a half-typed line, so that the text does not jump.
-  const onLoop = [
-    lens(0, '$(play)\u00a0Run Loop', 'donewhen.runLoop'),
-    lens(0, 'Check Conditions', 'donewhen.checkConditions'),
-  ];
   const { loop } = parseDocument(document);
-  const places = loop ? conditionOffsets(document.getText(), loop) : [];
-  const onConditions = places.flatMap(({ name, offset }, index) => {
-    const sharesLine = places.some((other, at) => at !== index && lineOf(other.offset) === lineOf(offset));
+  const offsets = conditionOffsets(document.getText()).slice(0, MOST_CONDITIONS);
+  const lines = offsets.map((offset) => document.positionAt(offset).line);
+  const onConditions = offsets.flatMap((offset, index) => {
+    const name = loop?.done[index]?.name;
+    // While the file has an error the lens does nothing, but it stays so that the text does not jump.
+    if (name === undefined) return [lens(offset, 'Check')];
+    const sharesLine = [lines[index - 1], lines[index + 1]].includes(lines[index]);
     const check = lens(offset, sharesLine ? `Check ${plain(name, 30)}` : 'Check', 'donewhen.checkConditions', name);
     const result = results.get(uri, name);
     return result ? [check, lens(offset, `${STATUS[result.status]}: ${plain(result.summary, 100)}`)] : [check];
   });
-  return [...onLoop, ...onConditions];
-
-  function lineOf(offset: number): number {
-    return document.positionAt(offset).line;
-  }
+  return [
+    lens(0, '$(play)\u00a0Run Loop', 'donewhen.runLoop'),
+    lens(0, 'Check Conditions', 'donewhen.checkConditions'),
+    ...onConditions,
+  ];
 }

@@ -1,12 +1,11 @@
-import type { Loop } from '../schema.ts';
+import { isNode, isSeq } from 'yaml';
 import { locate, spanOf } from '../source/locate.ts';
 import { readSource } from '../source/syntax.ts';
 
-/** Where each condition of `loop` starts in the text that it was read from. */
-export function conditionOffsets(text: string, loop: Loop): { name: string; offset: number }[] {
+/** Where each item of `done` starts, whether or not the file is valid. */
+export function conditionOffsets(text: string): number[] {
   const source = readSource(text);
-  return loop.done.map(({ name }, index) => ({
-    name,
-    offset: spanOf(source, locate(source, ['done', index]).value).start,
-  }));
+  const { value, exists } = locate(source, ['done']);
+  const items = isSeq(value) ? value.items : [value];
+  return exists ? items.filter(isNode).map((item) => spanOf(source, item).start) : [];
 }

@@ -107,10 +107,8 @@ test('values and unknown keys have no hover', () => {
   expect([explainKeyAt(...at('goal: ca▸ps')), explainKeyAt(...at('▸other: 1'))]).toEqual([undefined, undefined]);
 });
 
-test('each condition is found where it starts', () => {
-  const text = 'done:\n  - a\n  - name: b\n    run: c';
-  expect(conditionOffsets(text, loopOf(text))).toEqual([
-    { name: 'a', offset: text.indexOf('a') },
-    { name: 'b', offset: text.indexOf('name') },
-  ]);
+test('each condition is found where it starts, also in a file with an error', () => {
+  const text = 'done:\n  - a\n  - name: b\n    rnu: c';
+  expect(conditionOffsets(text)).toEqual([text.indexOf('a'), text.indexOf('name')]);
+  expect([conditionOffsets('done: a'), conditionOffsets('goal: a')]).toEqual([[6], []]);
 });
