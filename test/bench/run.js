@@ -1,0 +1,18 @@
+// `npm run bench` runs every benchmark; `npm run bench -- turns verbs` runs those. They need bash 5 and Linux's /proc.
+import { cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { projectRoot } from '../support/tools.js';
+
+const ALL = ['turns', 'outcomes', 'limits', 'verbs', 'editor', 'report'];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
+const unknown = names.find((name) => !ALL.includes(name));
+if (unknown) throw new Error(`There is no benchmark called ${unknown}. There are: ${ALL.join(', ')}.`);
+
+const node = (file) => execa(process.execPath, [join(projectRoot, file)], { cwd: projectRoot, stdio: 'inherit' });
+await node('esbuild.js');
+console.log(`${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`);
+for (const name of names) {
+  console.log();
+  await node(`test/bench/${name}.js`);
+}
