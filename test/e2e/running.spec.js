@@ -37,7 +37,6 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await expect(editor.terminal).toContainText('Your note: try a plus');
     gate.release(1);
     await expect(editor.status).toHaveText('Paused · Turn 1/4 · $0.25/$5 · Stall 1/3');
-    expect((await editor.donewhen('logs')).stdout).toContain('You saved notes.md');
     await editor.status.click();
     await editor.screenshot('status-menu');
     await editor.pick('Resume');
@@ -48,6 +47,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await expect(editor.status).toHaveText('Done · 2 turns · $0.50');
     await expect(editor.notification('Every condition holds after 2 turns')).toHaveCount(1);
     expect(readText(editor.folder, 'sum.js')).toContain('a + b');
+    expect((await editor.donewhen('logs')).stdout).toContain('You saved notes.md');
     await editor.row(/^Turn 2/).click();
     await expect(editor.row('sum.js')).toContainText('+1 −3');
     await editor.screenshot('done');

@@ -13,6 +13,7 @@ const SETTINGS = {
   'window.autoDetectHighContrast': true,
   // Otherwise the terminal's text is on a canvas, where no test can read it.
   'terminal.integrated.gpuAcceleration': 'off',
+  'terminal.integrated.stickyScroll.enabled': false,
   'terminal.integrated.confirmOnKill': 'never',
   'files.autoSave': 'off',
   'git.enabled': false,
