@@ -1,6 +1,4 @@
-import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Refusal } from '../../core/model/refusal.ts';
 import { registerCommand } from '../commands/register.ts';
@@ -79,9 +77,7 @@ async function testBrake(given?: unknown): Promise<void> {
 }
 
 async function runSample(launcher: Launcher): Promise<void> {
-  requireTrust();
-  const folder = mkdtempSync(join(tmpdir(), 'donewhen-sample-'));
-  await callCli(['sample', '--into', folder, '--no-run'], folder);
+  const folder = (await callCli(['sample', '--no-run'], tmpdir())).trim();
   await launcher.launch(['run', 'sample'], folder);
 }
 

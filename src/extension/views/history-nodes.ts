@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { FileChange } from '../../core/model/changes.ts';
 import { countFailures } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
-import { formatSpend, plural } from '../../core/model/format.ts';
+import { formatSpend } from '../../core/model/format.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { ICONS } from '../runs/look.ts';
 import type { RunRef } from '../runs/target.ts';
@@ -77,7 +77,7 @@ function describeCheck({ check }: Turn, isWorking: boolean): string {
   if (!check) return isWorking ? 'working' : 'not checked';
   if (check.holds) return 'holds';
   const isUnmet = check.conditions.some(({ status }) => status === 'fails' || status === 'error');
-  return isUnmet ? plural(countFailures(check), 'failure') : 'pass not accepted';
+  return isUnmet ? `failing: ${countFailures(check)}` : 'pass not accepted';
 }
 
 function turnIcon({ check, outcome }: Turn): vscode.ThemeIcon {

@@ -72,7 +72,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
       label: plain(ref.name),
       description: [...(loop ? (last ? [describeRun(last)] : []) : ['has errors']), ...placeOf(ref)].join(' · '),
       tooltip: plain(loop?.goal ?? ref.file),
-      iconPath: loop ? (last ? runIcon(last) : new vscode.ThemeIcon('sync')) : ICONS.attention,
+      iconPath: loop ? (last ? runIcon(last) : new vscode.ThemeIcon('target')) : ICONS.attention,
       contextValue: contextOf(loop && 'loop', loop?.schedule && 'scheduled', ...state),
       command: openFile(ref.file),
     };
