@@ -25,7 +25,7 @@ if (watch) {
   await Promise.all([cli, extension, webview].map(async (bundle) => (await esbuild.context(bundle)).watch()));
 } else {
   const results = await Promise.all([
-    ...(debug ? [esbuild.build(cli)] : bundleCli(cli)),
+    debug ? esbuild.build(cli) : bundleCli(cli),
     esbuild.build(extension),
     esbuild.build(webview),
   ]);

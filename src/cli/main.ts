@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 const argv = process.argv.slice(2);
 
 // The reaper starts beside every run and then only waits, so it loads nothing of the command line.

@@ -1,10 +1,10 @@
 // The runner's memory under a flood and over a long run, and how soon after a cancel the last process is gone. Linux.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { donewhenIn } from '../support/cli.js';
 import { readText, scratchFolder } from '../support/scratch.js';
-import { generatedRepository, loopFile, median, round } from './measure.js';
+import { generatedRepository, loopFile, median, round, written } from './measure.js';
 
 const donewhen = donewhenIn(generatedRepository(100));
 const loopWith = (command, more) => loopFile({ agent: { command }, done: ['false'], caps: { turns: 1 }, ...more });
@@ -39,7 +39,7 @@ async function memoryOf(loop) {
   }, 10);
   const { exitCode, stderr } = await run;
   clearInterval(timer);
-  if (exitCode !== 1) throw new Error(`The run exited ${exitCode}: ${stderr}`);
+  if (exitCode !== 1 || stderr) throw new Error(`The run exited ${exitCode}: ${stderr}`);
   return samples;
 }
 
@@ -48,8 +48,7 @@ async function timeCancel(child) {
   for (let sample = 0; sample < 5; sample++) {
     const notes = scratchFolder();
     const run = donewhen('run', loopWith(`setsid bash -c 'echo $$ > ${notes}/pid; ${child}' & wait`));
-    while (!existsSync(join(notes, 'pid'))) await sleep(10);
-    await sleep(100);
+    await written(join(notes, 'pid'));
     const started = performance.now();
     const cancel = donewhen('cancel');
     while (/State:\s+[^Z\s]/.test(statusOf(readText(notes, 'pid').trim()))) await sleep(2);

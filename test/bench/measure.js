@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { git, scratchFolder } from '../support/scratch.js';
 
 export function median(samples) {
@@ -11,15 +12,22 @@ export function round(value) {
   return Number(value.toFixed(value < 20 ? 1 : 0));
 }
 
-/** The median time of a program that has to succeed. */
+/** The median time of a program that has to run to its end, whatever its answer. */
 export function timeProgram([program, ...args], options, times = 11) {
   const samples = Array.from({ length: times }, () => {
     const started = performance.now();
     const { status, stderr } = spawnSync(program, args, { maxBuffer: Infinity, ...options });
-    if (status !== 0) throw new Error(`${args.join(' ')} exited ${status}: ${stderr}`);
+    if (status !== 0 && stderr.length > 0) throw new Error(`${args.join(' ')} exited ${status}: ${stderr}`);
     return performance.now() - started;
   });
   return median(samples);
+}
+
+export async function written(file) {
+  for (let waited = 0; !statSync(file, { throwIfNoEntry: false })?.size; waited += 10) {
+    if (waited > 30_000) throw new Error(`${file} was never written.`);
+    await sleep(10);
+  }
 }
 
 /** A packed repository of 2 KB text files, twenty to a folder and twenty folders to a parent. */

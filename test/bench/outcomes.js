@@ -1,5 +1,4 @@
 // The same scripted makers under Donewhen's defaults and under `until CHECK; do MAKER; done` with a cap of ten rounds.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -7,6 +6,7 @@ import { BROKEN, failing, fix, SUITE, skip } from '../core/run/project.js';
 import { isPidAlive } from '../support/programs.js';
 import { readText, scratchFolder } from '../support/scratch.js';
 import { scriptedLoop } from '../support/scripted-loop.js';
+import { written } from './measure.js';
 
 const ROUNDS = 10;
 const COST = 0.4;
@@ -68,8 +68,7 @@ async function survivors(drive, isGroup) {
   const notes = scratchFolder();
   const child = (name) => `sh -c 'echo $$ > ${notes}/${name}; exec sleep 60'`;
   const running = drive(scriptedLoop({ ...project, turns: [{ shell: `setsid ${child('own')} & ${child('plain')}` }] }));
-  while (!['own', 'plain'].every((name) => existsSync(join(notes, name)))) await sleep(20);
-  await sleep(100);
+  await Promise.all(['own', 'plain'].map((name) => written(join(notes, name))));
   process.kill(isGroup ? -running.pid : running.pid, 'SIGINT');
   await running;
   await sleep(500);

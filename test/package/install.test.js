@@ -58,8 +58,6 @@ describe('the .vsix', () => {
   test('holds what the extension starts and names, no source, and under 1 MB', () => {
     const named = JSON.stringify(manifest).match(/\b(media|dist)\/[\w./-]+/g);
     const started = [
-      'dist/main.js',
-      'dist/reading.js',
       'dist/webview.js',
       'dist/webview.css',
       'media/sample/.donewhen/sample.yaml',

@@ -1,5 +1,5 @@
 import { clip } from '../model/format.ts';
-import { toLines } from './lines.ts';
+import { outerLines } from './lines.ts';
 
 const MOST_LINES = 30;
 const FROM_FIRST_ERROR = 18;
@@ -11,7 +11,7 @@ const CHATTER =
 
 /** The telling lines of a failed command: the first error, which is most often the cause, and the end. */
 export function excerpt(output: string): string {
-  const lines = toLines(output).filter((line, index, all) => line && line !== all[index - 1] && !CHATTER.test(line));
+  const lines = outerLines(output).filter((line, index, all) => line && line !== all[index - 1] && !CHATTER.test(line));
   return choose(lines)
     .map((line) => clip(line, LINE_LENGTH))
     .join('\n');

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { toLines } from './lines.ts';
+import { outerLines } from './lines.ts';
 
 /** What differs between two runs that went the same way. Other numbers stay: `got 3` and `got 4` are different news. */
 const NOISE = [
@@ -16,7 +16,7 @@ const NOISE = [
 
 /** A hash of what the output says, whatever its times, addresses, line numbers, temporary paths and order of lines. */
 export function fingerprint(output: string): string {
-  const lines = toLines(output).filter(Boolean).map(withoutNoise).sort();
+  const lines = outerLines(output).filter(Boolean).map(withoutNoise).sort();
   return createHash('sha256').update(lines.join('\n')).digest('hex').slice(0, 16);
 }
 

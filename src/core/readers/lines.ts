@@ -1,6 +1,7 @@
 import stripAnsi from 'strip-ansi';
 
 const LONGEST_LINE = 1000;
+const END = 512 * 1024;
 
 /**
  * The lines as a terminal would show them. A very long one keeps its two ends, which is where runners put a verdict,
@@ -15,6 +16,11 @@ export function toLines(output: string): string[] {
       const line = raw.trimEnd();
       return stripAnsi(shorten(line.slice(line.lastIndexOf('\r') + 1))).trimEnd();
     });
+}
+
+/** The lines at both ends of a flood, for those who want its gist rather than every result in it. */
+export function outerLines(output: string): string[] {
+  return toLines(output.length > 2 * END ? `${output.slice(0, END)}\n${output.slice(-END)}` : output);
 }
 
 export function indentOf(line: string): number {
