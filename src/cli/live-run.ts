@@ -19,7 +19,7 @@ export async function showRun(options: LiveOptions, start: (wiring: Wiring) => P
   if (runId && existsSync(journalFile(runFolder(root, runId)))) {
     throw new Refusal('usage', `There is already a run with the id ${runId}.`);
   }
-  const view = json ? jsonView() : textView({ holdBack: interactive });
+  const view = json ? jsonView() : textView();
   const state = await start({ self, runId, interactive, signal: cancelSignal(), ...view });
   if (!state.ending) throw new Error(`Run ${state.info.runId} returned without an ending.`);
   await appendStepSummary(state);

@@ -1,5 +1,7 @@
 const argv = process.argv.slice(2);
 
-// The reaper starts beside every run and then only waits, so it loads nothing of the command line.
+// The reaper starts beside every run and the hook around every tool, so they load nothing of the command line.
 if (argv[0] === '_reap') void import('../core/drivers/reaper.ts').then(({ reap }) => reap(argv.slice(1)));
+else if (argv[0] === '_hook')
+  void import('../core/drivers/stop-hook/hook.ts').then(({ answerHook }) => answerHook(argv.slice(1)));
 else void import('./program.ts').then(({ runProgram }) => runProgram(argv));

@@ -6,19 +6,12 @@ type RunView = Required<Listeners>;
 
 const PUBLIC_EVENTS = new Set(['run.started', 'turn.started', 'check.ended', 'turn.ended', 'run.ended']);
 
-/** With `holdBack`, the turns are printed only at the end, because until then the agent has the terminal. */
-export function textView({ holdBack = false } = {}): RunView {
+export function textView(): RunView {
   const renderer = createRenderer({ ...screen, surface: 'shell' });
-  let unprinted = '';
   return {
-    onEvent(event, state) {
-      unprinted += renderer.event(event, state);
-      if (holdBack && state.turns.length > 0 && !state.ending) return;
-      print(unprinted);
-      unprinted = '';
-    },
+    onEvent: (event, state) => print(renderer.event(event, state)),
     onActivity(activity) {
-      if (!holdBack && !isReaderBehind()) print(renderer.activity(activity));
+      if (!isReaderBehind()) print(renderer.activity(activity));
     },
   };
 }

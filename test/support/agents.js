@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from './scratch.js';
+import { scratchFolder, writeFiles } from './scratch.js';
 import { installTools, projectRoot } from './tools.js';
 
 const KEY = 'made-up-key';
@@ -105,4 +105,14 @@ export function agentEnv({ url }, ...names) {
   });
   const settings = names.map((name) => SETTINGS[name](url));
   return Object.assign({ DONEWHEN_AGENT_PATH: scratchFolder(Object.fromEntries(launchers)) }, ...settings);
+}
+
+/** Answers beforehand what interactive Claude Code asks on its first start in `folder`. */
+export function onboardClaude({ CLAUDE_CONFIG_DIR }, folder) {
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [KEY], rejected: [] },
+    projects: { [folder]: { hasTrustDialogAccepted: true } },
+  };
+  writeFiles(CLAUDE_CONFIG_DIR, { '.claude.json': JSON.stringify(answers) });
 }

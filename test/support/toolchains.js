@@ -5,6 +5,7 @@ const PROBES = {
   rust: ['cargo', '--version'],
   clippy: ['cargo', 'clippy', '--version'],
   go: ['go', 'version'],
+  tmux: ['tmux', '-V'],
   make: ['make', '--version'],
   ruff: ['ruff', '--version'],
   mypy: ['mypy', '--version'],

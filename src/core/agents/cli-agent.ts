@@ -46,7 +46,8 @@ function asChecker({ checksFromOutside }: AgentCli, request: AgentRequest): Agen
   };
 }
 
-function withOwnFaults({ title, howToLogIn }: AgentCli, report: Reporter): Reporter {
+/** Words each fault with the agent's name, and how to log in where that is the cause. */
+export function withOwnFaults({ title, howToLogIn }: AgentCli, report: Reporter): Reporter {
   return {
     ...report,
     fault(fault) {

@@ -2,6 +2,7 @@ import { findRoot } from '../git/root.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
 import { checkFirst } from '../run/check/first.ts';
+import type { Crew } from '../run/crew.ts';
 import type { Decision } from '../run/decide.ts';
 import { loopUntilDecided } from '../run/loop.ts';
 import type { Listeners } from '../run/recorder.ts';
@@ -12,18 +13,23 @@ import { afterwards } from './start/afterwards.ts';
 import { endRun, faultDecision } from './start/end.ts';
 import { freezeLoop } from './start/frozen-loop.ts';
 import { hireCrew, withRun } from './start/open.ts';
-import type { StartOptions } from './start/options.ts';
+import type { PlacedOptions, StartOptions } from './start/options.ts';
 import { runSetup } from './start/setup.ts';
 
 /** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */
 export async function startRun(options: StartOptions): Promise<RunState> {
-  const { root } = findRoot(options.folder);
-  const runId = options.runId ?? newRunId();
-  const crew = await hireCrew(options, root);
+  const placed = { ...options, root: findRoot(options.folder).root, runId: options.runId ?? newRunId() };
+  if (!options.interactive) return conduct(placed, await hireCrew(options, placed.root));
+  const { runInteractively } = await import('./stop-hook/interactive.ts');
+  return runInteractively(placed, conduct);
+}
+
+function conduct(options: PlacedOptions, crew: Crew): Promise<RunState> {
+  const { root, runId } = options;
   const listening = new AbortController();
   const onEvent: Listeners['onEvent'] = (...news) => void (listening.signal.aborted || options.onEvent?.(...news));
 
-  return withRun({ ...options, onEvent, root, runId, crew, runFolder: runFolder(root, runId) }, async (run) => {
+  return withRun({ ...options, onEvent, crew, runFolder: runFolder(root, runId) }, async (run) => {
     let decision: Decision;
     try {
       decision = await work(run, options);

@@ -72,6 +72,8 @@ export interface AgentFault {
   kind: 'auth' | 'billing' | 'rate-limit' | 'overload' | 'crash';
   /** The cause, and what to do about it. */
   message: string;
+  /** A crash after which there can be no other turn. */
+  final?: boolean;
   /** ISO time. */
   resetsAt?: string;
 }

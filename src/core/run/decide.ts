@@ -62,8 +62,8 @@ function noVerdict(check: Check | null): Decision | undefined {
 
 /** A rate limit only gets this far once waiting for it has been given up. */
 function fatalFault({ fault }: Pick<MakerOutcome, 'fault'> = {}): Decision | undefined {
-  if (!fault || fault.kind === 'crash') return undefined;
-  const reason = fault.kind === 'auth' || fault.kind === 'billing' ? 'agent-error' : 'quota';
+  if (!fault || (fault.kind === 'crash' && !fault.final)) return undefined;
+  const reason = fault.kind === 'rate-limit' || fault.kind === 'overload' ? 'quota' : 'agent-error';
   return { outcome: 'stopped', reason, detail: fault.message, resetsAt: fault.resetsAt };
 }
 

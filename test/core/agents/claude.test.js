@@ -1,23 +1,17 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { transcriptSpend } from '../../../src/core/agents/claude/usage.ts';
 import { scratchEnv } from '../../support/cli.js';
 import { edit, fail, say, shell, tool } from '../../support/model/steps.js';
 import { readText, scratchFolder } from '../../support/scratch.js';
 import { BUG, FIX, invoke, scripted } from './harness.js';
 
 describe('the real Claude Code', () => {
-  test('has its sub-agents counted, live and in its transcript', async () => {
+  test('has its sub-agents counted', async () => {
     const delegate = tool('Agent', { description: 'Look', prompt: 'Look around.', subagent_type: 'general-purpose' });
     const agent = await scripted('claude', { maker: [delegate, shell('node test.js'), say('Seen.'), say('Done.')] });
-    const { spend, session } = await agent.invoke({ model: 'claude-sonnet-4-6' });
+    const { spend } = await agent.invoke({ model: 'claude-sonnet-4-6' });
     expect(agent.billed()).toBe(4);
     expect(spend).toEqual({ costUsd: 0.111, costBasis: 'reported', tokens: 98_000 });
-
-    const projects = join(agent.env.CLAUDE_CONFIG_DIR, 'projects');
-    const transcript = join(projects, readdirSync(projects)[0], `${session.id}.jsonl`);
-    expect(await transcriptSpend(transcript)).toEqual({ ...spend, costBasis: 'estimated' });
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import type { AgentFault } from '../../model/events.ts';
 import type { Reporter } from '../conversation.ts';
 import { describeInput, dispatch, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
@@ -11,7 +12,12 @@ const STATUSES = new Map([
   ['billing_error', 402],
   ['rate_limit', 429],
   ['server_error', 500],
+  ['overloaded', 529],
 ]);
+
+export function faultForError(code: string, status: number | undefined, message: string, waitMs?: number): AgentFault {
+  return faultForStatus(STATUSES.get(code) ?? status, message, waitMs);
+}
 
 export function claudeEvents(control: Control, metering: Metering, report: Reporter): Handlers {
   const commands = new Map<string, string>();
@@ -19,7 +25,7 @@ export function claudeEvents(control: Control, metering: Metering, report: Repor
   let resetsAtMs: number | undefined;
 
   const fault = (code: string, status: number | undefined, message: string, waitMs?: number) =>
-    faultForStatus(STATUSES.get(code) ?? status, message, resetsAtMs ? resetsAtMs - Date.now() : waitMs);
+    faultForError(code, status, message, resetsAtMs ? resetsAtMs - Date.now() : waitMs);
 
   const system: Handlers = {
     init(event) {

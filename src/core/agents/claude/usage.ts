@@ -1,28 +1,5 @@
-import type { Spend } from '../../model/spend.ts';
-import { amountAt, entriesAt, textAt, valueAt } from '../json.ts';
-import { followRecords, pathsIn } from '../side-files.ts';
-import { createMeter } from '../spend/meter.ts';
-import { loadPricer } from '../spend/prices.ts';
-import type { Prices, Tokens, Usage } from '../spend/usage.ts';
-
-/** What a conversation has cost so far, sub-agents included. A transcript has no dollars, so this is an estimate. */
-export async function transcriptSpend(
-  transcript: string,
-  prices?: Prices,
-  onNotice = (_text: string) => {},
-): Promise<Spend> {
-  const meter = createMeter({ prices, onNotice, onSpend() {} }, await loadPricer(prices));
-  const subagents = pathsIn(transcript.replace(/\.jsonl$/, '/subagents')).filter((path) => path.endsWith('.jsonl'));
-  // A message is written once for each of its blocks.
-  const usages = new Map<string, Usage>();
-  const take = (record: unknown) => {
-    const tokens = apiTokens(valueAt(record, 'message.usage'));
-    if (tokens) usages.set(textAt(record, 'message.id'), { model: textAt(record, 'message.model'), tokens });
-  };
-  for (const path of [transcript, ...subagents]) followRecords(path, take)();
-  if (usages.size > 0) meter.total([...usages.values()]);
-  return meter.spend();
-}
+import { amountAt, entriesAt, textAt } from '../json.ts';
+import type { Tokens, Usage } from '../spend/usage.ts';
 
 /** A `usage` object of the Messages API. */
 export function apiTokens(usage: unknown): Tokens | undefined {

@@ -22,3 +22,8 @@ export interface StartOptions extends Wiring {
   /** Check the files as they are, with no maker and no turn. */
   checkOnly?: boolean;
 }
+
+export interface PlacedOptions extends StartOptions {
+  root: string;
+  runId: string;
+}

@@ -1,0 +1,72 @@
+import { apiTokens } from '../../agents/claude/usage.ts';
+import type { Reporter } from '../../agents/conversation.ts';
+import { describeInput, dispatch, type Handlers } from '../../agents/events.ts';
+import { listAt, textAt, valueAt } from '../../agents/json.ts';
+import { followRecords, pathsIn } from '../../agents/side-files.ts';
+
+export type TranscriptReader = Pick<Reporter, 'response' | 'said' | 'toolStarted' | 'toolEnded'>;
+
+/** What Claude Code writes down of its conversations, sub-agents included. It has tokens, and no dollars. */
+export interface Transcripts {
+  add(path: string): void;
+  /** Reports what is new, and returns how many responses the main agent has added. */
+  read(reader: TranscriptReader): number;
+}
+
+/** A conversation that is resumed or forked brings its past along, so what is older than `sinceMs` is passed over. */
+export function followTranscripts(sinceMs: number): Transcripts {
+  const conversations = new Set<string>();
+  const followers = new Map<string, () => void>();
+  const readerOf = new Map<string, TranscriptReader>();
+  const news: { record: unknown; isMain: boolean }[] = [];
+
+  const follow = (path: string, isMain: boolean) => {
+    if (followers.has(path)) return;
+    followers.set(
+      path,
+      followRecords(path, (record) => news.push({ record, isMain })),
+    );
+  };
+
+  return {
+    add(path) {
+      conversations.add(path);
+      follow(path, true);
+    },
+    read(reader) {
+      for (const path of conversations) for (const each of subagentsOf(path)) follow(each, false);
+      for (const readOn of followers.values()) readOn();
+
+      let responses = 0;
+      for (const { record, isMain } of news.splice(0)) {
+        if (Date.parse(textAt(record, 'timestamp')) < sinceMs || valueAt(record, 'isApiErrorMessage')) continue;
+        const id = textAt(record, 'message.id');
+        const tokens = apiTokens(valueAt(record, 'message.usage'));
+        if (tokens && isMain && !readerOf.has(id)) responses++;
+        // A response is written once for each of its blocks, and is paid for by the turn that first saw it.
+        if (tokens && (readerOf.get(id) ?? reader) === reader) {
+          readerOf.set(id, reader);
+          reader.response(id, { model: textAt(record, 'message.model'), tokens });
+        }
+        const blocks = blockHandlers(reader, isMain);
+        for (const block of listAt(record, 'message.content')) dispatch(blocks[textAt(record, 'type')] ?? {}, block);
+      }
+      return responses;
+    },
+  };
+}
+
+function subagentsOf(transcript: string): string[] {
+  return pathsIn(transcript.replace(/\.jsonl$/, '/subagents')).filter((path) => path.endsWith('.jsonl'));
+}
+
+function blockHandlers(reader: TranscriptReader, isMain: boolean): Record<string, Handlers> {
+  return {
+    assistant: {
+      text: (block) => isMain && reader.said(textAt(block, 'text')),
+      tool_use: (block) =>
+        reader.toolStarted(textAt(block, 'id'), textAt(block, 'name'), describeInput(valueAt(block, 'input'))),
+    },
+    user: { tool_result: (block) => reader.toolEnded(textAt(block, 'tool_use_id')) },
+  };
+}

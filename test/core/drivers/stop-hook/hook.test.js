@@ -1,0 +1,82 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { openMailbox } from '../../../../src/core/drivers/stop-hook/mailbox.ts';
+import { followTranscripts } from '../../../../src/core/drivers/stop-hook/transcripts.ts';
+import { cliPath } from '../../../support/cli.js';
+import { scratchFolder, writeFiles } from '../../../support/scratch.js';
+import { scriptedLoop } from '../../../support/scripted-loop.js';
+import { eventually } from './terminal.js';
+
+const STOP = JSON.stringify({ hook_event_name: 'Stop', last_assistant_message: 'Fertig ✓' });
+const LETS_GO = { exitCode: 0, stdout: '{}', stderr: '' };
+const hook = (input, ...args) => execa(process.execPath, [cliPath, '_hook', ...args], { input, reject: false });
+const firstCall = (mailbox) => eventually(() => mailbox.waiting()[0].event && mailbox.waiting()[0]);
+
+describe('the hook', () => {
+  test("prints the runner's answer, also one that is its last", async () => {
+    const mailbox = openMailbox(scratchFolder());
+    const result = hook(STOP, mailbox.folder);
+    const call = await firstCall(mailbox);
+    expect(call).toMatchObject({ event: 'Stop', message: 'Fertig ✓' });
+    const answer = { decision: 'block', reason: 'é'.repeat(300_000) };
+    call.answer(answer);
+    mailbox.close();
+    expect(await result).toMatchObject({ exitCode: 0, stdout: JSON.stringify(answer) });
+  });
+
+  test.each([
+    ['no input', '', () => [openMailbox(scratchFolder()).folder]],
+    ['input that is not JSON', '{"hook', () => [openMailbox(scratchFolder()).folder]],
+    ['no folder named', STOP, () => []],
+    ['a folder that is gone', STOP, () => [join(scratchFolder(), 'gone')]],
+    ['a damaged folder', STOP, () => [scratchFolder({ 'runner.json': '{"pid":' })]],
+  ])('lets the agent go with %s', async (_name, input, args) => {
+    expect(await hook(input, ...args())).toMatchObject(LETS_GO);
+  });
+
+  test('lets the agent go when the runner dies under it', async () => {
+    const runner = execa(process.execPath, ['-e', 'setTimeout(() => {}, 100_000)'], { reject: false });
+    const mailbox = openMailbox(scratchFolder());
+    writeFiles(mailbox.folder, { 'runner.json': JSON.stringify({ pid: runner.pid }) });
+    const result = hook(STOP, mailbox.folder);
+    await firstCall(mailbox);
+    runner.kill('SIGKILL');
+    expect(await result).toMatchObject(LETS_GO);
+  });
+});
+
+test('a response is paid for once, and never one from before the run', () => {
+  const path = join(scratchFolder(), 'conversation.jsonl');
+  const write = (id, timestamp = '2030-01-02') => {
+    const message = { id, usage: { output_tokens: 5 }, content: [null, 7] };
+    appendFileSync(path, `${JSON.stringify({ type: 'assistant', timestamp, message })}\nnot JSON\nnull\n`);
+  };
+  const transcripts = followTranscripts(Date.parse('2030-01-01'));
+  const paidInNextTurn = () => {
+    const ids = new Set();
+    transcripts.add(path);
+    transcripts.read({ response: (id) => ids.add(id) });
+    return [...ids];
+  };
+  expect(paidInNextTurn()).toEqual([]);
+  write('resumed', '2029-12-31');
+  write('first');
+  expect(paidInNextTurn()).toEqual(['first']);
+  write('first');
+  write('second');
+  expect(paidInNextTurn()).toEqual(['second']);
+});
+
+test.each([
+  [[], "this loop's maker is a command. Add --agent claude"],
+  [['--agent', 'codex'], "this loop's maker is codex"],
+  [['--agent', 'claude', '--worktree'], 'Do without the worktree'],
+  [['--agent', 'claude'], 'needs a terminal'],
+])('--interactive with %j is refused, and no run is recorded', async (flags, message) => {
+  const { donewhen } = scriptedLoop({ done: ['false'] });
+  const refused = await donewhen('run', 'loop', '--interactive', ...flags);
+  expect(refused).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(JSON.parse((await donewhen('history', '--json')).stdout)).toEqual([]);
+});
