@@ -54,7 +54,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await editor.row('sum.js').click();
     await expect(editor.page.locator('.monaco-diff-editor .editor.modified')).toContainText('=> a + b');
     await editor.status.click();
-    await expect(editor.webview.getByText('Every condition holds')).toBeVisible();
+    await expect(editor.webview.getByText('Every condition holds after 2 turns')).toBeVisible();
     await expect(editor.status).toBeHidden();
   });
 
