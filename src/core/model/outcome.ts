@@ -134,7 +134,7 @@ export function exitCodeFor({ outcome, reason }: Verdict): number {
 
 function describeUnmet(state: RunState): string {
   const check = lastCheck(state);
-  const unmet = check?.conditions.find(({ status }) => status === 'fails' || status === 'error');
+  const unmet = check?.conditions.find(({ status }) => status === 'fails');
   if (!unmet) return blockingFinding(check) ? ', and the pass was not accepted' : '';
   const names = unmet.failures.map((failure) => clip(failure.name, 80));
   if (names.length === 0) return `, and ${unmet.name} still fails (${unmet.summary})`;

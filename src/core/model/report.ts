@@ -37,7 +37,7 @@ export const STATUS_WORDS = {
   error: 'Could not be checked',
 };
 
-const CUTS: Record<Cut, string> = {
+export const CUTS: Record<Cut, string> = {
   cost: 'at the cost cap',
   tokens: 'at the token cap',
   steps: 'at the cap on tool calls',

@@ -1,5 +1,5 @@
 import type { Check } from './check.ts';
-import type { Ending, Item, MakerOutcome, RunEvent, RunInfo, TurnOutcome, Wait } from './events.ts';
+import type { Ending, Item, MakerOutcome, Role, RunEvent, RunInfo, TurnOutcome, Wait } from './events.ts';
 import { type Spend, totalSpend } from './spend.ts';
 
 export interface Turn {
@@ -29,7 +29,8 @@ export interface RunState {
   inherited: string[];
   firstCheck: Check | null;
   turns: Turn[];
-  invocations: (Spend & { turn: number })[];
+  /** `firstUsd` is the first sum that one reported: about what it costs to start it at all. */
+  invocations: (Spend & { turn: number; by: Role; firstUsd: number | null })[];
   spend: Spend;
   stall: number;
   workMs: number;
@@ -112,9 +113,10 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
       return { phase: 'making', turns: [...state.turns, turn] };
     }
     case 'spend': {
-      const { turn, costUsd, costBasis, tokens } = fact;
+      const { turn, by, costUsd, costBasis, tokens } = fact;
       const invocations = [...state.invocations];
-      invocations[Math.min(fact.invocation, invocations.length)] = { turn, costUsd, costBasis, tokens };
+      const nth = Math.min(fact.invocation, invocations.length);
+      invocations[nth] = { turn, by, costUsd, costBasis, tokens, firstUsd: invocations[nth]?.firstUsd || costUsd };
       const spend = totalSpend(invocations.filter((invocation) => invocation.turn === turn));
       return { invocations, spend: totalSpend(invocations), turns: inTurn(turn, { spend }) };
     }

@@ -1,7 +1,7 @@
 import { blockingFinding, type Check, type Finding, type FindingKind } from '../model/check.ts';
 import type { Ending, MakerOutcome, Verdict } from '../model/events.ts';
 import { lastCheck, type RunState, type Turn } from '../model/state.ts';
-import { remainingFor } from './budget.ts';
+import { canAffordTurn, remainingFor } from './budget.ts';
 
 export type Decision = Verdict & Pick<Ending, 'detail' | 'resetsAt'>;
 
@@ -92,7 +92,7 @@ function capReached(state: RunState, { outOfTime }: Pressure): Decision | null {
   const left = remainingFor('maker', state);
   const reached = [
     ['unproven', caps.turns === 0],
-    ['cost-cap', cut === 'cost' || left.costUsd <= 0],
+    ['cost-cap', cut === 'cost' || !canAffordTurn(state)],
     ['token-cap', cut === 'tokens' || (left.tokens ?? 1) <= 0],
     ['time-cap', outOfTime],
     ['stalled', state.stall >= caps.stall],

@@ -2,21 +2,12 @@ import { diffParts } from '../../checker/diff-parts.ts';
 import { type Ask, judgeStatement, noVerdict, reviewPass } from '../../checker/review.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import type { Examination } from '../../guard/examine.ts';
-import type { Cut } from '../../model/events.ts';
+import { CUTS } from '../../model/report.ts';
 import type { Member } from '../crew.ts';
 import { invoke } from '../invoke.ts';
 import type { Run } from '../run.ts';
 
 const OUTPUT_CHARACTERS = 3000;
-
-const CUTS: Record<Cut, string> = {
-  cost: 'the budget had no room for it.',
-  tokens: 'the token cap had no room for it.',
-  steps: 'it took too many steps.',
-  'turn-time': 'it took too long.',
-  silence: 'it fell silent.',
-  stop: 'the run was stopped.',
-};
 
 /** Once nothing else stands in the way, the checker judges the statements and then the diff. It can only take a pass away. */
 export async function review(run: Run, turn: number, examined: Examination): Promise<Examination> {
@@ -70,7 +61,11 @@ function asker(run: Run, turn: number, member: Member): Ask {
       const { verdict, cut, fault } = await invoke(run, { role: 'checker', member, turn, prompt });
       if (verdict) return verdict;
       if (attempt === 1 && !cut && (!fault || fault.kind === 'crash')) continue;
-      return { problem: fault?.message ?? (cut ? CUTS[cut] : 'twice it ended without one.'), cut, fault };
+      return {
+        problem: fault?.message ?? (cut ? `it was cut short ${CUTS[cut]}.` : 'twice it ended without one.'),
+        cut,
+        fault,
+      };
     }
   };
 }

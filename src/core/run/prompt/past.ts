@@ -1,19 +1,10 @@
 import { blockingFinding } from '../../model/check.ts';
-import type { Cut } from '../../model/events.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
 import { outcomeTitle } from '../../model/outcome.ts';
+import { CUTS } from '../../model/report.ts';
 import type { RunState, Turn } from '../../model/state.ts';
 
 const MOST_TURNS = 8;
-
-const CUTS: Record<Cut, string> = {
-  cost: 'the budget ran out',
-  tokens: 'the tokens ran out',
-  steps: 'it took too many steps',
-  'turn-time': 'it took too long',
-  silence: 'it fell silent',
-  stop: 'the run was stopped',
-};
 
 /** What the latest turns tried and what came of it, without their failures, which are out of date. */
 export function describeTurns(turns: readonly Turn[]): string {
@@ -36,7 +27,7 @@ function describeTurn({ number, maker, outcome, check }: Turn): string {
   const paths = maker?.changes.files.map(({ path }) => path) ?? [];
   const parts = [
     `- Turn ${number} changed ${paths.length > 0 ? listSome(paths, 6) : 'nothing'}.`,
-    maker?.cut && `It was cut short: ${CUTS[maker.cut]}.`,
+    maker?.cut && `It was cut short ${CUTS[maker.cut]}.`,
     maker?.denied.length && `It was not allowed to run: ${clip(maker.denied.join('; '), 200)}.`,
     outcome && `Result: ${outcome.summary}${blockingFinding(check) ? ', and its pass was refused' : ''}.`,
     maker?.message.trim() && `It said: ${JSON.stringify(clip(maker.message.replace(/\s+/g, ' ').trim(), 700))}`,
