@@ -43,7 +43,6 @@ try {
 async function runSample(editor) {
   await editor.showSideBar();
   await editor.command('Donewhen: Run Loop');
-  await editor.pick('sample');
   await expect(editor.status).toContainText('Done');
   await editor.command('Donewhen: Open Report');
   await expect(editor.webview.getByRole('heading', { level: 1 })).toHaveText('Done');

@@ -45,13 +45,16 @@ async function runLongLoop() {
 
 /** In each page and frame: from its creation until it is scrolled to the diff's end and highlighted lines are drawn. */
 function notePaint() {
-  if (window === top && location.protocol !== 'file:') return;
-  window.painted = new Promise((resolve) => {
-    requestAnimationFrame(function look() {
-      if (document.querySelector('ins .hljs-keyword')) return setTimeout(() => resolve(performance.now()));
-      if (document.querySelector('.diff')) scrollTo(0, document.body.scrollHeight);
-      requestAnimationFrame(look);
-    });
+  if (location.protocol !== 'file:' && !window.frameElement) return;
+  // A timer, because the editor rewrites the frame's document, and frame callbacks belong to the document.
+  window.painted = new Promise((resolve, reject) => {
+    const looking = setInterval(() => {
+      if (document.querySelector('ins .hljs-keyword')) {
+        clearInterval(looking);
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+      } else if (document.querySelector('.diff')) scrollTo(0, document.body.scrollHeight);
+    }, 10);
+    setTimeout(reject, 20_000, new Error('Nothing was painted'));
   });
 }
 

@@ -65,7 +65,11 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
   await test.step('a denial offers to allow the command, or to re-plan', async () => {
     process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
     const run = await recordRun(editor.folder);
-    await run.turn({ denied: ['npm install'], progress: 'none' });
+    await run.turn({
+      files: { 'long.js': `${'let line;\n'.repeat(5000)}let last;\n` },
+      denied: ['npm install'],
+      progress: 'none',
+    });
     await run.end('blocked', 'permission', { detail: 'npm install' });
     report = await openReport(editor, 'Blocked: permission needed');
     await report.press('Allow and Continue');
@@ -73,5 +77,13 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
     await editor.press(editor.dialog, 'Cancel');
     await report.press('Re-plan');
     await expect(editor.quickInput).toContainText('a different approach');
+    await editor.page.keyboard.press('Escape');
+  });
+
+  await test.step('a long diff is drawn as it is scrolled to', async () => {
+    await expect(report.region('Diff of the whole run')).toContainText('long.js');
+    await report.page.getByRole('button', { name: 'About this run' }).focus();
+    await expect(report.page.getByRole('insertion').last()).toHaveText('let last;');
+    expect(await report.page.getByRole('insertion').count()).toBeLessThan(500);
   });
 });
