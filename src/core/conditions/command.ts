@@ -35,10 +35,18 @@ export function judgeCommand(
   if (found && found.count > 0) {
     const summary = `${plural(found.count, 'problem')}${found.aborted ? ', and it stopped early' : ''}`;
     const score = found.aborted ? undefined : -found.count;
-    return { ...ran, status: 'fails', summary, failures: found.problems, failing: found.count, score };
+    return {
+      ...ran,
+      status: 'fails',
+      summary,
+      failures: found.problems,
+      failing: found.count,
+      score,
+      tool: found.tool,
+    };
   }
   const exit = execution.exitCode === null ? 'was killed' : `exits ${execution.exitCode}`;
-  return { ...ran, status: 'fails', summary: tests ? `${exit} (${describeTests(tests)})` : exit };
+  return { ...ran, status: 'fails', summary: tests?.passed ? `${exit} after ${describeTests(tests)}` : exit };
 }
 
 /** Launchers that are there, and find nothing to launch, exit as a failing check would. */

@@ -48,6 +48,8 @@ export interface Evaluation {
   failing?: number;
   /** How near the condition is to holding, where that can be measured. Higher is better; a new best is progress. */
   score?: number;
+  /** The linter or compiler whose problems the score counts. */
+  tool?: string;
   tests?: TestReport;
   execution?: Execution;
   /** The command exited 0, and the condition fails only for want of proof that its tests ran. */

@@ -5,7 +5,7 @@ import type { RunState } from '../model/state.ts';
 import type { Checklist } from './checklist/checklist.ts';
 import type { Control } from './control.ts';
 import type { Crew } from './crew.ts';
-import type { Best } from './progress.ts';
+import type { Best } from './progress/marks.ts';
 import type { Recorder } from './recorder.ts';
 
 /** All that a live run holds. What others need to know of it is in the journal, as `record.state`. */

@@ -86,11 +86,13 @@ function toRun(lines: string[], document: Document): TestRun {
   const { points, totals } = document;
   const isNode = totals?.has('duration_ms') || points.some(({ point }) => point.fields.has('duration_ms'));
   const run = { ...newRun(isNode ? 'node:test' : 'TAP', document.start), end: document.end };
+  // Tape prints its plan and totals last. A run that was cut short must name its tests as a whole one does.
+  const isTape = !isNode && (totals || (document.hasVersion && document.planned === undefined));
   const crashed: Point[] = [];
   for (const [position, { point, path, section }] of points.entries()) {
     const isParent = (points[position - 1]?.point.indent ?? 0) > point.indent;
     // Tape's points are assertions, named "should be equal"; the comment above them names the test.
-    const name = (totals && !isNode && section ? [section, ...path] : path).join(' > ');
+    const name = (isTape && section ? [section, ...path] : path).join(' > ');
     const wholeFile = isNode && !isParent && point.indent === 0 && isFileName(name);
     const isGroup = isNode ? field(point, 'type') === 'suite' : isParent;
     if (point.status === 'failed' && wholeFile) {

@@ -18,7 +18,7 @@ export interface Checked {
   holds: boolean;
   evaluated: Evaluated[];
   findings: Finding[];
-  /** Whether the maker has changed this file, as a condition's output names it; without one, any test file. */
+  /** Whether this turn changed this file, as a condition's output names it; without one, any test file. */
   isEdited(condition: Condition, file?: string): boolean;
   /** The checklist item that this check settled. */
   settled?: { status: Item['status']; summary: string };
@@ -94,8 +94,9 @@ function graceFor(firstCheckMs: number): number {
   return Math.min(10_000 + 4 * firstCheckMs, 10 * 60_000);
 }
 
-async function editedFiles({ guard, files }: Run): Promise<Checked['isEdited']> {
-  const edited = (await guard.snapshots.compare(guard.origin, files.tree)).map(({ path }) => path);
+async function editedFiles({ guard, files, record }: Run): Promise<Checked['isEdited']> {
+  const before = record.state.turns.at(-1)?.before;
+  const edited = before ? (await guard.snapshots.compare(before, files.tree)).map(({ path }) => path) : [];
   const anyTest = edited.some((path) => roleByName(path) === 'test');
   return (condition, file) => {
     if (!file) return anyTest;
