@@ -10,7 +10,7 @@ export interface Span {
 }
 
 /** The bulky parts of a run, which the report page asks for when they come into view. */
-export interface DetailRequests {
+interface DetailRequests {
   diff: Span & { path?: string };
   prompt: { turn: number };
   log: { file: string };
