@@ -142,8 +142,9 @@ export function describeAgent({ name, model, command }: AgentLabel): string {
 }
 
 /** The files that an earlier, unfinished run left, against what they were before it. */
-export function inheritedSpan({ origin, start }: RunState): Span | null {
-  return origin === start ? null : span(origin, start);
+export function inheritedSpan({ origin, start, inherited, checkpoint }: RunState): Span | null {
+  // Once there is a checkpoint the origin has moved on, and no longer says what the files were.
+  return inherited.length > 0 && checkpoint === undefined ? span(origin, start) : null;
 }
 
 function describePhase({ phase, turns }: RunState): string {
