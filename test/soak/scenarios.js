@@ -38,7 +38,7 @@ const fixing = (loop) => ({
 
 const ticking = (loop) => ({
   files: { 'tasks.md': LIST },
-  maker: `case "$item" in *one*) put FIXED one.txt;; *two*) put FIXED two.txt;; esac; cp "$OUT/ALL_TICKED" tasks.md`,
+  maker: `case "$item" in *Make?one*) put FIXED one.txt;; *Make?two*) put FIXED two.txt;; esac; cp "$OUT/ALL_TICKED" tasks.md`,
   loop: { done: [{ checklist: 'tasks.md' }], land: 'commit', caps: { retries: 1 }, ...loop },
   afterNext({ folder, ending }) {
     assert.equal(ending.reason, 'items-parked');

@@ -7,7 +7,7 @@ import type { Decision } from '../run/decide.ts';
 import { loopUntilDecided } from '../run/loop.ts';
 import type { Listeners } from '../run/recorder.ts';
 import type { Run } from '../run/run.ts';
-import { newRunId } from '../store/ids.ts';
+import { nextRunId } from '../store/ids.ts';
 import { runFolder } from '../store/paths.ts';
 import { afterwards } from './start/afterwards.ts';
 import { endRun, faultDecision } from './start/end.ts';
@@ -18,8 +18,9 @@ import { runSetup } from './start/setup.ts';
 
 /** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */
 export async function startRun(options: StartOptions): Promise<RunState> {
-  const placed = { ...options, root: findRoot(options.folder).root, runId: options.runId ?? newRunId() };
-  if (!options.interactive) return conduct(placed, await hireCrew(options, placed.root));
+  const { root } = findRoot(options.folder);
+  const placed = { ...options, root, runId: options.runId ?? nextRunId(root) };
+  if (!options.interactive) return conduct(placed, await hireCrew(options, root));
   const { runInteractively } = await import('./stop-hook/interactive.ts');
   return runInteractively(placed, conduct);
 }
@@ -37,9 +38,10 @@ function conduct(options: PlacedOptions, crew: Crew): Promise<RunState> {
       // The journal says how it ended. For the front end it never began.
       const isRefused = error instanceof Refusal && ['no-command', 'setup-failed'].includes(error.code);
       if (isRefused) listening.abort();
-      await endRun(run, faultDecision(error));
+      await endRun(run, faultDecision(error, run.control.cancelled.aborted));
+      const state = await afterwards(run);
       if (isRefused) throw error;
-      return afterwards(run);
+      return state;
     }
     await endRun(run, decision);
     return afterwards(run);
@@ -47,7 +49,6 @@ function conduct(options: PlacedOptions, crew: Crew): Promise<RunState> {
 }
 
 async function work(run: Run, { loop, note, detected = false }: StartOptions): Promise<Decision> {
-  freezeLoop(run.runFolder, loop);
   if (note) run.record.append({ type: 'note', text: note });
   await runSetup(run);
   await checkFirst(run, detected);

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { pathInRoot } from '../conditions/digest.ts';
 import type { Entries, Snapshot } from '../git/snapshots.ts';
 import { listSome } from '../model/format.ts';
+import { realPath } from '../store/files.ts';
 import type { Run } from './run.ts';
 
 /** Who has been at the files since the last snapshot. `tools` are the checks, and Donewhen itself. */
@@ -37,7 +37,7 @@ export async function snapshot(run: Run, author: Author): Promise<void> {
 
 /** Reads the file at once, since the maker may write to it again before its turn is over. */
 export function noteSaved({ guard, control, files }: Run, absolutePath: string): void {
-  const path = pathInRoot(guard.site.root, realOrSame(absolutePath));
+  const path = pathInRoot(guard.site.root, realPath(absolutePath));
   if (!path || path.split('/').includes('.git') || isIgnored(files, path)) return;
   control.saved.set(
     path,
@@ -50,9 +50,10 @@ export function isIgnored({ ignored }: Snapshot, path: string): boolean {
 }
 
 /** From here on the work is judged as if the files had been this way from the start. */
-async function moveOrigin({ guard, record }: Pick<Run, 'guard' | 'record'>, entries: Entries): Promise<void> {
+async function moveOrigin({ guard, record, touched }: Run, entries: Entries, mustLand = false): Promise<void> {
   guard.origin = await guard.snapshots.overlay(guard.origin, entries);
-  guard.checkpoint = await guard.snapshots.overlay(guard.checkpoint, entries);
+  if (mustLand) for (const path of entries.keys()) touched.add(path);
+  else guard.checkpoint = await guard.snapshots.overlay(guard.checkpoint, entries);
   record.append({ type: 'origin.moved', origin: guard.origin, checkpoint: guard.checkpoint });
 }
 
@@ -60,15 +61,8 @@ async function makeTheirs(run: Run, entries: Entries): Promise<void> {
   if (entries.size === 0) return;
   for (const path of entries.keys())
     if (!run.record.state.theirs.includes(path)) run.record.append({ type: 'file.saved', path });
-  await moveOrigin(run, entries);
+  // A worktree is removed in the end, and their edits there must not go with it.
+  await moveOrigin(run, entries, run.record.state.info.worktree !== null);
   // They may have added or removed tests.
   run.guard.seen = null;
-}
-
-function realOrSame(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }

@@ -18,6 +18,7 @@ const BLOCKED = /^[ \t>*_#`-]*blocked[*_`]*[ \t]*:[*_`]*(?![ \t]*(?:no|none|noth
 /** The maker's part of a turn, ending with a snapshot of what it left. */
 export async function make(run: Run, member: Member, turn: number, item?: ListItem): Promise<MakerOutcome> {
   const started = run.control.workMs();
+  const { snapshots, origin } = run.guard;
   const before = run.files.tree;
   const prompt = run.record.mask(writePrompt(run, member, turn, item));
   makeFolder(turnFolder(run.runFolder, turn));
@@ -26,6 +27,10 @@ export async function make(run: Run, member: Member, turn: number, item?: ListIt
   const { message, cut, fault, denied } = await invoke(run, { role: 'maker', member, turn, prompt });
   const ms = run.control.workMs() - started;
   await snapshot(run, 'maker');
+  // What the person saved meanwhile has moved the origin, and is no part of the maker's changes.
+  const saved = await snapshots.compare(origin, run.guard.origin);
+  const base =
+    saved.length > 0 ? await snapshots.overlay(before, new Map(saved.map(({ path, after }) => [path, after]))) : before;
   return {
     message: message.length > LONGEST_MESSAGE ? `…${message.slice(-LONGEST_MESSAGE)}` : message,
     question: questionIn(message),
@@ -33,7 +38,7 @@ export async function make(run: Run, member: Member, turn: number, item?: ListIt
     fault,
     denied,
     snapshot: run.files.tree,
-    changes: await run.guard.snapshots.summarize(before, run.files.tree),
+    changes: await snapshots.summarize(base, run.files.tree),
     ms,
   };
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { findRoot } from '../../core/git/root.ts';
-import { newRunId } from '../../core/store/ids.ts';
+import { nextRunId } from '../../core/store/ids.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showFailure } from '../commands/failure.ts';
@@ -27,7 +27,8 @@ export class Launcher {
 
   /** Saves the open files and resolves once the run is in its journal. A refusal to start is thrown. */
   async start(args: string[], folder: string): Promise<RunRef> {
-    const run = { root: findRoot(folder).root, runId: newRunId() };
+    const { root } = findRoot(folder);
+    const run = { root, runId: nextRunId(root) };
     const invocation = commandLine([...args, '--run-id', run.runId, '--json'], folder);
     await vscode.workspace.saveAll(false);
 

@@ -1,3 +1,4 @@
+import { explainFullDisk, GitError } from '../../git/command.ts';
 import { scopeFor } from '../../guard/guard.ts';
 import { ownerOf, recordUnfinished, writeUnfinished } from '../../guard/inheritance.ts';
 import { isLoopFile } from '../../guard/originals/classify.ts';
@@ -9,13 +10,14 @@ import type { Decision } from '../../run/decide.ts';
 import { snapshot } from '../../run/files.ts';
 import { landResult } from '../../run/landing.ts';
 import type { Run } from '../../run/run.ts';
+import { postponeHandover } from '../recovery/handover.ts';
 
 /** Hands unproven work on to the next run, lands proven work, and writes `run.ended`, whatever else goes wrong. */
 export async function endRun(run: Run, decision: Decision): Promise<void> {
   const { record, control } = run;
   const particulars = await wrapUp(run, decision).catch((error: Error) => {
     record.notice(`The last snapshot could not be taken or landed: ${error.message}`);
-    return {};
+    return postponeHandover(record.state.info);
   });
   const { info, turns, spend } = record.state;
   // Waiting for a quota uses no turn, even when the wait is given up.
@@ -25,19 +27,23 @@ export async function endRun(run: Run, decision: Decision): Promise<void> {
   record.append({ type: 'run.ended', runId: info.runId, ...decision, ...totals, ...particulars });
 }
 
-export function faultDecision(error: unknown): Decision {
-  if (error instanceof Refusal) return { outcome: 'stopped', reason: 'check-error', detail: error.message };
+/** A full disk or a damaged store stops the check, and is no fault in Donewhen. */
+export function faultDecision(cause: unknown, isCancelled: boolean): Decision {
+  const error = explainFullDisk(cause);
+  if (error instanceof Refusal || error instanceof GitError)
+    return { outcome: 'stopped', reason: isCancelled ? 'cancelled' : 'check-error', detail: error.message };
   const detail = `Donewhen itself failed: ${error instanceof Error ? (error.stack ?? error.message) : error}`;
   return { outcome: 'stopped', reason: 'internal-error', detail };
 }
 
 async function wrapUp(
   run: Run,
-  { outcome, reason }: Decision,
+  { outcome, reason, detail }: Decision,
 ): Promise<Pick<Ending, 'snapshot' | 'changes' | 'landing'>> {
   const { guard, record } = run;
-  // After a fault the maker's last edits may be in no snapshot yet.
-  if (reason === 'check-error' || reason === 'internal-error') await snapshot(run, 'maker').catch(() => {});
+  // After a fault the last edits may be in no snapshot yet. Before any turn they are not the maker's.
+  if (reason === 'check-error' || reason === 'internal-error' || (reason === 'cancelled' && detail))
+    await snapshot(run, record.state.turns.length > 0 ? 'maker' : 'tools');
   const left = run.files.tree;
   const landing = await landResult(run, outcome === 'done');
 

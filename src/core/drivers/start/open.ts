@@ -12,6 +12,7 @@ import { noteSaved } from '../../run/files.ts';
 import { commandsToAllow } from '../../run/permissions.ts';
 import { startRecording } from '../../run/recorder.ts';
 import type { Run } from '../../run/run.ts';
+import { freezeLoop } from './frozen-loop.ts';
 import type { StartOptions } from './options.ts';
 import { refuseMissingCommands } from './preflight.ts';
 import { findStartingPoint, type StartingPoint } from './starting-point.ts';
@@ -61,6 +62,8 @@ async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
   crew.maker?.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...itemConditions], place.folder)));
 
   const info = describeRun(options, place, checklist);
+  // First, so that every run on record can be continued and notified, wherever a kill falls.
+  freezeLoop(runFolder, loop);
   const record = startRecording(
     runFolder,
     info,

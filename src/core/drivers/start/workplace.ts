@@ -1,9 +1,11 @@
 import { join, relative } from 'node:path';
+import { explainFullDisk } from '../../git/command.ts';
 import { openSnapshots, type Snapshots } from '../../git/snapshots.ts';
 import { undoSwap } from '../../git/swap.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { type Reaper, startReaper } from '../reaper.ts';
 import { recover } from '../recover.ts';
+import { completeHandover } from '../recovery/handover.ts';
 
 /** A work tree that is locked, watched by a reaper and open for snapshots. */
 export interface Workplace {
@@ -37,9 +39,14 @@ export async function withWorkplace<T>(options: WorkplaceOptions, work: (place: 
     // One that could not be undone at the time, as on a full disk.
     await undoSwap({ root, workTree });
     const snapshots = await openSnapshots({ root, workTree, runId });
-    return await work({ snapshots, reaper, folder: join(workTree, relative(root, options.folder)) }).finally(
-      snapshots.close,
-    );
+    try {
+      if (workTree === root) await completeHandover(snapshots);
+      return await work({ snapshots, reaper, folder: join(workTree, relative(root, options.folder)) });
+    } finally {
+      await snapshots.close();
+    }
+  } catch (error) {
+    throw explainFullDisk(error);
   } finally {
     if (workTree !== root && !options.keepsWorktree()) await worktrees?.removeWorktree({ root, worktree: workTree });
     await reaper.dismiss();

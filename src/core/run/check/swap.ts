@@ -28,7 +28,13 @@ export function swapFor(run: Run, occasion: Occasion): Trial['evaluateWith'] {
     const outcome = await withFiles(snapshots, writes, () => evaluateAll(conditions, site, occasion));
     if ('skipped' in outcome) throw new FilesMoved(outcome.skipped);
     for (const collision of outcome.collisions) run.record.notice(describeCollision(collision));
+    const { origin } = run.guard;
     await snapshot(run, 'tools');
+    // The person has saved one of these files, so the version that stood in is no longer its original.
+    const saved = (await snapshots.compare(origin, run.guard.origin)).filter((change) =>
+      writes.some(({ path }) => path === change.path),
+    );
+    if (saved.length > 0) throw new FilesMoved(saved.map(({ path }) => ({ path, why: 'changed' })));
     return outcome.value;
   };
 }

@@ -1,4 +1,5 @@
 import type { ListItem } from '../../conditions/checklist/item.ts';
+import { sameEntry, type TreeChange } from '../../git/objects/trees.ts';
 import { writeFiles } from '../../git/write.ts';
 import { undo } from '../../guard/originals/originals.ts';
 import { blockingFinding, type FindingKind } from '../../model/check.ts';
@@ -31,9 +32,10 @@ export async function acceptItem(run: Run, checklist: Checklist, item: ListItem)
 export function reasonToPark({ record, caps, control }: Run, item: ListItem, checked: Checked): string | undefined {
   const turns = record.state.turns.filter((turn) => turn.item === item.id);
   const [blocking] = checked.findings.filter(({ blocks }) => blocks);
-  const { question, cut } = turns.at(-1)?.maker ?? {};
+  const { question, cut, fault } = turns.at(-1)?.maker ?? {};
   // What ends the whole run is not this item's fault, and its edits stay for the run that continues.
-  const runEnds = cut === 'cost' || cut === 'tokens' || control.stopsAfter(0).aborted;
+  const runEnds =
+    cut === 'cost' || cut === 'tokens' || (fault && fault.kind !== 'crash') || control.stopsAfter(0).aborted;
   if (runEnds || blocking?.kind === 'no-verdict') return undefined;
   if (question) return `the maker asks: ${question}`;
 
@@ -60,7 +62,10 @@ export async function parkItem(
 ): Promise<Checked['settled']> {
   const { guard, record } = run;
   const changes = await guard.snapshots.compare(guard.checkpoint, run.files.tree);
-  const writes = changes.filter(({ path }) => run.touched.has(path) && path !== checklist.path).map(undo);
+  const theirs = await guard.snapshots.entries(guard.origin, record.state.theirs);
+  const isMakers = ({ path, after }: TreeChange) =>
+    run.touched.has(path) && !(record.state.theirs.includes(path) && sameEntry(theirs.get(path), after));
+  const writes = changes.filter((change) => isMakers(change) && change.path !== checklist.path).map(undo);
   const { written, skipped } = await writeFiles(guard.snapshots, writes);
   if (skipped.length > 0)
     record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
