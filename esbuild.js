@@ -25,8 +25,7 @@ if (watch) {
   await Promise.all([cli, extension, webview].map(async (bundle) => (await esbuild.context(bundle)).watch()));
 } else {
   const results = await Promise.all([
-    debug ? esbuild.build(cli) : bundleCli(cli),
-    esbuild.build(extension),
+    ...(debug ? [esbuild.build(cli), esbuild.build(extension)] : [bundleCli(cli, extension)]),
     esbuild.build(webview),
   ]);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results.map(({ metafile }) => metafile)));

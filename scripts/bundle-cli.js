@@ -1,12 +1,27 @@
+import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
-/** Builds the command line as chunks, so that each verb loads only its own, and `dist/cli.js`, which loads them. */
-export async function bundleCli(options) {
+/**
+ * Builds the command line as chunks, so that each verb loads only its own, and `dist/cli.js`, which loads them.
+ * The extension shares the chunks: it activates on the few that it needs, and no library is shipped twice.
+ */
+export async function bundleCli(options, extension) {
   const names = { entryNames: 'chunks/[hash]', chunkNames: 'chunks/[hash]' };
-  const result = await build({ ...options, ...names, format: 'esm', splitting: true });
+  const entryPoints = [options.entryPoints.cli, extension.entryPoints.extension];
+  const result = await build({
+    ...options,
+    ...names,
+    entryPoints,
+    external: extension.external,
+    format: 'esm',
+    splitting: true,
+  });
   const chunks = Object.entries(result.metafile.outputs);
-  const [entry] = chunks.find(([, { entryPoint }]) => entryPoint === options.entryPoints.cli);
+  const [entry, extensionEntry] = entryPoints.map(
+    (source) => chunks.find(([, { entryPoint }]) => entryPoint === source)[0],
+  );
+  writeFileSync('dist/extension.cjs', `module.exports = require('./chunks/${basename(extensionEntry)}');\n`);
 
   await Promise.all([
     // esbuild splits only ES modules, and CommonJS loads much faster, so a second pass converts each chunk.

@@ -24,10 +24,11 @@ const COULD_NOT_START = 2;
 /** How to start the bundled command line on the editor's own Node. Everything that runs comes through here. */
 export function commandLine(args: string[], cwd: string): Invocation {
   requireTrust();
+  const { extensionPath } = vscode.extensions.getExtension('donewhen.donewhen') as vscode.Extension<void>;
   const agentPath = vscode.workspace.getConfiguration('donewhen', vscode.Uri.file(cwd)).get('agentPath', '').trim();
   return {
     program: process.execPath,
-    args: [join(__dirname, 'cli.js'), ...args],
+    args: [join(extensionPath, 'dist', 'cli.js'), ...args],
     cwd,
     env: {
       // On the desktop the editor's Node is Electron, which would otherwise open a window.

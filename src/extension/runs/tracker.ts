@@ -29,6 +29,8 @@ export class RunTracker implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly #listChanged = new vscode.EventEmitter<void>();
   readonly #onFolders = vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh());
+  /** Kept until the list changes, since several views ask at once. */
+  #listed?: { limit: number; records: RunRecord[] };
   #pending?: NodeJS.Immediate;
 
   readonly onEvent = this.#event.event;
@@ -55,8 +57,11 @@ export class RunTracker implements vscode.Disposable {
 
   /** Newest first, over every root. */
   history(limit = RECENT): RunRecord[] {
-    const records = [...this.#watched.keys()].flatMap((root) => listRuns(root, { limit }));
-    return records.sort((a, b) => (a.runId < b.runId ? 1 : -1)).slice(0, limit);
+    if (!this.#listed || this.#listed.limit < limit) {
+      const records = [...this.#watched.keys()].flatMap((root) => listRuns(root, { limit }));
+      this.#listed = { limit, records: records.sort((a, b) => (a.runId < b.runId ? 1 : -1)) };
+    }
+    return this.#listed.records.slice(0, limit);
   }
 
   onDidEnd(listener: (state: RunState) => unknown): vscode.Disposable {
@@ -71,21 +76,20 @@ export class RunTracker implements vscode.Disposable {
       this.#watched.delete(root);
     }
     for (const root of roots) {
-      if (!this.#watched.has(root)) this.#watch(root);
-      const brief = listRuns(root, { limit: NEWEST }).filter(({ startedAt }) => startedAt > this.#openedAt);
+      const newest = this.#watched.has(root) ? listRuns(root, { limit: NEWEST }) : [];
+      const brief = newest.filter(({ startedAt }) => startedAt > this.#openedAt);
+      this.#watch(root);
       // A run that holds the lock may yet be refused, and then it never gets a journal.
       const live = [...liveRuns(root)].flatMap((runId) => readRecord(runFolder(root, runId), true) ?? []);
       for (const record of [...live, ...brief]) this.#follow(record);
     }
-    this.#listChanged.fire();
+    this.#listDidChange();
   }
 
   /** Follows a run that is about to start. The function returned gives up on one that never did. */
   expect(run: RunRef): () => void {
-    if (!this.#watched.has(run.root)) {
-      this.#visited.add(run.root);
-      this.#watch(run.root);
-    }
+    if (!this.#watched.has(run.root)) this.#visited.add(run.root);
+    this.#watch(run.root);
     this.#follow(run);
     return () => {
       this.#followed.get(run.runId)?.abort();
@@ -99,7 +103,13 @@ export class RunTracker implements vscode.Disposable {
     vscode.Disposable.from(this.#onFolders, this.#event, this.#changed, this.#listChanged).dispose();
   }
 
+  #listDidChange(): void {
+    this.#listed = undefined;
+    this.#listChanged.fire();
+  }
+
   #watch(root: string): void {
+    if (this.#watched.has(root)) return;
     const watching = new AbortController();
     this.#watched.set(root, watching);
     watchRuns(root, () => this.refresh(), watching.signal);
@@ -113,7 +123,7 @@ export class RunTracker implements vscode.Disposable {
       if (state.ending) this.#live.delete(runId);
       else this.#live.set(runId, state);
       this.#event.fire({ event, state });
-      if (state.ending || event.type === 'run.started') this.#listChanged.fire();
+      if (state.ending || event.type === 'run.started') this.#listDidChange();
       clearImmediate(this.#pending);
       this.#pending = setImmediate(() => this.#changed.fire());
     };
