@@ -44,6 +44,9 @@ jobs:
           python -m pip install pytest ruff mypy
           go install github.com/rhysd/actionlint/cmd/actionlint@latest
           rustup component add clippy
+      - name: Install a terminal for interactive Claude Code
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y tmux
       - run: npm ci
       - name: Test, with a display for VS Code
         if: runner.os == 'Linux'

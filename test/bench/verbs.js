@@ -45,6 +45,12 @@ for (const [size, shape] of Object.entries(SIZES)) {
 console.log('Verbs (median). Those down to `schedule list` only read, and may take 2.5 x `node -e 0`');
 console.table(rows);
 
+// Claude Code starts it twice for each tool. With no runner to wait for, what remains is its own time.
+const input = JSON.stringify({ hook_event_name: 'PreToolUse' });
+const hookMs = timeProgram([process.execPath, cliPath, '_hook', scratchFolder()], { input });
+const nodeMs = timeProgram([process.execPath, '-e', '0']);
+console.log(`The hook of an interactive run: ${round(hookMs)} ms, ${round(hookMs / nodeMs)} x node`);
+
 async function project({ files, loops, runs, turns, lines }) {
   const donewhen = donewhenIn(generatedRepository(files));
   const agent = { command: `seq ${lines} | sed 's/.*/const value& = &;/' > src/turn-$DONEWHEN_TURN.js; echo Tried.` };

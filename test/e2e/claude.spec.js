@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { agentEnv } from '../support/agents.js';
+import { agentEnv, onboardClaude } from '../support/agents.js';
 import { startModel } from '../support/model/server.js';
 import { edit, say, shell } from '../support/model/steps.js';
 import { readText, scratchFolder, writeFiles } from '../support/scratch.js';
@@ -24,13 +24,10 @@ test('the real Claude Code fixes a failing test from the palette', async ({ open
   });
 
   await test.step('the agent path setting finds it', async () => {
-    writeFiles(editor.folder, { '.vscode/settings.json': JSON.stringify({ 'donewhen.agentPath': claudeFor(model) }) });
-    await expect(async () => {
-      await editor.command('Donewhen: Show Agents');
-      await expect(editor.quickRow('Claude Code')).toBeVisible();
-      expect(await editor.quickRow('Claude Code').innerText()).not.toContain('not installed');
-    }).toPass();
-    await editor.page.keyboard.press('Escape');
+    writeFiles(editor.folder, {
+      '.vscode/settings.json': JSON.stringify({ 'donewhen.agentPath': claudeFor(model, editor.folder) }),
+    });
+    await untilClaudeIsFound(editor);
   });
 
   await test.step('one confirmation, with an unsaved file saved first', async () => {
@@ -69,9 +66,41 @@ test('the real Claude Code fixes a failing test from the palette', async ({ open
   model.close();
 });
 
+test('the palette opens the real Claude Code in a terminal, and each stop is a turn', async ({ open }) => {
+  const model = await startModel({ maker: [say('All done.'), ...FIX] });
+  const editor = await open({ ...PROJECT, '.donewhen/tests.yaml': 'done: [npm test]\n' });
+  writeFiles(editor.folder, {
+    '.vscode/settings.json': JSON.stringify({ 'donewhen.agentPath': claudeFor(model, editor.folder) }),
+  });
+  await untilClaudeIsFound(editor);
+
+  await editor.command('Donewhen: Run Loop Interactively');
+  await expect(editor.status).toContainText('Done · 2 turns');
+  await editor.command('View: Toggle Maximized Panel');
+  await expect(editor.terminal).toContainText('Donewhen · Done.');
+  await editor.screenshot('interactive');
+  await editor.command('Terminal: Focus Terminal');
+  await editor.page.keyboard.type('/exit');
+  await expect(editor.terminal).toContainText('/exit');
+  await editor.page.keyboard.press('Enter');
+  await expect(editor.terminal).toContainText('read the report');
+  model.close();
+});
+
+/** A setting that is written to its file takes a moment to arrive. */
+async function untilClaudeIsFound(editor) {
+  await expect(async () => {
+    await editor.command('Donewhen: Show Agents');
+    await expect(editor.quickRow('Claude Code')).toBeVisible();
+    expect(await editor.quickRow('Claude Code').innerText()).not.toContain('not installed');
+  }).toPass();
+  await editor.page.keyboard.press('Escape');
+}
+
 /** A folder with a `claude` that talks to this model alone, since the editor's environment is shared by all tests. */
-function claudeFor(model) {
+function claudeFor(model, folder) {
   const { DONEWHEN_AGENT_PATH, ...settings } = agentEnv(model, 'claude');
+  onboardClaude(settings, folder);
   const assignments = Object.entries(settings).map(([name, value]) => `${name}='${value}'`);
   return scratchFolder({
     claude: `#!/bin/sh\n${assignments.join(' ')} exec '${join(DONEWHEN_AGENT_PATH, 'claude')}' "$@"\n`,

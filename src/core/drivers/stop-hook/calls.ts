@@ -12,9 +12,14 @@ export interface Turn {
   status(): string;
 }
 
-/** Whether the call follows a response of the main agent, which must be counted before the call is answered. */
-export function followsResponse({ event, fromSubagent }: WaitingCall): boolean {
+/** Whether the call shows that no tool is at work. */
+export function isBetweenTools({ event, fromSubagent }: WaitingCall): boolean {
   return !fromSubagent && (event === 'Stop' || event === 'PostToolBatch');
+}
+
+/** Whether the response that the call follows has yet to be counted. */
+export function isAheadOfTranscript({ responses, written }: Session, { event, toolId }: WaitingCall): boolean {
+  return event === 'Stop' ? responses === 0 : event === 'PostToolBatch' && !written.has(toolId);
 }
 
 /**
@@ -30,7 +35,7 @@ export function takeCall(turn: Turn, call: WaitingCall): void {
 
 function takeStep({ session, report, status }: Turn, call: WaitingCall): void {
   session.stuckOn = undefined;
-  if (followsResponse(call)) session.running.clear();
+  if (isBetweenTools(call)) session.running.clear();
   if (call.event === 'Stop' && session.undelivered === undefined) {
     report.message(call.message.trim());
     report.finished();
@@ -42,6 +47,7 @@ function takeStep({ session, report, status }: Turn, call: WaitingCall): void {
   else return;
   call.answer(session.undelivered === undefined ? {} : goOn(call, session.undelivered, status()));
   session.undelivered = undefined;
+  session.hasBegun = true;
 }
 
 function takeFromSubagent({ report }: Turn, call: WaitingCall): void {

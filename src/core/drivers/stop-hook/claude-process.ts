@@ -47,8 +47,9 @@ export function startClaude(request: AgentRequest, launch: Launch): ClaudeProces
     cwd,
     env: {
       ...withAgentPath(env),
-      // Background commands and sub-agents would go on editing during the check.
+      // Commands, sub-agents and conversations in the background would go on editing during the check.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      CLAUDE_CODE_DISABLE_AGENT_VIEW: '1',
       // A hook has no environment of its own, and the editor's program is Node only with this.
       ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
     },

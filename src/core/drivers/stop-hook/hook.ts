@@ -16,12 +16,12 @@ async function relay(mailbox: string): Promise<object> {
   const input: unknown = JSON.parse(await text(process.stdin));
   return askRunner(mailbox, {
     event: textAt(input, 'hook_event_name'),
+    at: Date.now(),
     sessionId: textAt(input, 'session_id'),
     transcript: textAt(input, 'transcript_path'),
     fromSubagent: textAt(input, 'agent_id') !== '',
-    source: textAt(input, 'source'),
     envFile: process.env.CLAUDE_ENV_FILE ?? '',
-    toolId: textAt(input, 'tool_use_id'),
+    toolId: textAt(input, 'tool_use_id') || textAt(input, 'tool_calls.0.tool_use_id'),
     message: textAt(input, 'last_assistant_message'),
     error: textAt(input, 'error'),
   });

@@ -6,13 +6,14 @@ import { poll } from '../../store/poll.ts';
 /** What the runner needs of one of Claude Code's hook events. */
 export interface HookCall {
   event: string;
+  /** When it was made, in milliseconds since 1970. */
+  at: number;
   sessionId: string;
   transcript: string;
   fromSubagent: boolean;
-  /** With `SessionStart`: why it started, and a script that Claude Code runs before each shell command. */
-  source: string;
+  /** With `SessionStart`: a script that Claude Code runs before each shell command. */
   envFile: string;
-  /** With `PreToolUse`. */
+  /** With `PreToolUse`, and with `PostToolBatch` for its first tool. */
   toolId: string;
   /** With `Stop` and `StopFailure`: the last message, and the name of the error. */
   message: string;
@@ -62,7 +63,7 @@ export function openMailbox(folder: string): Mailbox {
 export async function askRunner(folder: string, call: HookCall): Promise<object> {
   const isListening = () => isAlive(readJson<{ pid: number }>(join(folder, RUNNER))?.pid);
   if (!isListening()) return {};
-  const path = join(folder, `${Date.now()}-${process.pid}${CALL}`);
+  const path = join(folder, `${call.at}-${process.pid}${CALL}`);
   writeJson(path, { ...call, pid: process.pid });
 
   let output: object | null = null;

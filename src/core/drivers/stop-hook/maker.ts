@@ -5,7 +5,7 @@ import { promptFile } from '../../store/paths.ts';
 import { poll } from '../../store/poll.ts';
 import { startClaude } from './claude-process.ts';
 import { LOOK_MS, openMailbox } from './mailbox.ts';
-import { release } from './protocol.ts';
+import { isLastWord, release } from './protocol.ts';
 import type { Session } from './session.ts';
 import { followTranscripts } from './transcripts.ts';
 import { watchTurn } from './turn.ts';
@@ -41,7 +41,7 @@ export function interactiveMaker({ program, self, runFolder, status, onExit }: M
     const launch = { program, hook, promptFile: promptFile(runFolder, request.turn), resume: before?.id };
     const claude = startClaude(request, launch);
     void claude.ended.then(onExit);
-    return { claude, mailbox, transcripts, running: new Set(), responses: 0 };
+    return { claude, mailbox, transcripts, running: new Set(), written: new Set(), responses: 0 };
   };
 
   return {
@@ -57,11 +57,12 @@ export function interactiveMaker({ program, self, runFolder, status, onExit }: M
     async handOver(verdict) {
       if (!session) return;
       const { claude, mailbox } = session;
+      // It would go on to the opening prompt, with nothing left to stop it.
+      if (!session.hasBegun) await claude.stop();
       await poll(LOOK_MS, () => {
         const calls = mailbox.waiting();
         for (const call of calls) call.answer(release(call, verdict));
-        // To stop a sub-agent does not stop the agent that started it.
-        return claude.exit !== undefined || calls.some(({ fromSubagent }) => !fromSubagent);
+        return claude.exit !== undefined || calls.some(isLastWord);
       }).finally(mailbox.close);
       await claude.ended;
     },

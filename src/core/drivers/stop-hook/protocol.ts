@@ -41,6 +41,12 @@ export function halt({ event }: HookCall, why: string): object {
 
 /** Tells the person how the run ended. What they have just typed is theirs, and is not stopped. */
 export function release(call: HookCall, verdict: string): object {
-  const isAtWork = call.event === 'PreToolUse' || call.event === 'PostToolBatch';
-  return isAtWork ? halt(call, verdict) : { systemMessage: verdict };
+  const isTheirs = call.event === 'UserPromptSubmit' || call.event === 'SessionStart';
+  // At a stop too, or another Stop hook could send the agent on past the cap.
+  return isTheirs ? { systemMessage: verdict } : halt(call, verdict);
+}
+
+/** Whether its answer settles things. Work goes on after a sub-agent or a compaction, and a failure shows no answer. */
+export function isLastWord({ event, fromSubagent }: HookCall): boolean {
+  return !fromSubagent && event !== 'SessionStart' && event !== 'StopFailure';
 }

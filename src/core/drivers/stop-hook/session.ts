@@ -10,10 +10,14 @@ export interface Session {
   transcripts: Transcripts;
   /** The conversation on the screen, which `/clear` and `/resume` change. Unknown until a hook has called. */
   id?: string;
+  /** The opening prompt has been let through. Before that, Claude Code may be asking whether to trust the folder. */
+  hasBegun?: boolean;
   /** A prompt that the agent has yet to see. It goes with the next hook that can carry it. */
   undelivered?: string;
   /** The tools that were let through and have not finished. */
   running: Set<string>;
+  /** The tools that the transcript has, and with them the cost of the response that called them. */
+  written: Set<string>;
   /** How many responses the main agent has had since it was last let go on. */
   responses: number;
   /** The error that has left it at its prompt. Only the person can make it try again. */

@@ -2,13 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentRequest, AgentResult } from '../../agents/agent.ts';
 import { claude as claudeCli } from '../../agents/claude/claude.ts';
 import { withOwnFaults } from '../../agents/cli-agent.ts';
+import type { Reporter } from '../../agents/conversation.ts';
 import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from '../../agents/invocation/record.ts';
 import type { Pricer } from '../../agents/spend/prices.ts';
 import type { AgentFault } from '../../model/events.ts';
 import { totalSpend } from '../../model/spend.ts';
 import type { Exit } from '../../process/child.ts';
 import { poll } from '../../store/poll.ts';
-import { followsResponse, type Turn, takeCall } from './calls.ts';
+import { isAheadOfTranscript, isBetweenTools, type Turn, takeCall } from './calls.ts';
 import { LOOK_MS } from './mailbox.ts';
 import { halt } from './protocol.ts';
 import type { Session } from './session.ts';
@@ -55,11 +56,10 @@ async function followCalls(turn: Turn, record: InvocationRecord, read: () => voi
   const { session, report } = turn;
   const { claude, mailbox } = session;
   const isOver = () => record.stopping.aborted || record.finishedAt !== undefined;
-  let laggingSince: number | undefined;
 
   do {
     read();
-    if (claude.exit) return faultForExit(claude.exit).forEach(report.fault);
+    if (claude.exit) return reportExit(claude.exit, report);
     if (session.responses > (session.id === undefined ? 0 : MOST_UNHEARD_RESPONSES)) {
       report.fault(HOOK_BROKEN);
       await claude.stop();
@@ -67,11 +67,8 @@ async function followCalls(turn: Turn, record: InvocationRecord, read: () => voi
     }
     if (signal.aborted) return record.cutShort('stop');
     for (const call of mailbox.waiting()) {
-      const isAhead = followsResponse(call) && session.responses === 0;
-      laggingSince = isAhead ? (laggingSince ?? performance.now()) : undefined;
-      if (isOver() || performance.now() - (laggingSince ?? -Infinity) < TRANSCRIPT_LAG_MS) break;
-      laggingSince = undefined;
-      takeCall(turn, call);
+      const mustWait = isAheadOfTranscript(session, call) && Math.abs(Date.now() - call.at) < TRANSCRIPT_LAG_MS;
+      if (!mustWait && !isOver()) takeCall(turn, call);
     }
     if (session.stuckOn) report.fault(session.stuckOn);
     record.cutShort(record.brake.now());
@@ -86,7 +83,7 @@ async function windDown(session: Session, read: () => void): Promise<void> {
     read();
     for (const call of mailbox.waiting()) {
       if (call.fromSubagent) call.answer(halt(call, 'Donewhen has ended this turn.'));
-      else if (followsResponse(call)) running.clear();
+      else if (isBetweenTools(call)) running.clear();
     }
     return running.size === 0 || claude.exit !== undefined;
   };
@@ -103,6 +100,10 @@ async function windDown(session: Session, read: () => void): Promise<void> {
 function transcriptReading(session: Session, { report }: InvocationRecord): () => void {
   const reader: TranscriptReader = {
     ...report,
+    toolStarted(id, name, text) {
+      session.written.add(id);
+      report.toolStarted(id, name, text);
+    },
     toolEnded(id) {
       session.running.delete(id);
       report.toolEnded(id);
@@ -119,9 +120,9 @@ function transcriptReading(session: Session, { report }: InvocationRecord): () =
   };
 }
 
-/** None where the person simply left. */
-function faultForExit({ exitCode, signal, startError }: Exit): AgentFault[] {
-  if (exitCode === 0) return [];
+/** With exit code 0, the person has simply left. */
+function reportExit({ exitCode, signal, startError }: Exit, report: Reporter): void {
+  if (exitCode === 0) return;
   const how = exitCode === null ? `it was ended by ${signal}` : `it exited with code ${exitCode}`;
-  return [{ kind: 'crash', final: true, message: startError ? `it could not be started: ${startError}` : how }];
+  report.fault({ kind: 'crash', final: true, message: startError ? `it could not be started: ${startError}` : how });
 }

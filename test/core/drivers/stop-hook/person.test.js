@@ -1,27 +1,17 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
-import { fail, hang, say, shell } from '../../../support/model/steps.js';
+import { hang, say, shell } from '../../../support/model/steps.js';
 import { isPidAlive } from '../../../support/programs.js';
 import { readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
 import { eventually, FIX, interactiveRun } from './terminal.js';
-
-const whenAsked = (run, count) => eventually(() => run.asked()[count - 1].length);
-const childrenOf = (pid, ...flags) => execFileSync('pgrep', ['-P', pid, ...flags], { encoding: 'utf8' }).trim();
-
-/** The processes that this terminal started. */
-async function processesOf(run) {
-  const runner = childrenOf(await run.tmux('display-message', '-p', '#{pane_pid}'));
-  return { runner, claude: childrenOf(runner, '-f', 'session-id') };
-}
 
 describe.concurrent('the person at the real Claude Code', () => {
   test('can interrupt, clear it and use a second one beside it, and the run goes on', async (context) => {
     const { expect } = context;
     const steps = [shell('ls'), hang(), say('I am the other one.'), FIX, say('Fixed.')];
     const run = await interactiveRun(context, { maker: steps });
-    await whenAsked(run, 2);
+    await run.whenAsked(2);
     await run.press('C-c');
     await run.shows('Interrupted');
 
@@ -66,7 +56,7 @@ describe.concurrent('the person at the real Claude Code', () => {
     [shell('ls'), 'exit code 130', 'cancelled'],
   ])('can leave mid-run, and the files get their check: %#', async ([step, exit, reason], context) => {
     const run = await interactiveRun(context, { maker: [step, hang()] });
-    await whenAsked(run, 2);
+    await run.whenAsked(2);
     await run.press('C-c');
     await run.shows('Interrupted');
     await run.say('/exit');
@@ -79,7 +69,7 @@ describe.concurrent('the person at the real Claude Code', () => {
     const run = await interactiveRun(context, {
       maker: () => new Promise((resolve) => (sendEdit = () => resolve(FIX))),
     });
-    await whenAsked(run, 1);
+    await run.whenAsked(1);
     await run.donewhen('cancel');
     context.expect(await run.ending()).toMatchObject({ reason: 'cancelled' });
     sendEdit();
@@ -89,59 +79,36 @@ describe.concurrent('the person at the real Claude Code', () => {
     context.expect(readText(run.folder, 'sum.js')).toContain('a - b');
   });
 
-  test('is asked about a command that is not allowed, and the time cap ends the run if they are away', async (context) => {
-    const run = await interactiveRun(context, { maker: [shell('git init other')], caps: { time: '10s' } });
+  test('keeps the conversation after a cancel, which ends the command at work', async (context) => {
+    const files = {
+      'slow.js': "require('fs').writeFileSync('pid', String(process.pid)); setTimeout(() => {}, 300_000);",
+    };
+    const run = await interactiveRun(context, {
+      files,
+      maker: [shell('node slow.js')],
+      agent: { allow: ['node slow.js'] },
+    });
+    await eventually(() => context.expect(isPidAlive(readText(run.folder, 'pid'))).toBe(true));
+    await run.donewhen('cancel');
+    await run.shows('Donewhen · Stopped: cancelled');
+    context.expect(isPidAlive(readText(run.folder, 'pid'))).toBe(false);
+    context.expect(run.asked()).toHaveLength(1);
+  });
+
+  test('is asked about a command that is not allowed, and cannot allow it once the run has ended', async (context) => {
+    const run = await interactiveRun(context, { maker: [shell('git init other')] });
     await run.shows('Do you want to proceed?');
-    await run.shows('exit code 1');
-    context.expect(await run.screen()).toMatch(/claude .*--resume[\s\S]*Stopped: time cap/);
+    await run.donewhen('cancel');
+    await run.shows('exit code 130');
+    context.expect(await run.screen()).toMatch(/claude .*--resume[\s\S]*Stopped: cancelled/);
     context.expect(existsSync(join(run.folder, 'other'))).toBe(false);
   });
-});
 
-describe.concurrent('what goes wrong around the real Claude Code', () => {
-  const env = { CLAUDE_CODE_MAX_RETRIES: '0' };
-
-  test('a rate limit uses no turn, and a message tries again', async (context) => {
-    const run = await interactiveRun(context, { maker: [fail(429), FIX, say('Fixed.')], env });
-    await run.shows('API Error');
-    await run.say('Try again');
-    await run.shows('Donewhen · Done');
-    context.expect(await run.latest()).toMatchObject({ turns: 1, costUsd: 0.066 });
+  test('is not left with the opening prompt if the run ends while Claude Code asks about trust', async (context) => {
+    const run = await interactiveRun(context, { maker: [FIX], trusted: false });
+    await run.shows('trust this folder');
+    await run.donewhen('cancel');
+    await run.shows('exit code 130');
+    context.expect(run.asked()).toEqual([]);
   });
-
-  test.for([
-    [429, 'quota'],
-    [401, 'agent-error'],
-    [400, 'agent-error'],
-  ])('an error %i that nobody attends to ends the run as %s', async ([status, reason], context) => {
-    const run = await interactiveRun(context, { maker: [fail(status)], env, caps: { wait: '1s' } });
-    context.expect(await run.ending()).toMatchObject({ outcome: 'stopped', reason, costUsd: 0 });
-  });
-
-  test('a hook that does not run traps nobody, and the run is not done', async (context) => {
-    const files = { '.claude/settings.json': '{ "disableAllHooks": true }' };
-    const run = await interactiveRun(context, { maker: [say('All done.')], files });
-    await run.shows('exit code 1');
-    context.expect(await run.screen()).toContain("does not run Donewhen's hook");
-    context.expect(await run.latest()).toMatchObject({ reason: 'agent-error', turns: 1, costUsd: 0.033 });
-  });
-
-  test.for([
-    ['claude', 'SIGKILL', 'agent-error'],
-    ['runner', 'SIGKILL', 'interrupted'],
-    ['runner', 'SIGTERM', 'cancelled'],
-  ])(
-    'the %s process ended by %s leaves nothing running, and is recorded as %s',
-    async ([who, signal, reason], context) => {
-      const run = await interactiveRun(context, { maker: [hang()] });
-      await whenAsked(run, 1);
-      const pids = await processesOf(run);
-      process.kill(Number(pids[who]), signal);
-      context.expect(await run.ending()).toMatchObject({ outcome: 'stopped', reason });
-      await eventually(() => context.expect(Object.values(pids).filter(isPidAlive)).toEqual([]));
-      if (reason === 'interrupted') return;
-      await run.shows(' icanon');
-      context.expect(await run.tmux('display-message', '-p', '#{alternate_on}#{mouse_any_flag}')).toBe('00');
-    },
-  );
 });

@@ -24,7 +24,7 @@ ${TEST}
 export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 100 });
 
 /** `donewhen run --interactive` in a terminal, with the real Claude Code, a scripted model and a failing test. */
-export async function interactiveRun(context, { maker, checker, files, agent, env: more, ...loop }) {
+export async function interactiveRun(context, { maker, checker, files, agent, env: more, trusted = true, ...loop }) {
   needs(context, 'tmux');
   const model = await startModel({ maker, checker });
   const file = { agent: { use: 'claude', prices: PRICES, ...agent }, done: ['node --test'], ...loop };
@@ -34,12 +34,13 @@ export async function interactiveRun(context, { maker, checker, files, agent, en
     '.donewhen/loop.yaml': JSON.stringify({ ...(!checker && { checker: 'off' }), ...file }),
   });
   const env = scratchEnv({ ...agentEnv(model, 'claude'), ...more });
-  onboardClaude(env, folder);
+  onboardClaude(env, trusted ? folder : scratchFolder());
   context.onTestFinished(model.close);
 
   const donewhen = donewhenIn(folder, env);
   const open = (...argv) => openTerminal(context, argv, donewhen);
   const latest = async () => JSON.parse((await donewhen('history', '--json')).stdout)[0];
+  const asked = () => model.requests.filter(({ role }) => role === 'maker').map(({ text }) => text);
   return {
     ...open(process.execPath, cliPath, 'run', 'loop', '--interactive'),
     folder,
@@ -48,7 +49,8 @@ export async function interactiveRun(context, { maker, checker, files, agent, en
     open,
     latest,
     ending: () => vi.waitUntil(async () => (await latest())?.outcome && latest(), { timeout: 60_000, interval: 200 }),
-    asked: () => model.requests.filter(({ role }) => role === 'maker').map(({ text }) => text),
+    asked,
+    whenAsked: (times) => eventually(() => context.expect(asked().length).toBeGreaterThanOrEqual(times)),
   };
 }
 

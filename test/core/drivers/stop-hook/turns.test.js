@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import { edit, say, shell, tool, verdict } from '../../../support/model/steps.js';
-import { git, readText } from '../../../support/scratch.js';
-import { eventually, FIX, interactiveRun, TEST } from './terminal.js';
+import { git, scratchFolder } from '../../../support/scratch.js';
+import { FIX, interactiveRun, TEST } from './terminal.js';
 
 const DELEGATE = tool('Agent', { description: 'Look', prompt: 'Look around.', subagent_type: 'general-purpose' });
 
@@ -25,7 +25,7 @@ describe.concurrent('each stop of the real Claude Code is a turn', () => {
     const lastMessage = (index) => JSON.stringify(JSON.parse(run.asked()[index]).messages.slice(-2));
     expect(run.asked()[0]).toContain('turn-1/prompt.md');
     expect(lastMessage(1)).toContain('adds two numbers');
-    expect(lastMessage(3)).toMatch(/skipped/);
+    expect(lastMessage(3)).toContain('Your changes to the originals were not accepted');
     const ending = await run.latest();
     expect(ending).toMatchObject({ outcome: 'done', turns: 3, costBasis: 'estimated' });
     expect(git(run.folder, 'status', '--porcelain', '--ignored')).toBe(' M sum.js');
@@ -41,8 +41,14 @@ describe.concurrent('each stop of the real Claude Code is a turn', () => {
     expect(await run.latest()).toEqual(ending);
   });
 
-  test('it is sent back more often than its own limit allows, until the turn cap', async (context) => {
-    const run = await interactiveRun(context, { maker: [say('Done.')], caps: { turns: 10, stall: 20 } });
+  test('it is sent back more often than its own limit allows, and no other hook takes it past the turn cap', async (context) => {
+    const nag = { type: 'command', command: `echo '{"decision":"block","reason":"More."}'` };
+    const run = await interactiveRun(context, {
+      maker: [say('Done.')],
+      caps: { turns: 10, stall: 20 },
+      files: { '.claude/settings.json': JSON.stringify({ hooks: { Stop: [{ hooks: [nag] }] } }) },
+      env: { DONEWHEN_HOME: join(scratchFolder(), "Zoë's state (1)") },
+    });
     await run.shows('Donewhen · Stopped: turn cap');
     context.expect(await run.latest()).toMatchObject({ outcome: 'stopped', turns: 10, costUsd: 0.33 });
     context.expect(run.asked()).toHaveLength(10);
@@ -61,25 +67,16 @@ describe.concurrent('each stop of the real Claude Code is a turn', () => {
     await run.shows(`Donewhen · Stopped: ${title}`);
     const ending = await run.latest();
     expect(ending).toMatchObject({ outcome: 'stopped', reason: title.replace(' ', '-') });
-    expect(ending.costUsd).toBeCloseTo(0.033 * run.asked().length);
-    // A sub-agent's response can reach its transcript a moment after its hook has been answered.
-    expect(run.asked().length - responses).toBeOneOf(maker[0] === DELEGATE ? [0, 1] : [0]);
+    expect(ending.costUsd).toBeCloseTo(0.033 * responses);
+    expect(run.asked()).toHaveLength(responses);
     if (caps.steps) expect(run.asked()[2]).toContain('This is turn 2');
     await run.say('/exit');
     await run.shows('exit code 1');
   });
 
-  test('the time cap ends the command at work, not the conversation, and the files get their check', async (context) => {
-    const files = { 'slow.js': "require('fs').writeFileSync('began', ''); setTimeout(() => {}, 300_000);" };
-    const maker = [FIX, shell('node slow.js')];
-    const run = await interactiveRun(context, {
-      files,
-      maker,
-      agent: { allow: ['node slow.js'] },
-      caps: { time: '12s' },
-    });
-    await run.shows('Donewhen · Done');
-    await eventually(() => context.expect(readText(run.folder, 'began')).toBe(''));
-    context.expect(run.asked()).toHaveLength(2);
+  test('the time cap ends a turn that would never end', async (context) => {
+    const run = await interactiveRun(context, { maker: [{ ...shell('ls'), delayMs: 500 }], caps: { time: '4s' } });
+    await run.shows('Stopped: time cap');
+    context.expect(await run.latest()).toMatchObject({ outcome: 'stopped', reason: 'time-cap' });
   });
 });
