@@ -60,7 +60,7 @@ async function followCalls(turn: Turn, record: InvocationRecord, read: () => voi
   do {
     read();
     if (claude.exit) return reportExit(claude.exit, report);
-    if (session.responses > (session.id === undefined ? 0 : MOST_UNHEARD_RESPONSES)) {
+    if (session.responses > (session.hasBegun ? MOST_UNHEARD_RESPONSES : 0)) {
       report.fault(HOOK_BROKEN);
       await claude.stop();
       return read();
