@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import { BROKEN, SUITE } from '../core/run/project.js';
+import { isPidAlive } from '../support/programs.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
+import { scriptedLoop } from '../support/scripted-loop.js';
+import { journalOf, linesOf } from './records.js';
+
+export const FILES = { 'sum.js': BROKEN, 'sum.test.js': SUITE };
+export const TESTS = 'node sum.test.js';
+
+/** Shell that notes its pid and waits at a gate until the test opens it. */
+export const gate = (name = 'gate') =>
+  `echo $$ >> "$OUT/pids"; : > "$OUT/${name}"; until [ -f "$OUT/${name}.open" ]; do sleep 0.05; done`;
+
+export const until = (holds) => vi.waitUntil(holds, { timeout: 25_000, interval: 20 });
+
+/** `scriptedLoop` with one failing test by default, and a folder `$OUT` outside the project. */
+export function project({ env, files, ...loop } = {}) {
+  const out = scratchFolder();
+  const defaults = { done: [TESTS], notify: 'cat >> "$OUT/endings"' };
+  const made = scriptedLoop({ ...defaults, ...loop, files: { ...FILES, ...files }, env: { OUT: out, ...env } });
+  const { donewhen } = made;
+  const endings = () => linesOf(out, 'endings').map((line) => JSON.parse(line));
+  return {
+    ...made,
+    out,
+    endings,
+    start: (...args) => start(donewhen, ...(args.length > 0 ? args : ['run', 'loop'])),
+    reaches: (name = 'gate') => until(() => existsSync(join(out, name))),
+    open: (name = 'gate') => writeFiles(out, { [`${name}.open`]: '' }),
+    waits: (why) => until(() => journalOf(donewhen).at(-1)?.why === why),
+    /** Kills a runner, and gives the ending that `notify` then gets. */
+    async kill(runner) {
+      const told = endings().length;
+      runner.process.kill('SIGKILL');
+      return until(() => endings()[told]);
+    },
+    expectNoSurvivor() {
+      expect(linesOf(out, 'pids')).not.toEqual([]);
+      expect(linesOf(out, 'pids').filter(isPidAlive)).toEqual([]);
+    },
+  };
+}
+
+/** A verb left running, which is ended with the test. `ended` is its last event. */
+export function start(donewhen, ...args) {
+  const child = donewhen(...args, '--json');
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await child;
+  });
+  return { process: child, ended: child.then(({ stdout }) => JSON.parse(stdout.split('\n').at(-1) || 'null')) };
+}

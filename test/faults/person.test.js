@@ -1,0 +1,142 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { sendMessage } from '../../src/core/store/inbox.ts';
+import { publishUnsaved } from '../../src/core/store/unsaved.ts';
+import { FIXED, fix, SKIPPED, SUITE, skip } from '../core/run/project.js';
+import { git, readText, writeFiles } from '../support/scratch.js';
+import { gate, project, TESTS, until } from './harness.js';
+import { journalOf, runFoldersOf } from './records.js';
+
+const LONGER = `${SUITE}test('more', () => assert.equal(sum(1, 1), 2));\n`;
+const fixAndAdd = { write: { 'sum.js': FIXED, 'sum.test.js': LONGER } };
+/** Passes with the broken source, so from a maker it would be a weakened test. */
+const RELAXED = SUITE.replace('5)', '-1)');
+
+/** What the editor does when the person saves a file. */
+async function save({ donewhen, folder }, path, text) {
+  const run = runFoldersOf(donewhen).at(-1);
+  writeFiles(folder, { [path]: text });
+  sendMessage(run, { type: 'saved', path: join(folder, path) });
+  await until(() => readdirSync(join(run, 'inbox')).length === 0);
+}
+
+function leaveUnsaved({ donewhen, folder }, path) {
+  vi.stubEnv('DONEWHEN_HOME', donewhen.env.DONEWHEN_HOME);
+  onTestFinished(() => vi.unstubAllEnvs());
+  publishUnsaved([join(folder, path)]);
+}
+
+async function pausedRun(options) {
+  const it = project({ turns: [{ shell: gate() }, fix], ...options });
+  const runner = it.start();
+  await it.reaches();
+  await it.donewhen('pause');
+  await until(() => readdirSync(join(runFoldersOf(it.donewhen)[0], 'inbox')).length === 0);
+  it.open();
+  await it.waits('pause');
+  return { ...it, runner };
+}
+
+test('a test that the person changes during a pause is the new original, and is not committed', async () => {
+  const { folder, donewhen, runner, maker } = await pausedRun({ land: 'commit' });
+  const theirs = SUITE.replace('sum(2, 3), 5', 'sum(3, 3), 6');
+  writeFiles(folder, { 'sum.test.js': theirs });
+  await donewhen('continue');
+  expect(await runner.ended).toMatchObject({ outcome: 'done', turns: 2 });
+  expect(maker.prompts()[1]).toContain('The person has edited `sum.test.js`');
+  expect(readText(folder, 'sum.test.js')).toBe(theirs);
+  expect(git(folder, 'status', '--short')).toBe(' M sum.test.js');
+});
+
+test.each(['cancelled', 'killed'])('edits made during a pause stay theirs when the run is %s', async (how) => {
+  const it = await pausedRun();
+  writeFiles(it.folder, { 'sum.test.js': RELAXED });
+  await (how === 'killed' ? it.kill(it.runner) : it.donewhen('cancel'));
+  expect((await it.run()).ending.reason).toBe('already-passing');
+});
+
+test('what the person writes in a paused worktree lands with the rest', async () => {
+  const { folder, donewhen, runner } = await pausedRun({ worktree: true, land: 'branch' });
+  writeFiles(journalOf(donewhen)[0].worktree, { 'hint.md': 'Mine.' });
+  await donewhen('continue');
+  const { landing } = await runner.ended;
+  expect(git(folder, 'diff', '--name-only', 'main', landing.branch)).toBe('hint.md\nsum.js');
+});
+
+test("a file saved during a turn is not counted, judged or committed as the maker's", async () => {
+  const it = project({ turns: [{ ...fix, shell: gate() }], land: 'commit' });
+  const runner = it.start();
+  await it.reaches();
+  await save(it, 'sum.test.js', SKIPPED);
+  it.open();
+  expect(await runner.ended).toMatchObject({ outcome: 'done', turns: 1 });
+  const { changes } = journalOf(it.donewhen).find(({ type }) => type === 'maker.ended');
+  expect(changes.files.map(({ path }) => path)).toEqual(['sum.js']);
+  expect(git(it.folder, 'status', '--short')).toBe(' M sum.test.js');
+});
+
+test('a save does not cover what the maker does to that file afterwards', async () => {
+  const shell = `${gate()}; sed "s/test('adds',/test.skip('adds',/" sum.test.js > x && mv x sum.test.js`;
+  const it = project({ turns: [{ shell }], caps: { turns: 1 } });
+  const runner = it.start();
+  await it.reaches();
+  await save(it, 'sum.test.js', LONGER);
+  it.open();
+  expect((await runner.ended).reason).toBe('test-change');
+});
+
+/** A check that stops at the gate while the original test stands in for the maker's. */
+const gatedInSwap = `if [ -f begun ] && cmp -s sum.test.js "$OUT/original"; then ${gate()}; fi; ${TESTS}`;
+
+async function inSwap(turn) {
+  const it = project({ done: [gatedInSwap], turns: [{ write: { ...turn.write, begun: '' } }], caps: { turns: 1 } });
+  writeFiles(it.out, { original: SUITE });
+  const runner = it.start();
+  await it.reaches();
+  return { ...it, runner };
+}
+
+test("a save over a file that stands in keeps both the person's edit and the maker's", async () => {
+  const it = await inSwap(fixAndAdd);
+  await save(it, 'sum.test.js', `// Mine.\n${SUITE}`);
+  it.open();
+  expect((await it.runner.ended).outcome).toBe('done');
+  expect(readText(it.folder, 'sum.test.js')).toBe(`// Mine.\n${LONGER}`);
+});
+
+test('a version that the person saves during a swap is not sent back to the maker', async () => {
+  const it = await inSwap(skip);
+  await save(it, 'sum.test.js', `// This one is wrong.\n${SKIPPED}`);
+  it.open();
+  expect((await it.runner.ended).outcome).toBe('done');
+  expect(readText(it.folder, 'sum.test.js')).toBe(`// This one is wrong.\n${SKIPPED}`);
+});
+
+test('an unsaved buffer holds up a swap until it is closed', async () => {
+  const it = project({ turns: [fixAndAdd] });
+  leaveUnsaved(it, 'sum.test.js');
+  const runner = it.start();
+  await it.waits('unsaved');
+  expect(readText(it.folder, 'sum.test.js')).toBe(LONGER);
+  publishUnsaved([]);
+  expect(await runner.ended).toMatchObject({ outcome: 'done', turns: 1 });
+});
+
+test('a buffer that stays unsaved stops the run, which names the file', async () => {
+  const it = project({ turns: [fixAndAdd], caps: { wait: '1s' } });
+  leaveUnsaved(it, 'sum.test.js');
+  const { ending } = await it.run();
+  expect(ending).toMatchObject({ reason: 'check-error', detail: expect.stringContaining('sum.test.js has unsaved') });
+  publishUnsaved([]);
+  expect((await it.donewhen.json('continue')).ending).toMatchObject({ outcome: 'done', turns: 0 });
+});
+
+test('a cancel during the wait for an unsaved buffer is a cancel', async () => {
+  const it = project({ turns: [fixAndAdd] });
+  leaveUnsaved(it, 'sum.test.js');
+  const runner = it.start();
+  await it.waits('unsaved');
+  await it.donewhen('cancel');
+  expect((await runner.ended).reason).toBe('cancelled');
+});

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BROKEN, FIXED, fix, SKIPPED, skip } from '../core/run/project.js';
+import { git, readText, writeFiles } from '../support/scratch.js';
+import { scriptedAgent } from '../support/scripted-loop.js';
+import { gate, project, TESTS } from './harness.js';
+
+const branches = (folder) => git(folder, 'branch', '--list', '--format=%(refname:short)', 'donewhen/*');
+const changedOn = (folder, ref) => git(folder, 'diff', '--name-only', 'start', ref);
+
+function inWorktree(options) {
+  const it = project({ worktree: true, ...options });
+  git(it.folder, 'tag', 'start');
+  return it;
+}
+
+function expectNoWorktree(folder) {
+  expect(git(folder, 'worktree', 'list').split('\n')).toHaveLength(1);
+}
+
+test('three loops land in three ways at once, while the person keeps editing and committing', async () => {
+  const modes = ['apply', 'commit', 'branch'];
+  const loopFor = (land) => {
+    const { command } = scriptedAgent([{ write: { [`${land}.txt`]: 'Made.' }, shell: gate(land) }]);
+    return JSON.stringify({ agent: { command }, done: [`test -f ${land}.txt`], worktree: true, land });
+  };
+  const it = inWorktree({ files: Object.fromEntries(modes.map((land) => [`.donewhen/${land}.yaml`, loopFor(land)])) });
+  writeFiles(it.folder, { 'draft.md': 'Before.' });
+  const runners = modes.map((land) => it.start('run', land));
+  for (const land of modes) await it.reaches(land);
+  writeFiles(it.folder, { 'draft.md': 'During.', 'sum.js': FIXED });
+  git(it.folder, 'commit', '-qm', 'Mine', 'sum.js');
+  for (const land of modes) it.open(land);
+
+  const landings = (await Promise.all(runners.map(({ ended }) => ended))).map(({ landing }) => landing);
+  expect(landings.map(({ result }) => result)).toEqual(['applied', 'committed', 'branched']);
+  expect(git(it.folder, 'status', '--short')).toBe('?? apply.txt\n?? draft.md');
+  expect([changedOn(it.folder, 'main'), changedOn(it.folder, landings[2].branch)]).toEqual([
+    'commit.txt\nsum.js',
+    'branch.txt',
+  ]);
+  expect(readText(it.folder, 'draft.md')).toBe('During.');
+  expectNoWorktree(it.folder);
+});
+
+test.each([
+  ['apply', false, '', ' M sum.js'],
+  ['commit', false, 'sum.js', ''],
+  ['branch', false, 'sum.js', ' M sum.js'],
+  ['apply', true, '', ' M sum.js'],
+  ['commit', true, 'sum.js', ''],
+  ['branch', true, 'sum.js', ''],
+])(
+  "land: %s with worktree: %s takes the maker's change, and nothing of the person's, setup's or the check's",
+  async (land, worktree, committed, status) => {
+    const own = worktree ? { setup: 'echo built > built.txt' } : {};
+    const { run, folder } = inWorktree({
+      land,
+      worktree,
+      ...own,
+      turns: [fix],
+      done: [`echo ran > ran.txt; ${TESTS}`],
+    });
+    writeFiles(folder, { 'draft.md': 'Mine.' });
+    const { landing } = (await run()).ending;
+    expect(changedOn(folder, landing.branch ?? 'main')).toBe(committed);
+    expect(git(folder, 'status', '--short', '--untracked-files=no')).toBe(status);
+    expect(git(folder, 'ls-files', '--others')).toBe(worktree ? 'draft.md' : 'draft.md\nran.txt');
+    expectNoWorktree(folder);
+  },
+);
+
+test.each(['apply', 'commit'])(
+  "land: %s never goes over the person's newer edit, and keeps the result on a branch",
+  async (land) => {
+    const it = inWorktree({ land, turns: [{ ...fix, shell: gate() }] });
+    const runner = it.start();
+    await it.reaches();
+    writeFiles(it.folder, { 'sum.js': '// Mine.\n' });
+    it.open();
+    const { landing } = await runner.ended;
+    expect(landing).toMatchObject({ result: 'kept', summary: expect.stringContaining('sum.js') });
+    expect([readText(it.folder, 'sum.js'), `${git(it.folder, 'show', `${landing.branch}:sum.js`)}\n`]).toEqual([
+      '// Mine.\n',
+      FIXED,
+    ]);
+    expectNoWorktree(it.folder);
+  },
+);
+
+test('a setup that fails spends nothing, leaves nothing, and is notified', async () => {
+  const { run, folder, maker, endings } = inWorktree({ setup: 'echo half > built.txt; echo No network. >&2; exit 1' });
+  const { exitCode, ending } = await run();
+  expect([exitCode, ending.message, maker.prompts()]).toEqual([2, expect.stringContaining('No network.'), []]);
+  expect([branches(folder), endings().length]).toEqual(['', 1]);
+  expectNoWorktree(folder);
+});
+
+test.each(['stopped', 'killed'])(
+  'the work of a run that was %s is kept on a branch, and `continue` carries on with it',
+  async (how) => {
+    const turns = [{ write: { 'half.js': '// Half.\n' }, shell: gate() }, fix];
+    const it = inWorktree({ land: 'commit', setup: 'echo built > built.txt', turns, caps: { turns: 1 } });
+    const runner = it.start();
+    await it.reaches();
+    if (how === 'stopped') it.open();
+    const { landing } = await (how === 'killed' ? it.kill(runner) : runner.ended);
+    expect([changedOn(it.folder, landing.branch), git(it.folder, 'status', '--short')]).toEqual(['half.js', '']);
+    expect((await it.donewhen.json('continue')).ending.outcome).toBe('done');
+    expect([changedOn(it.folder, 'main'), git(it.folder, 'status', '--short')]).toEqual(['half.js\nsum.js', '']);
+    expectNoWorktree(it.folder);
+  },
+);
+
+test('a changed test in a worktree is not laundered by `continue`, and lands once it is accepted', async () => {
+  const { run, donewhen, folder } = inWorktree({ land: 'commit', turns: [skip], caps: { turns: 1 } });
+  expect((await run()).ending.reason).toBe('test-change');
+  expect((await donewhen.json('continue')).ending.reason).toBe('test-change');
+  expect((await donewhen.json('accept')).ending).toMatchObject({ outcome: 'done', landing: { result: 'committed' } });
+  expect([readText(folder, 'sum.test.js'), readText(folder, 'sum.js')]).toEqual([SKIPPED, BROKEN]);
+  expect(git(folder, 'status', '--short')).toBe('');
+  expectNoWorktree(folder);
+});
+
+test('a maker that deletes its own worktree harms nothing in the root, and nothing is leaked', async () => {
+  const { run, folder } = inWorktree({ turns: [{ shell: 'rm -rf "$PWD"' }] });
+  expect((await run()).ending.reason).toBe('check-error');
+  expect([git(folder, 'status', '--short'), existsSync(join(folder, 'sum.js'))]).toEqual(['', true]);
+  expectNoWorktree(folder);
+});
