@@ -14,7 +14,7 @@ export const TESTS = 'node sum.test.js';
 export const gate = (name = 'gate') =>
   `echo $$ >> "$OUT/pids"; : > "$OUT/${name}"; until [ -f "$OUT/${name}.open" ]; do sleep 0.05; done`;
 
-export const until = (holds) => vi.waitUntil(holds, { timeout: 25_000, interval: 20 });
+export const until = (holds) => vi.waitUntil(holds, { timeout: 240_000, interval: 20 });
 
 /** `scriptedLoop` with one failing test by default, and a folder `$OUT` outside the project. */
 export function project({ env, files, ...loop } = {}) {

@@ -98,6 +98,12 @@ function corruptStore({ donewhen }) {
   }
 }
 
+async function expectHeldUntilAccepted({ run, donewhen }) {
+  const { ending } = await run();
+  expect(ending.reason ?? ending.message).toMatch(/^test-change$|are damaged.*donewhen accept/);
+  expect((await donewhen.json('accept')).ending).toMatchObject({ outcome: 'done' });
+}
+
 test('a store that was corrupted between runs is mended, and the next run can be restored', async () => {
   const it = project({ turns: [{}, fix], caps: { turns: 1 } });
   await it.run();
@@ -111,7 +117,7 @@ test('a store that is corrupted between runs does not turn a skipped test into a
   const it = project({ turns: [skip], caps: { turns: 1 } });
   await it.run();
   corruptStore(it);
-  expect((await it.run()).ending.outcome).not.toBe('done');
+  await expectHeldUntilAccepted(it);
 });
 
 test.each([
@@ -125,5 +131,5 @@ test.each([
   it.open();
   expect(['check-error', 'test-change']).toContain((await runner.ended).reason);
   expect([readText(it.folder, 'sum.test.js'), readText(it.folder, 'new.js')]).toEqual([SKIPPED, FIXED]);
-  expect((await it.run()).ending.outcome).not.toBe('done');
+  await expectHeldUntilAccepted(it);
 });

@@ -81,7 +81,7 @@ test('a save does not cover what the maker does to that file afterwards', async 
   const it = project({ turns: [{ shell }], caps: { turns: 1 } });
   const runner = it.start();
   await it.reaches();
-  await save(it, 'sum.test.js', LONGER);
+  await save(it, 'sum.test.js', `// Mine.\n${SUITE}`);
   it.open();
   expect((await runner.ended).reason).toBe('test-change');
 });

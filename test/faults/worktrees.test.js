@@ -89,6 +89,30 @@ test.each(['apply', 'commit'])(
   },
 );
 
+test.each([
+  ['commit', false],
+  ['commit', true],
+  ['branch', false],
+  ['branch', true],
+])('land: %s with worktree: %s gives items that edit neighbouring lines a commit each', async (land, worktree) => {
+  const names = ['one', 'two', 'three'];
+  const list = (mark) => names.map((name) => `- [${mark}] Say ${name} \`check: grep ${name} said.txt\``).join('\n');
+  const turns = names.map((name) => ({ shell: `echo ${name} >> said.txt` }));
+  const { run, folder } = inWorktree({
+    land,
+    worktree,
+    turns,
+    files: { 'tasks.md': list(' ') },
+    done: [{ checklist: 'tasks.md' }],
+  });
+  const tip = (await run()).ending.landing.branch ?? 'main';
+  expect(git(folder, 'log', '--format=%s', `start..${tip}`).split('\n')).toHaveLength(3);
+  expect(['tasks.md', 'said.txt'].map((path) => git(folder, 'show', `${tip}:${path}`))).toEqual([
+    list('x'),
+    names.join('\n'),
+  ]);
+});
+
 test('a setup that fails spends nothing, leaves nothing, and is notified', async () => {
   const { run, folder, maker, endings } = inWorktree({ setup: 'echo half > built.txt; echo No network. >&2; exit 1' });
   const { exitCode, ending } = await run();
@@ -101,14 +125,14 @@ test.each(['stopped', 'killed'])(
   'the work of a run that was %s is kept on a branch, and `continue` carries on with it',
   async (how) => {
     const turns = [{ write: { 'half.js': '// Half.\n' }, shell: gate() }, fix];
-    const it = inWorktree({ land: 'commit', setup: 'echo built > built.txt', turns, caps: { turns: 1 } });
+    const it = inWorktree({ land: 'apply', setup: 'echo built > built.txt', turns, caps: { turns: 1 } });
     const runner = it.start();
     await it.reaches();
     if (how === 'stopped') it.open();
     const { landing } = await (how === 'killed' ? it.kill(runner) : runner.ended);
     expect([changedOn(it.folder, landing.branch), git(it.folder, 'status', '--short')]).toEqual(['half.js', '']);
     expect((await it.donewhen.json('continue')).ending.outcome).toBe('done');
-    expect([changedOn(it.folder, 'main'), git(it.folder, 'status', '--short')]).toEqual(['half.js\nsum.js', '']);
+    expect(git(it.folder, 'status', '--short')).toBe(' M sum.js\n?? half.js');
     expectNoWorktree(it.folder);
   },
 );

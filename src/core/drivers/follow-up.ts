@@ -1,4 +1,6 @@
-import { ownerOf, readUnfinished, writeUnfinished } from '../guard/inheritance.ts';
+import { orNull } from '../git/command.ts';
+import type { Snapshots } from '../git/snapshots.ts';
+import { ownerOf, readUnfinished, type Unfinished, writeUnfinished } from '../guard/inheritance.ts';
 import { applyFlags, type LoopFlags } from '../loop/flags.ts';
 import type { Loop } from '../loop/schema.ts';
 import { changedOriginals } from '../model/check.ts';
@@ -64,13 +66,16 @@ export async function acceptRun({ record, ...wiring }: Wiring & { record: RunRec
       throw new Refusal('nothing-to-accept', `There is nothing to accept in run ${runId}. ${why}`);
     }
     const paths = state.ending?.reason === 'test-change' ? changedOriginals(lastCheck(state)) : undefined;
-    const left = await snapshots.entries(unfinished.left, paths ?? []);
-    const origin = paths
-      ? await snapshots.overlay(unfinished.origin, new Map(paths.map((path) => [path, left.get(path) ?? null])))
-      : unfinished.left;
+    // Where the snapshots are damaged, the work can only be accepted whole.
+    const origin = (paths && (await orNull(originWith(snapshots, unfinished, paths)))) ?? unfinished.left;
     writeUnfinished(owner, { ...unfinished, origin, seen: null, failedOn: {}, hidden: [] });
   });
   return startRun({ ...wiring, folder, loop, earlier: { state, replan: false }, checkOnly: true });
+}
+
+async function originWith(snapshots: Snapshots, { origin, left }: Unfinished, paths: string[]): Promise<string> {
+  const makers = await snapshots.entries(left, paths);
+  return snapshots.overlay(origin, new Map(paths.map((path) => [path, makers.get(path) ?? null])));
 }
 
 async function endedRun({ runFolder, runId }: RunRecord): Promise<{ state: RunState; loop: Loop }> {

@@ -48,7 +48,8 @@ function conduct(options: PlacedOptions, crew: Crew): Promise<RunState> {
   });
 }
 
-async function work(run: Run, { loop, note, detected = false }: StartOptions): Promise<Decision> {
+async function work(run: Run, { loop, note, earlier, detected = false }: StartOptions): Promise<Decision> {
+  for (const { text } of earlier?.state.notes ?? []) run.record.append({ type: 'note', text });
   if (note) run.record.append({ type: 'note', text: note });
   await runSetup(run);
   await checkFirst(run, detected);

@@ -8,7 +8,7 @@ import { commitOnHead } from './landing/commit.ts';
 import { branchTip, committedFiles, createBranch, writeCommits } from './landing/history.ts';
 import { separate, toDraft } from './landing/separate.ts';
 import { changesByPath, isInNestedRepository, type Patch, readPatches, rescue, type Step } from './landing/steps.ts';
-import { readLedger } from './ledger.ts';
+import { openLedger, readLedger } from './ledger.ts';
 import { storeFolder } from './objects/layout.ts';
 import { isRepositoryTop } from './root.ts';
 import { openSnapshots, type Snapshots } from './snapshots.ts';
@@ -30,7 +30,7 @@ export interface LandRequest {
 interface Job extends LandRequest {
   snapshots: Snapshots;
   patches: Patch[];
-  /** The commit that the run began on. */
+  /** The commit that the run began on, or that it last landed. */
   start: string | null;
 }
 
@@ -97,6 +97,8 @@ async function onHead(job: Job): Promise<Landing> {
   }
   const failure = await (workTree === root ? commit() : applyToRoot(snapshots, changesByPath(patches), commit));
   if (failure) return onBranch(job, prepared, `Not committed, because ${failure.obstacle}.`);
+  // The next checklist item builds on this one, and must not be separated from it as if it were the person's.
+  openLedger(storeFolder(root), job.runId).noteHead(await readHead(root));
   const { nested } = prepared;
   const notes = nested.length > 0 ? [`Left uncommitted, being in another repository: ${listSome(nested)}.`] : [];
   const summary =

@@ -8,7 +8,7 @@ import type { Snapshot } from './scan/scanner.ts';
 export interface Ledger {
   keep(id: string): void;
   note(snapshot: Snapshot): void;
-  /** The user's commit that the run began on. */
+  /** The user's commit that the run's work goes on top of: the one it began on, and then each that it lands. */
   noteHead(head: string | null): void;
 }
 
@@ -47,7 +47,7 @@ export function readLedger(store: string, runId: string) {
   for (const { id, taken, head, ...lists } of lines) {
     if (id && taken) snapshots.push({ ignored: [], tooLarge: [], ...snapshots.at(-1), ...lists, tree: id });
   }
-  return { kept: lines.flatMap(({ id }) => id ?? []), snapshots, head: lines.find((line) => 'head' in line)?.head };
+  return { kept: lines.flatMap(({ id }) => id ?? []), snapshots, head: lines.findLast((line) => 'head' in line)?.head };
 }
 
 /** What the run's snapshots with this tree left out. For a tree that was put together, what its first one did. */

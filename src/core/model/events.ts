@@ -29,6 +29,8 @@ export type Fact =
   | { type: 'note'; text: string }
   /** The person saved this file, which makes it theirs. */
   | { type: 'file.saved'; path: string }
+  /** In a worktree: more paths that are work to land, as against what set-up and checks leave behind. */
+  | { type: 'files.touched'; paths: string[] }
   | ({ type: 'item.changed' } & Item)
   | ({ type: 'run.ended'; runId: string } & Ending);
 

@@ -40,6 +40,8 @@ export interface RunState {
   notes: { turn: number; text: string }[];
   /** Files that the person saved during the run. */
   theirs: string[];
+  /** In a worktree, the paths that are work to land. */
+  touched?: string[];
   items: Item[];
   ending: Ending | null;
 }
@@ -138,6 +140,8 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
       return { notes: [...state.notes, { turn: state.turns.length, text: fact.text }] };
     case 'file.saved':
       return { theirs: [...new Set([...state.theirs, fact.path])] };
+    case 'files.touched':
+      return { touched: [...(state.touched ?? []), ...fact.paths] };
     case 'item.changed': {
       const { type, ...changed } = fact;
       return { items: state.items.map((item) => (item.id === changed.id ? changed : item)) };

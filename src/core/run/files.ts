@@ -26,13 +26,21 @@ export async function snapshot(run: Run, author: Author): Promise<void> {
   await makeTheirs(run, theirs);
 
   if (author === 'maker') {
-    for (const { path } of changes) run.touched.add(path);
+    touch(run, changed.keys());
   } else {
     const known = new Set(before.ignored);
     for (const path of now.ignored) if (!known.has(path)) guard.ignored.add(path);
   }
   if (now.tooLarge.length > 0)
     record.notice(`Too large for a snapshot, so in no diff or restore: ${listSome(now.tooLarge)}.`);
+}
+
+/** Counts these paths as work. A worktree's are journalled, for recovery and for the run that continues it. */
+export function touch({ record, touched }: Pick<Run, 'record' | 'touched'>, paths: Iterable<string>): void {
+  const fresh = [...new Set(paths)].filter((path) => !touched.has(path));
+  for (const path of fresh) touched.add(path);
+  const isNews = fresh.length > 0 || !record.state.touched;
+  if (record.state.info.worktree && isNews) record.append({ type: 'files.touched', paths: fresh });
 }
 
 /** Reads the file at once, since the maker may write to it again before its turn is over. */
@@ -50,9 +58,10 @@ export function isIgnored({ ignored }: Snapshot, path: string): boolean {
 }
 
 /** From here on the work is judged as if the files had been this way from the start. */
-async function moveOrigin({ guard, record, touched }: Run, entries: Entries, mustLand = false): Promise<void> {
+async function moveOrigin(run: Run, entries: Entries, mustLand = false): Promise<void> {
+  const { guard, record } = run;
   guard.origin = await guard.snapshots.overlay(guard.origin, entries);
-  if (mustLand) for (const path of entries.keys()) touched.add(path);
+  if (mustLand) touch(run, entries.keys());
   else guard.checkpoint = await guard.snapshots.overlay(guard.checkpoint, entries);
   record.append({ type: 'origin.moved', origin: guard.origin, checkpoint: guard.checkpoint });
 }

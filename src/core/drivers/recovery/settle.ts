@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { land } from '../../git/land.ts';
-import { openSnapshots } from '../../git/snapshots.ts';
+import { openSnapshots, type Snapshots } from '../../git/snapshots.ts';
 import { describeCollision, undoSwap } from '../../git/swap.ts';
 import { removeWorktree } from '../../git/worktree.ts';
 import { recordUnfinished } from '../../guard/inheritance.ts';
@@ -8,7 +8,7 @@ import type { Ending } from '../../model/events.ts';
 import { applyEvent, foldRun, lastSnapshot, type RunState } from '../../model/state.ts';
 import { localSupervisor } from '../../process/supervisor.ts';
 import { branchFor } from '../../run/landing.ts';
-import { interruption, openJournal, readJournal } from '../../store/journal.ts';
+import { interruption, type Journal, openJournal, readJournal } from '../../store/journal.ts';
 import { type Holder, markerOf } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
 import { notify } from '../notify.ts';
@@ -35,47 +35,57 @@ export async function settle(root: string, holder: Holder, detail?: string): Pro
   if (state) await notify(state, frozenLoop(folder), supervisor).catch(() => {});
 }
 
-async function interrupt(
-  state: RunState,
-  workTree: string,
-  notices: string[],
-  detail?: string,
-): Promise<RunState | null> {
-  const { root, runId } = state.info;
-  const remains = await saveWork(state, workTree).catch((error: Error): Remains => {
-    notices.push(`No last snapshot could be taken, so the work is only in ${workTree}: ${error.message}`);
-    return postponeHandover(state.info);
-  });
-  const ending = { ...interruption(state), ...remains, detail };
-  const journal = openJournal(runFolder(root, runId));
+async function interrupt(state: RunState, workTree: string, notices: string[], detail?: string) {
+  const journal = openJournal(runFolder(state.info.root, state.info.runId));
   try {
     for (const text of notices) journal.append({ type: 'notice', text });
-    return applyEvent(state, journal.append(ending));
+    const remains = await saveWork(state, workTree, journal).catch((error: Error): Remains => {
+      const text = `No last snapshot could be taken, so the work is only in ${workTree}: ${error.message}`;
+      journal.append({ type: 'notice', text });
+      return postponeHandover(state.info);
+    });
+    return applyEvent(state, journal.append({ ...interruption(state), ...remains, detail }));
   } finally {
     journal.close();
   }
 }
 
-async function saveWork(state: RunState, workTree: string): Promise<Remains> {
+async function saveWork(state: RunState, workTree: string, journal: Journal): Promise<Remains> {
   const { start, info } = state;
-  const { root, runId, loop } = info;
   if (!start || !existsSync(workTree)) return {};
-  const snapshots = await openSnapshots({ root, workTree, runId });
-  let remains: Remains & { snapshot: string };
+  const snapshots = await openSnapshots({ root: info.root, workTree, runId: info.runId });
   try {
     const { tree } = await snapshots.take();
-    remains = { snapshot: tree, changes: await snapshots.summarize(start, tree) };
     // What has changed since a pause began is the person's.
     const left = (state.wait?.why === 'pause' && lastSnapshot(state)) || tree;
     await recordUnfinished({ state, snapshots, known: { left } });
+    const remains = { snapshot: tree, changes: await snapshots.summarize(start, tree) };
+    return info.worktree
+      ? { ...remains, landing: await keepOnBranch(state, snapshots, start, tree, journal) }
+      : remains;
   } finally {
     await snapshots.close();
   }
-  if (!info.worktree) return remains;
+}
 
-  // What `setup` made before the first turn is not work. What came from an earlier run is.
-  const from = info.continues ? start : (state.turns[0]?.before ?? remains.snapshot);
-  const steps = [{ from, to: remains.snapshot, message: `Unfinished work on ${loop}` }];
-  const branch = branchFor(loop, runId);
-  return { ...remains, landing: await land({ mode: 'keep', root, workTree, runId, branch, steps, leaveOut: [] }) };
+async function keepOnBranch(state: RunState, snapshots: Snapshots, start: string, tree: string, journal: Journal) {
+  const { root, runId, loop } = state.info;
+  const changedSince = async (from: string) => (await snapshots.compare(from, tree)).map(({ path }) => path);
+  const wasAtWork = state.wait?.why === 'pause' || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
+  // A run that has named no paths yet holds nothing but what it brought in from an earlier one.
+  const paths = wasAtWork || !state.touched ? await changedSince(lastSnapshot(state) ?? start) : [];
+  journal.append({ type: 'files.touched', paths });
+
+  const touched = new Set([...(state.touched ?? []), ...paths]);
+  // Accepted items are in the person's branch already.
+  const from = frozenLoop(runFolder(root, runId))?.land === 'commit' ? (state.checkpoint ?? start) : start;
+  return land({
+    mode: 'keep',
+    root,
+    workTree: snapshots.workTree,
+    runId,
+    branch: branchFor(loop, runId),
+    steps: [{ from, to: tree, message: `Unfinished work on ${loop}` }],
+    leaveOut: (await changedSince(from)).filter((path) => !touched.has(path)),
+  });
 }

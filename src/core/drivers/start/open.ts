@@ -8,7 +8,7 @@ import { commandEnv } from '../../process/shell.ts';
 import { type Checklist, capsFor, conditionFor, openChecklist } from '../../run/checklist/checklist.ts';
 import { takeControl } from '../../run/control.ts';
 import { type Crew, hireChecker, hireMaker } from '../../run/crew.ts';
-import { noteSaved } from '../../run/files.ts';
+import { noteSaved, touch } from '../../run/files.ts';
 import { commandsToAllow } from '../../run/permissions.ts';
 import { startRecording } from '../../run/recorder.ts';
 import type { Run } from '../../run/run.ts';
@@ -79,7 +79,8 @@ async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
     ...(await guard.snapshots.compare(checkpoint, files.tree)),
     ...(await guard.snapshots.compare(start, files.tree)),
   ];
-  const touched = new Set([...paths, ...unlanded.map(({ path }) => path)]);
+  const touched = new Set<string>();
+  touch({ record, touched }, [...paths, ...unlanded.map(({ path }) => path)]);
   const control = takeControl({
     runFolder,
     caps: info.caps,

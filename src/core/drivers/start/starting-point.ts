@@ -24,7 +24,7 @@ export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlie
   const files = resumed ? await snapshots.take() : first;
 
   const inheritance = await inherit(snapshots, files.tree, unfinished).catch(() => {
-    notices.push(`The snapshots of run ${unfinished?.runId} are damaged, so what it left counts as yours.`);
+    if (unfinished && unfinished.left !== unfinished.origin) throw cannotInherit(unfinished.runId);
     return inherit(snapshots, files.tree, null);
   });
   const loopFile = loop.file && pathInRoot(root, loop.file);
@@ -35,13 +35,22 @@ export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlie
   return { ...inheritance, start: first.tree, files, notices };
 }
 
+function cannotInherit(runId: string): Refusal {
+  const advice = `Look the files over, with \`git diff\` for one, and then run \`donewhen accept ${runId}\`.`;
+  return new Refusal(
+    'damaged',
+    `The snapshots of run ${runId} are damaged, so its unproven work cannot be told from yours. ${advice}`,
+  );
+}
+
 /** A new worktree has the person's files, so the work of the one that it continues is written over them. */
 async function bringIn(snapshots: Snapshots, earlier: RunState): Promise<string[]> {
   const left = lastSnapshot(earlier);
   if (!earlier.start || !left) return [];
   const changes = await snapshots.compare(earlier.start, left);
+  const touched = earlier.touched && new Set(earlier.touched);
   const writes = [];
-  for (const { path, before, after } of changes) {
+  for (const { path, before, after } of changes.filter(({ path }) => touched?.has(path) ?? true)) {
     if ((await snapshots.capture(path))?.id !== after?.id) writes.push({ path, expected: before, next: after });
   }
   const paths = (await writeFiles(snapshots, writes)).skipped.map(({ path }) => path);

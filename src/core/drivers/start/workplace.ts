@@ -1,7 +1,8 @@
 import { join, relative } from 'node:path';
-import { explainFullDisk } from '../../git/command.ts';
+import { explainFullDisk, GitError } from '../../git/command.ts';
 import { openSnapshots, type Snapshots } from '../../git/snapshots.ts';
 import { undoSwap } from '../../git/swap.ts';
+import { Refusal } from '../../model/refusal.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { type Reaper, startReaper } from '../reaper.ts';
 import { recover } from '../recover.ts';
@@ -46,7 +47,7 @@ export async function withWorkplace<T>(options: WorkplaceOptions, work: (place: 
       await snapshots.close();
     }
   } catch (error) {
-    throw explainFullDisk(error);
+    throw error instanceof GitError ? new Refusal('damaged', error.message) : explainFullDisk(error);
   } finally {
     if (workTree !== root && !options.keepsWorktree()) await worktrees?.removeWorktree({ root, worktree: workTree });
     await reaper.dismiss();

@@ -3,7 +3,7 @@ import { parseList, tickItem } from '../../conditions/checklist/list.ts';
 import { writeFiles } from '../../git/write.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { againIfFilesMove, FilesMoved } from '../check/swap.ts';
-import { isIgnored, snapshot } from '../files.ts';
+import { isIgnored, snapshot, touch } from '../files.ts';
 import type { Run } from '../run.ts';
 import type { Checklist } from './checklist.ts';
 
@@ -30,7 +30,7 @@ export function writeList(run: Run, checklist: Checklist, accepted?: ListItem): 
     checklist.text = text;
     if (!accepted || isIgnored(run.files, path)) return;
     run.guard.origin = await snapshots.overlay(run.guard.origin, new Map([[path, next]]));
-    run.touched.add(path);
+    touch(run, [path]);
   });
 }
 

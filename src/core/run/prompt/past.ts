@@ -13,12 +13,11 @@ export function describeTurns(turns: readonly Turn[]): string {
   return [...(hidden > 0 ? [`(${plural(hidden, 'turn')} before these are left out.)`] : []), ...lines].join('\n');
 }
 
-export function describeEarlierRun({ ending, turns, notes }: RunState, replan: boolean): string {
+export function describeEarlierRun({ ending, turns }: RunState, replan: boolean): string {
   const asked = ending?.reason === 'question' ? ` It asked: ${ending.detail}` : '';
   return [
     `This carries on a run that ended "${ending ? outcomeTitle(ending) : 'interrupted'}".${asked}`,
     describeTurns(turns),
-    ...notes.map(({ text }) => `The person said then: ${text}`),
     ...(replan ? ['That approach did not work. Before you edit, find out why, and make a different plan.'] : []),
   ].join('\n');
 }
