@@ -9,5 +9,5 @@ export default function globalSetup() {
 
 /** The tests drive what people install: the .vsix, built afresh. */
 export function packageExtension() {
-  execaSync('npm', ['run', 'package', '--', '--allow-unused-files-pattern'], { cwd: projectRoot });
+  execaSync('npm', ['run', 'package'], { cwd: projectRoot });
 }
