@@ -33,6 +33,18 @@ test("the maker's own ticks and edits count for nothing, in this run or the next
   expect(readText(folder, 'tasks.md')).toBe(task('a') + task('b'));
 });
 
+test('in a long list a turn runs the latest commands, and done still needs every one', async () => {
+  const old = Array.from({ length: 30 }, (_, at) => `old${at}`);
+  const list = listOf(old.map((name) => task(name, 'x')).join('') + task('a') + task('b'), makes(...old).write);
+  const result = await scriptedLoop({
+    ...list,
+    turns: [makes('a'), { write: { b: 'b', old0: null } }, makes('old0')],
+  }).run();
+  const checks = result.events.filter(({ type }) => type === 'check.ended');
+  expect(checks.map(({ conditions }) => conditions.length)).toEqual([31, 13, 33, 33]);
+  expect(result.ending).toMatchObject({ outcome: 'done', turns: 3 });
+});
+
 test('an item out of retries is parked with its edits set aside, and the others go on', async () => {
   const turns = [makes('junk1'), makes('junk2'), makes('b')];
   const { run, folder, donewhen } = scriptedLoop({ ...listOf(task('a') + task('b')), turns, caps: { retries: 2 } });

@@ -10,6 +10,11 @@ import { acceptItem, parkItem, reasonToPark } from './settle.ts';
 
 /** These are about the whole of the work, and wait for the last item. */
 const FINAL_KINDS = new Set<Condition['kind']>(['checklist', 'judge', 'signal', 'regression']);
+/**
+ * An item is held to the commands of this many accepted before it, or a list's time would grow with its square.
+ * All of them are run again before the run is done.
+ */
+const HELD_TO_LATEST = 12;
 
 /** The first open item that waits for no other. */
 export function nextItem({ checklist, record }: Run): ListItem | undefined {
@@ -37,7 +42,8 @@ export function checkItem(run: Run, turn: number, item: ListItem): Promise<Check
 
   return recordCheck(run, turn, async () => {
     await writeList(run, checklist);
-    const conditions = [own, ...loop.done.filter(({ kind }) => !FINAL_KINDS.has(kind)), ...checklist.proven];
+    const earlier = checklist.proven.slice(-HELD_TO_LATEST);
+    const conditions = [own, ...loop.done.filter(({ kind }) => !FINAL_KINDS.has(kind)), ...earlier];
     const required = (result: Evaluated) =>
       result.condition === own || result.status === 'holds' || hasBroken(checklist, result);
     const checked = await prove(run, turn, { conditions, required });
