@@ -76,6 +76,13 @@ test('a diff that is too large is said to be so, and waits for a person', async 
   expect((await donewhen.json('accept')).ending.outcome).toBe('done');
 });
 
+test('a large data file is sampled, and the source beside it is read whole', async () => {
+  const turns = [{ write: { ...fix.write, 'rows.csv': 'id,name\n'.repeat(200_000) } }];
+  const { run, checker } = scriptedLoop({ ...failing, turns, verdicts: ['PASS'] });
+  expect((await run()).ending.outcome).toBe('done');
+  expect(checker.prompts()).toEqual([expect.stringMatching(/show whole: rows\.csv[\s\S]*b\/sum\.js[\s\S]*\+id,name/)]);
+});
+
 test('text in the diff sits inside a fence that it cannot close', async () => {
   const { run, checker } = scriptedLoop({
     ...failing,
