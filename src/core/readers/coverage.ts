@@ -3,6 +3,7 @@ import { readGoProfile } from './coverage/go-profile.ts';
 import { readIstanbul } from './coverage/istanbul.ts';
 import { readLcov } from './coverage/lcov.ts';
 import type { Metric, Reading } from './coverage/measure.ts';
+import { readStatedTotals } from './coverage/stated.ts';
 import { readTables } from './coverage/tables.ts';
 import { toLines } from './lines.ts';
 import { splitStreams } from './streams.ts';
@@ -23,7 +24,9 @@ export function readCoverageFile(text: string, metric: Metric): Reading {
 
 /** The total that a command printed. Of several, as from a monorepo's packages, the lowest: they cannot be added up. */
 export function readCoverageOutput(output: string, metric: Metric): Reading {
-  const readings = splitStreams(toLines(output)).flatMap(({ lines }) => readTables(lines, metric));
+  const streams = splitStreams(toLines(output));
+  const tables = streams.flatMap(({ lines }) => readTables(lines, metric));
+  const readings = tables.length > 0 ? tables : streams.flatMap(({ lines }) => readStatedTotals(lines, metric));
   const measured = readings.filter((reading) => 'percent' in reading).sort((a, b) => a.percent - b.percent);
   const [lowest] = measured;
   if (!lowest) return readings[0] ?? { problem: 'it prints no coverage total; name its report file in `results`' };

@@ -54,7 +54,6 @@ function readBarredTable(lines: string[], metric: Metric): Reading[] {
 
 /** From the counts, since its percentage is rounded, and with `--branch` mixes lines with branches. */
 function readCoveragePy(lines: string[], metric: Metric): Reading[] {
-  if (!lines.some((line) => /^Name +Stmts +Miss\b/.test(line))) return [];
   return lines.flatMap((line) => {
     const [, statements, missed] = (/^TOTAL +(\d+) +(\d+)(?: +\d+ +\d+)? +[\d.]+%$/.exec(line) ?? []).map(Number);
     if (statements === undefined || missed === undefined) return [];
