@@ -15,7 +15,8 @@ const JOINTS = [
   /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)/,
   / (?:and|or|but|otherwise)(?=[ \n,]|$)|(?<=^|\n)(?:and|or) /,
   // Anywhere else these are the shell's.
-  /(?<=exits 0|%| pass| passes| succeeds| is clean) &&? /,
+  /(?<=(?:exits|exits with|code|status)(?: is)? 0|%| pass| passes| succeeds| is clean) &&? /,
+  / with(?= (?:at least |over |[>≥]=? ?)?[\d.]+ ?% (?:\w+ ){0,2}coverage| (?:\w+ )?coverage (?:[>≥]|(?:of )?at least|of \d))/,
   / (?=without (?!progress|(?:any )?(?:errors|warnings|failures)))/,
 ];
 const JOINT = new RegExp(JOINTS.map(({ source }) => source).join('|'), 'gi');

@@ -11,6 +11,8 @@ export interface Statement {
 
 /** Anything longer is prose. It bounds the work of the patterns that clauses are read with. */
 const LONGEST_CLAUSE = 500;
+/** In "a.json exists and has 100 items", the second half means nothing to a judge without the first. */
+const LACKS_SUBJECT = /^(?:it |they )?(?:has|have|is|are|contains?|includes?|lists?|prints?|shows?|returns?|takes?) /;
 
 /** Reads each piece, and puts those back together that were cut in the middle of a statement. */
 export function readStatements(pieces: Piece[], sentence: string): Statement[] {
@@ -27,6 +29,8 @@ export function readStatements(pieces: Piece[], sentence: string): Statement[] {
     if (before?.clauses.length === 0 && statement.clauses.length === 0)
       before.piece = join(before.piece, piece, sentence);
     else if (before?.clauses.length === 0) statements.splice(-1, 1, ...shareVerb(before, statement, sentence));
+    else if (before && statement.clauses.length === 0 && LACKS_SUBJECT.test(piece.text))
+      statements.push({ piece: join(before.piece, piece, sentence), clauses: [] });
     else statements.push(statement);
   }
   return statements;
