@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { donewhenIn } from '../support/cli.js';
@@ -92,4 +93,13 @@ test('a step summary that cannot be written does not change the verdict', async 
   const { exitCode, stderr } = await projectWith(FIX, { env })('run', 'fix');
   expect(stderr).toContain('The step summary was not written');
   expect(exitCode).toBe(0);
+});
+
+test('all that a run keeps, snapshots included, is for its owner alone', async () => {
+  const donewhen = projectWith(FIX);
+  expect((await donewhen('run', 'fix')).exitCode).toBe(0);
+  const home = donewhen.env.DONEWHEN_HOME;
+  const paths = readdirSync(home, { recursive: true });
+  expect(paths).toContainEqual(expect.stringContaining('snapshots'));
+  expect(paths.filter((path) => statSync(join(home, path)).mode & 0o077)).toEqual([]);
 });

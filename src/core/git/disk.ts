@@ -1,4 +1,5 @@
 import { accessSync, constants, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { toNamespacedPath } from 'node:path';
 import { errorCode } from '../store/files.ts';
 import { isWindows } from './command.ts';
 import { encodePath, parentsOf } from './names.ts';
@@ -15,8 +16,9 @@ export const EXECUTABLE = '100755';
 /** What is at a path. Only a `file`, which may be a link, can be recorded. `opaque` is unreadable, or a socket or pipe. */
 export type Found = { kind: 'absent' } | { kind: 'file' | 'folder' | 'too-large' | 'opaque'; stats: Stats };
 
+/** Node lifts Windows' limit of 260 characters for a path that is a string, and leaves that to us for bytes. */
 export function onDisk(workTree: string, path: string): Buffer {
-  return encodePath(`${workTree}/${path}`);
+  return encodePath(toNamespacedPath(`${workTree}/${path}`));
 }
 
 /** For a path that git has just listed, and so has no link above it. */

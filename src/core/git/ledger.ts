@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseObject } from '../store/files.ts';
+import { PRIVATE_FILE, parseObject } from '../store/files.ts';
 import { readIfThere } from './objects/layout.ts';
 import type { Snapshot } from './scan/scanner.ts';
 
@@ -23,7 +23,8 @@ export function openLedger(store: string, runId: string): Ledger {
   const kept = new Set<string>();
   let last = { tree: '', lists: '' };
   // The newline goes first, so that a line torn by a kill takes no later one with it.
-  const append = (line: Line) => appendFileSync(join(ledgersFolder(store), runId), `\n${JSON.stringify(line)}`);
+  const append = (line: Line) =>
+    appendFileSync(join(ledgersFolder(store), runId), `\n${JSON.stringify(line)}`, { mode: PRIVATE_FILE });
   return {
     keep(id) {
       if (!kept.has(id)) append({ id });

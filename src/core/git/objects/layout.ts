@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { PRIVATE_FILE } from '../../store/files.ts';
 import { treeFolder } from '../../store/paths.ts';
 import { type GitContext, gitEnvironment, isWindows } from '../command.ts';
 
@@ -42,7 +43,7 @@ export function replaceFile(file: string, content: Buffer | string): void {
   // Git passes over names that end in `.lock` when it lists refs.
   const draft = `${file}.${process.pid}.lock`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, content);
+  writeFileSync(draft, content, { mode: PRIVATE_FILE });
   renameSync(draft, file);
 }
 
@@ -58,6 +59,7 @@ function configFor(format: string): string {
   return `[core]
   repositoryFormatVersion = ${format === 'sha1' ? 0 : 1}
   bare = true
+  sharedRepository = ${isWindows ? 'umask' : '0600'}
   fileMode = ${!isWindows}
   protectNTFS = ${isWindows}
   longpaths = true
