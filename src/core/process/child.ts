@@ -106,11 +106,11 @@ export function startChild(options: ChildOptions): Child {
 
 function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']) {
   const { argv, cwd, env, input, keepStdinOpen, inheritTerminal } = options;
-  const invocation = Array.isArray(argv) ? { argv } : shellInvocation(argv, env);
-  const [program = '', ...args] = invocation.argv;
   const marks = [process.env[MARKS_VARIABLE], mark].filter(Boolean).join(',');
   const stdin = input !== undefined || keepStdinOpen ? 'pipe' : 'ignore';
   try {
+    const invocation = Array.isArray(argv) ? { argv } : shellInvocation(argv, env);
+    const [program = '', ...args] = invocation.argv;
     return execa(program, args, {
       cwd,
       env: { ...env, [MARKS_VARIABLE]: marks },

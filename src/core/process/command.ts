@@ -38,8 +38,10 @@ export interface CommandResult {
 const MOST_OUTPUT = 16 * 1024 * 1024;
 /** A longer delay overflows, and the timer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** How shells say that they could not run something. The last is cmd.exe's. */
+/** How shells say that they could not run something. The last is a batch file's. */
 const CANNOT_RUN: Record<number, string> = { 126: 'not executable', 127: 'not found', 9009: 'not found' };
+/** `cmd /c` and PowerShell exit 1 instead, as a failing check does, so only their words tell. */
+const NOT_RECOGNIZED = /^.*' is not recognized as (?:an internal or external command|(?:the|a) name of a cmdlet)/m;
 
 /** Runs a shell command to its end, and that of everything it started. */
 export async function runCommand(options: CommandOptions): Promise<CommandResult> {
@@ -93,7 +95,7 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
 
 function shellComplaint(exitCode: number | null, output: string): string | undefined {
   const meaning = CANNOT_RUN[exitCode ?? 0];
-  if (!meaning) return undefined;
+  if (!meaning) return exitCode === 1 && output.length < 1000 ? NOT_RECOGNIZED.exec(output)?.[0] : undefined;
   const lines = output.slice(-4096).split('\n');
   const said = lines.findLast((line) =>
     /not found|no such file|denied|cannot|not recognized|is a directory/i.test(line),

@@ -8,10 +8,15 @@ export interface Invocation {
   verbatim?: boolean;
 }
 
+const ONLY_FIRST_LINE = 'cmd.exe would run only its first line. Join the lines with &&, or name another `shell`';
+
 /** Our environment with `extra` on top, and the project's own tools, from `cwd` up to `root`, first on the PATH. */
 export function commandEnv(cwd: string, root: string, extra: Environment = {}): Environment {
   const env = cleanEnv();
-  for (const [name, value] of Object.entries(extra)) env[variableName(env, name)] = value;
+  for (const [given, value] of Object.entries(extra)) {
+    const name = variableName(env, given);
+    env[name] = withOwnValue(value, given, env[name]);
+  }
   const tools = foldersUpTo(resolve(cwd), resolve(root)).flatMap((folder) => [
     join(folder, 'node_modules', '.bin'),
     join(folder, '.venv', process.platform === 'win32' ? 'Scripts' : 'bin'),
@@ -42,10 +47,12 @@ export function shellInvocation(
   platform = process.platform,
 ): Invocation {
   const [program = '', ...rest] = (shell ?? defaultShell(env, platform)).trim().split(/\s+(?=-)/);
-  const flags = rest.flatMap((flag) => flag.split(/\s+/)).filter((flag) => flag !== '-c');
+  // `{0}` is where a GitHub workflow's `shell` has the script.
+  const flags = rest.flatMap((flag) => flag.split(/\s+/)).filter((flag) => flag !== '-c' && flag !== '{0}');
   switch (win32.basename(program.toLowerCase(), '.exe')) {
     case 'cmd':
-      return { argv: [program, '/d', '/s', '/c', `"${command}"`], verbatim: true };
+      if (command.trim().includes('\n')) throw new Error(ONLY_FIRST_LINE);
+      return { argv: [program, '/d', '/s', '/c', `"${command.trim()}"`], verbatim: true };
     case 'pwsh':
     case 'powershell':
       return { argv: [program, '-NoProfile', '-NonInteractive', ...flags, '-Command', command] };
@@ -57,6 +64,13 @@ export function shellInvocation(
     default:
       return { argv: [program, ...flags, '-c', command] };
   }
+}
+
+/** `PATH: bin:$PATH` adds to the variable. No other name is expanded, since a password may have a `$` in it. */
+function withOwnValue(value: string, name: string, before = ''): string {
+  return value.replace(/\$(\w+)|\$\{(\w+)\}|%(\w+)%/g, (text, ...names) =>
+    names.slice(0, 3).includes(name) ? before : text,
+  );
 }
 
 const shellByPath = new Map<string, string>();

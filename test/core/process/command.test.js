@@ -68,6 +68,8 @@ test('a timeout of months is not taken for none', async () => {
 });
 
 test('it says why a command could not be run', async () => {
+  const ofCmd = "'jest' is not recognized as an internal or external command";
+  expect((await run(`echo "${ofCmd},"; exit 1`)).notStarted).toBe(ofCmd);
   expect((await run('no-such-tool')).notStarted).toMatch(/no-such-tool.*not found/);
   expect((await run('./plain', { cwd: scratchFolder({ plain: '' }) })).notStarted).toMatch(/denied/);
   expect((await run('true', { shell: 'no-such-shell' })).notStarted).toBe('no-such-shell was not found');

@@ -38,6 +38,7 @@ test.each([
   [undefined, 'linux', ['/bin/sh', '-c', 'x']],
   ['zsh', 'darwin', ['zsh', '-o', 'pipefail', '-c', 'x']],
   ['/opt/my shells/fish -c', 'darwin', ['/opt/my shells/fish', '-c', 'x']],
+  ['sh -eu {0}', 'linux', ['sh', '-eu', '-c', 'x']],
   ['pwsh', 'linux', ['pwsh', '-NoProfile', '-NonInteractive', '-Command', 'x']],
   [
     'C:\\Program Files\\Git\\Bash.EXE',
@@ -57,4 +58,16 @@ test('Windows has its own letter case and quoting', () => {
   ]);
   const quoted = ['a & b', 'say "hi"', 'C:\\a b\\', '%HOME%', ''].map((text) => quoteArgument(text, 'win32'));
   expect(quoted).toEqual(['"a & b"', '"say ""hi"""', '"C:\\a b\\\\"', '""^%"HOME"^%""', '""']);
+});
+
+test('a variable can add to itself, and no other name is expanded', () => {
+  const env = commandEnv('/a', '/a', { PATH: `bin${delimiter}$PATH`, PASSWORD: '$PATH%HOME%', NEW: 'a:%NEW%' });
+  expect(env.PATH.endsWith(`bin${delimiter}${process.env.PATH}`)).toBe(true);
+  expect(env).toMatchObject({ PASSWORD: '$PATH%HOME%', NEW: 'a:' });
+});
+
+test('cmd.exe is never given lines that it would drop', () => {
+  const invoke = (command) => shellInvocation({ command }, {}, 'win32').argv.at(-1);
+  expect(invoke('npm test\n')).toBe('"npm test"');
+  expect(() => invoke('cd app\nnpm test\n')).toThrow('only its first line');
 });
