@@ -28,12 +28,13 @@ const VALUES = `## Values
 | Tokens | \`500000\`, \`500k\` or \`2M\` |
 | List | \`[a, b]\`, or one \`- item\` a line. One item may stand alone, except in \`args\` |
 
-A cap is above zero and finite. No value means "unlimited".
+A cap is above zero and finite. It cannot be turned off, and one that is left out has its default.
 
 YAML has its own use for \`: \` and \` #\`, for a leading \`!\`, \`*\`, \`[\`, \`{\` or quote, and for a bare \`true\` or \`false\`. Put such
 a command in quotes. A loop file is UTF-8, and has at most 256 KB, 100 conditions and 100 aliases.
 
 Commands run in the workspace folder, with \`node_modules/.bin\` and a \`.venv\` on the PATH. Checks get \`CI=1\`.
+In \`env\` a variable may add to itself, as in \`PATH: bin:$PATH\`; no other name is expanded.
 Conditions that name the same command share one execution.
 
 ## A command as maker or checker

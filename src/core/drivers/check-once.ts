@@ -39,7 +39,9 @@ export async function checkOnce({ only, ...options }: CheckOptions): Promise<Che
       for (const old of listFolder(checks).slice(0, -CHECKS_KEPT))
         rmSync(join(checks, old), { recursive: true, force: true });
       await checkWork(run, 0);
-      return { ...(run.record.state.firstCheck as Check), logFolder };
+      const check = run.record.state.firstCheck as Check;
+      // With no maker, there is nobody who could have written tests of their own.
+      return { ...check, findings: check.findings.filter(({ kind }) => kind !== 'own-tests'), logFolder };
     },
   );
 }

@@ -64,7 +64,7 @@ const CAPS = ['turns', 'cost', 'time', 'stall', 'tokens', 'steps', 'turnTime', '
 
 test.each(CAPS)('nothing switches the %s cap off', (cap) => {
   for (const value of ['0', '-1', '0s', '$0', '0.0', '.inf', 'Infinity', 'unlimited', 'none', 'false']) {
-    expect(errorIn(`done: a\ncaps:\n  ${cap}: ▸${value}`).message).toContain('No value means "unlimited"');
+    expect(errorIn(`done: a\ncaps:\n  ${cap}: ▸${value}`).message).toContain('A cap cannot be turned off');
   }
   for (const value of ['null', '.nan', '1e999', '0x10', '9'.repeat(30), '[1]', '""', '1,50', '5 bananas', '1h30']) {
     expect(errorIn(`done: a\ncaps:\n  ${cap}: ▸${value}`).message).toContain(`caps.${cap}`);

@@ -73,7 +73,9 @@ function limit(parse: ValueParser<number>): ValueParser<number> {
   return (input) => {
     const value = parse(input);
     if (value !== 0 && !UNLIMITED.test(spelling(input))) return value;
-    return new Mistake(`${expected('above zero and finite', input).message} No value means "unlimited".`);
+    return new Mistake(
+      `${expected('above zero and finite', input).message} A cap cannot be turned off: set a high one.`,
+    );
   };
 }
 
