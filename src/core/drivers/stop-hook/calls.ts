@@ -56,12 +56,12 @@ function takeFromSubagent({ report }: Turn, call: WaitingCall): void {
 
 function takeStart({ session, prompt, status }: Turn, call: WaitingCall): void {
   // A later start is a conversation that was cleared, compacted or exchanged for another. The goal still stands.
-  const output = session.id === undefined ? { systemMessage: status() } : goOn(call, prompt, status());
+  const isLater = session.id !== undefined;
   session.id = call.sessionId;
   session.undelivered = undefined;
-  session.transcripts.add(call.transcript);
+  session.transcripts.add(call.transcript, isLater ? call.at : 0);
   session.claude.markCommands(call.envFile);
-  call.answer(output);
+  call.answer(isLater ? goOn(call, prompt, status()) : { systemMessage: status() });
 }
 
 /** Claude Code has given up its own retries, and takes no notice of the answer. */

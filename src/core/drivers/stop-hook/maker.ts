@@ -36,7 +36,7 @@ export function interactiveMaker({ program, self, runFolder, status, onExit }: M
 
   const open = (request: AgentRequest, before?: Session): Session => {
     const mailbox = before?.mailbox ?? openMailbox(join(runFolder, 'hook'));
-    const transcripts = before?.transcripts ?? followTranscripts(Date.now());
+    const transcripts = before?.transcripts ?? followTranscripts();
     const hook = [...self, '_hook', mailbox.folder];
     const launch = { program, hook, promptFile: promptFile(runFolder, request.turn), resume: before?.id };
     const claude = startClaude(request, launch);

@@ -8,38 +8,37 @@ export type TranscriptReader = Pick<Reporter, 'response' | 'said' | 'toolStarted
 
 /** What Claude Code writes down of its conversations, sub-agents included. It has tokens, and no dollars. */
 export interface Transcripts {
-  add(path: string): void;
+  /** A conversation that is resumed brings its past along, so what is older than `sinceMs` is passed over. */
+  add(path: string, sinceMs?: number): void;
   /** Reports what is new, and returns how many responses the main agent has added. */
   read(reader: TranscriptReader): number;
 }
 
-/** A conversation that is resumed or forked brings its past along, so what is older than `sinceMs` is passed over. */
-export function followTranscripts(sinceMs: number): Transcripts {
-  const conversations = new Set<string>();
+export function followTranscripts(): Transcripts {
+  const conversations = new Map<string, number>();
   const followers = new Map<string, () => void>();
   const readerOf = new Map<string, TranscriptReader>();
   const news: { record: unknown; isMain: boolean }[] = [];
 
-  const follow = (path: string, isMain: boolean) => {
-    if (followers.has(path)) return;
-    followers.set(
-      path,
-      followRecords(path, (record) => news.push({ record, isMain })),
-    );
+  const follow = (path: string, sinceMs: number, isMain: boolean) => {
+    const take = (record: unknown) => {
+      const isPast = Date.parse(textAt(record, 'timestamp')) < sinceMs;
+      if (!isPast && !valueAt(record, 'isApiErrorMessage')) news.push({ record, isMain });
+    };
+    if (!followers.has(path)) followers.set(path, followRecords(path, take));
   };
 
   return {
-    add(path) {
-      conversations.add(path);
-      follow(path, true);
-    },
+    add: (path, sinceMs = 0) => void conversations.set(path, conversations.get(path) ?? sinceMs),
     read(reader) {
-      for (const path of conversations) for (const each of subagentsOf(path)) follow(each, false);
+      for (const [path, sinceMs] of conversations) {
+        follow(path, sinceMs, true);
+        for (const subagent of subagentsOf(path)) follow(subagent, sinceMs, false);
+      }
       for (const readOn of followers.values()) readOn();
 
       let responses = 0;
       for (const { record, isMain } of news.splice(0)) {
-        if (Date.parse(textAt(record, 'timestamp')) < sinceMs || valueAt(record, 'isApiErrorMessage')) continue;
         const id = textAt(record, 'message.id');
         const tokens = apiTokens(valueAt(record, 'message.usage'));
         if (tokens && isMain && !readerOf.has(id)) responses++;

@@ -53,10 +53,10 @@ test('a response is paid for once, and never one from before the run', () => {
     const message = { id, usage: { output_tokens: 5 }, content: [null, 7] };
     appendFileSync(path, `${JSON.stringify({ type: 'assistant', timestamp, message })}\nnot JSON\nnull\n`);
   };
-  const transcripts = followTranscripts(Date.parse('2030-01-01'));
+  const transcripts = followTranscripts();
   const paidInNextTurn = () => {
     const ids = new Set();
-    transcripts.add(path);
+    transcripts.add(path, Date.parse('2030-01-01'));
     transcripts.read({ response: (id) => ids.add(id) });
     return [...ids];
   };

@@ -7,7 +7,7 @@ import { readText, scratchFolder, writeFiles } from '../../../support/scratch.js
 import { eventually, FIX, interactiveRun } from './terminal.js';
 
 describe.concurrent('the person at the real Claude Code', () => {
-  test('can interrupt, clear it and use a second one beside it, and the run goes on', async (context) => {
+  test('can interrupt, use a second one beside it, resume that and clear it, and the run goes on', async (context) => {
     const { expect } = context;
     const steps = [shell('ls'), hang(), say('I am the other one.'), FIX, say('Fixed.')];
     const run = await interactiveRun(context, { maker: steps });
@@ -15,7 +15,8 @@ describe.concurrent('the person at the real Claude Code', () => {
     await run.press('C-c');
     await run.shows('Interrupted');
 
-    const other = run.open(join(run.env.DONEWHEN_AGENT_PATH, 'claude'), 'Who are you?');
+    const id = crypto.randomUUID();
+    const other = run.open(join(run.env.DONEWHEN_AGENT_PATH, 'claude'), '--session-id', id, 'Who are you?');
     await other.shows('I am the other one.');
     await other.say('/exit');
     await other.shows('exit code 0');
@@ -23,6 +24,8 @@ describe.concurrent('the person at the real Claude Code', () => {
     expect(run.asked()[2]).not.toContain('Done when');
     expect(await run.latest()).toMatchObject({ outcome: null });
 
+    await run.say(`/resume ${id}`);
+    await run.shows('SessionStart:resume says: Donewhen');
     await run.say('/clear');
     await run.shows('SessionStart:clear says: Donewhen');
     await run.say('Go on');
