@@ -1,4 +1,6 @@
 import type { ConditionOf } from '../loop/schema.ts';
+import { silentPassOf } from '../readers/runners/maven.ts';
+import { readTests } from '../readers/tests.ts';
 import { asksOfBody, judgeBody } from './body.ts';
 import { judgeCommand } from './command.ts';
 import type { Context, Evaluation, Execution } from './kind.ts';
@@ -31,7 +33,8 @@ async function judgeAttempt(
   execution: Execution,
   context: Context,
 ): Promise<Evaluation> {
-  const printed = judgeCommand(execution);
+  const silent = execution.exitCode === 0 ? silentPassOf(condition.command) : undefined;
+  const printed = judgeCommand(execution, silent && (readTests(execution.output, execution) ?? silent));
   if (!condition.results || printed.status === 'error') return printed;
 
   const { readResults } = await import('../readers/results.ts');

@@ -7,7 +7,7 @@ const LINE_LENGTH = 240;
 const TROUBLE = /(?:error|exception)\b|\b(?:fail(?:ed|ure|s)?|fatal|panic(?:ked)?|traceback|not ok|cannot)\b|[✖✗×]/i;
 const NO_TROUBLE = /\b(?:0|no) (?:errors?|fail)|^\s*(?:[✓✔>$]|ok |PASS)/i;
 const CHATTER =
-  /^\s*at .*(?:node:internal|node_modules)|^npm (?:notice|(?:error|ERR!) A complete log)|^make\S* (?:Entering|Leaving) dir/;
+  /^(?:\S+ \S+: )?\s*(?:at .*(?:node:|node_modules)|ok \d+ |[✓✔] |--- PASS: |=== RUN )|^npm (?:notice|(?:error|ERR!) A complete log)|^make\S* (?:Entering|Leaving) dir/;
 
 /** The telling lines of a failed command: the first error, which is most often the cause, and the end. */
 export function excerpt(output: string): string {

@@ -17,6 +17,12 @@ export function problem(name: string, message: string, file?: string, line?: str
   return { name, message: clip(message.trim(), 400), ...(file && { file }), ...(line && { line: Number(line) }) };
 }
 
+/** Beside an error, a compiler's warnings are not what fails the build, and would bury it. */
+export function withoutWarnings(problems: Failure[]): Failure[] {
+  const errors = problems.filter(({ name }) => name !== 'warning');
+  return errors.length > 0 ? errors : problems;
+}
+
 /** The sum of the numbers that `pattern` captures, over every line; `undefined` if no line matches. */
 export function statedTotal(lines: string[], pattern: RegExp): number | undefined {
   const counts = lines.flatMap((line) => pattern.exec(line)?.slice(1) ?? []);

@@ -42,7 +42,7 @@ const READERS: [RunReader, RegExp][] = [
   [readGo, /\t|=== RUN|"Action"/],
   [readMaven, /T E S T S|Tests run: |Tests are skipped/],
   [readGradle, /> Task /],
-  [readDotnet, /Failed:|[Tt]est (?:[Rr]un|summary|is available)/],
+  [readDotnet, /Failed:|[Tt]est (?:[Rr]un|summary|is available|matches)/],
   [readRspec, /\d examples?, /],
 ];
 

@@ -2,35 +2,50 @@ import { toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
 import { newRun, type TestRun, type TestStatus } from '../report.ts';
 
-const RESULT = /^ {2}(Passed|Failed|Skipped) (\S.*?)(?: \[[^[\]]*\bm?s\])?$/;
+const VSTEST_RESULT = /^ {2}(Passed|Failed|Skipped) (\S.*?)(?: \[[^[\]]*\b(?:m?s|m|h)\])?$/;
+/** Microsoft.Testing.Platform. */
+const PLATFORM_RESULT = /^(passed|failed|skipped) (\S.*) \([\dmhs ]+\)$/;
 const SUMMARY = /^(?:(?:Passed|Failed|Skipped)! +- Failed:|Test summary: total:|Total tests: \d+$|Test run summary: )/;
 
-/** `dotnet test`: one run for each test project. */
+/** `dotnet test`: one run for each test project. Projects run side by side, so results may follow another's summary. */
 export function readDotnet(lines: string[]): TestRun[] {
   const runs: TestRun[] = [];
   let run: TestRun | undefined;
+  let isDotnet = false;
   for (const [index, line] of lines.entries()) {
-    if (line.startsWith('Test run for ')) run ??= newRun('dotnet', index);
-    const [, verdict, name] = (run && RESULT.exec(line)) ?? [];
-    if (name && verdict) run?.cases.push({ name, status: verdict.toLowerCase() as TestStatus });
-    if (name && verdict === 'Failed') run?.failures.push({ name, ...errorAfter(lines, index) });
+    const begins = line.startsWith('Test run for ');
+    isDotnet ||= begins;
+    const [, verdict, name] = (isDotnet && VSTEST_RESULT.exec(line)) || PLATFORM_RESULT.exec(line) || [];
+    if (begins || name) run ??= newRun('dotnet', index);
+    const status = verdict?.toLowerCase() as TestStatus;
+    if (name) run?.cases.push({ name, status });
+    if (name && status === 'failed') run?.failures.push({ name, ...errorAfter(lines, index) });
     const isAborted = /^(?:Test Run Aborted|The active test run was aborted)/.test(line);
     if (isAborted) runs.push({ ...newRun('dotnet', index), unfinished: 'the dotnet test run was aborted' });
-    if (!SUMMARY.test(line) && !line.startsWith('No test is available in ')) continue;
-    const below = blockAfter(lines, index, (next) => !/^ +\w+: \d+$/.test(next), 5);
-    const count = (word: string) =>
-      Number(new RegExp(`\\b(?:${word}): +(\\d+)`, 'i').exec([line, ...below].join())?.[1] ?? 0);
-    const counts = { passed: count('passed|succeeded'), failed: count('failed'), skipped: count('skipped') };
+    if (!SUMMARY.test(line) && !/^No test (?:is available in|matches the given) /.test(line)) continue;
     // Any script might print "Total tests: 5".
-    if (run || !line.startsWith('Total')) runs.push({ ...(run ?? newRun('dotnet', index)), ...counts, end: index });
+    if (isDotnet || !line.startsWith('Total'))
+      runs.push({ ...(run ?? newRun('dotnet', index)), ...countsAt(lines, index), end: index });
     run = undefined;
   }
   return runs;
 }
 
+function countsAt(lines: string[], index: number) {
+  const text = [lines[index], ...blockAfter(lines, index, (next) => !/^ +\w+: \d+$/.test(next), 6)].join();
+  const count = (word: string) => Number(new RegExp(`\\b(?:${word}): +(\\d+)`, 'i').exec(text)?.[1] ?? 0);
+  return { passed: count('passed|succeeded'), failed: count('failed'), skipped: count('skipped') };
+}
+
 function errorAfter(lines: string[], index: number) {
-  const block = blockAfter(lines, index, (line) => RESULT.test(line) || SUMMARY.test(line), 60);
-  const [, file, line] = block.map((frame) => /\) in (.+):line (\d+)$/.exec(frame)).findLast(Boolean) ?? [];
-  const told = blockAfter(block, 0, (next) => next.trim() === 'Stack Trace:');
-  return { message: toMessage(told), ...(file && { file, line: Number(line) }) };
+  const block = blockAfter(
+    lines,
+    index,
+    (line) => [VSTEST_RESULT, PLATFORM_RESULT, SUMMARY].some((end) => end.test(line)),
+    60,
+  );
+  const [, file, line] = block.map((frame) => /\) in (.+):(?:line )?(\d+)$/.exec(frame)).findLast(Boolean) ?? [];
+  const told = blockAfter(block, -1, (next) => /^ +(?:Stack Trace:$|at |from .*\.dll )/.test(next));
+  const message = toMessage(told.filter((each) => each.trim() !== 'Error Message:'));
+  return { message, ...(file && { file, line: Number(line) }) };
 }

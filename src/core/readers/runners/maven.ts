@@ -1,6 +1,6 @@
 import { toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
-import { newRun, type TestRun } from '../report.ts';
+import { newRun, sumRuns, type TestReport, type TestRun } from '../report.ts';
 
 const LEVEL = /^\[(?:INFO|WARNING|ERROR)\] ?/;
 const TOTALS = /^Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/;
@@ -11,12 +11,15 @@ export function readMaven(lines: string[]): TestRun[] {
   let run: TestRun | undefined;
   for (const [index, labelled] of lines.entries()) {
     const line = labelled.replace(LEVEL, '');
-    if (line === ' T E S T S') run ??= newRun('maven', index);
+    // With --quiet there is no banner, and a class's own totals come first.
+    if (line === ' T E S T S' || (line.startsWith('Tests run: ') && line.includes(' <<< ')))
+      run ??= newRun('maven', index);
     if (line === 'Tests are skipped.' && line !== labelled) runs.push(newRun('maven', index));
     const name =
       run &&
       line.includes(' <<< ') &&
-      /^(?!Tests run)(\S+) +(?:-- )?Time elapsed.* <<< (?:FAILURE|ERROR)!$/.exec(line)?.[1];
+      /^(?!Tests run)(\S.*?) (?:-- | )Time elapsed.* <<< (?:FAILURE|ERROR)!$/.exec(line)?.[1];
+    if (name) run?.cases.push({ name, status: 'failed' });
     if (name)
       run?.failures.push({
         name,
@@ -33,6 +36,12 @@ export function readMaven(lines: string[]): TestRun[] {
     run = undefined;
   }
   return run ? [...runs, { ...run, unfinished: 'Maven began its tests, and printed no totals' }] : runs;
+}
+
+/** With --quiet, Maven prints its totals only when a test fails. */
+export function silentPassOf(command: string): TestReport | undefined {
+  const isQuiet = /(?:^|[\s/])mvnw? (?=(?:[^;&|]* )?(?:-q|--quiet)\b)(?:[^;&|]* )?(?:test|verify)\b/.test(command);
+  return isQuiet ? sumRuns([{ ...newRun('maven', 0), counted: false }]) : undefined;
 }
 
 function javaError(name: string, block: string[]) {

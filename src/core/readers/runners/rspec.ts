@@ -7,7 +7,7 @@ export function readRspec(lines: string[]): TestRun[] {
   let run: TestRun | undefined;
   for (const [index, line] of lines.entries()) {
     if (line === 'Failures:') run = newRun('rspec', index);
-    const unloaded = /^An error occurred while loading (.+)\.$/.exec(line)?.[1];
+    const unloaded = /^An error occurred while loading (.+?)\.(?: - Did you mean\?)?$/.exec(line)?.[1];
     if (unloaded) run ??= newRun('rspec', index);
     const name = unloaded ?? /^ {2}\d+\) (.+)$/.exec(line)?.[1];
     if (run && name) {

@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest';
+import { excerpt } from '../../../src/core/readers/excerpt.ts';
+import { readProblems } from '../../../src/core/readers/problems.ts';
+import { silentPassOf } from '../../../src/core/readers/runners/maven.ts';
+import { readTests } from '../../../src/core/readers/tests.ts';
+import { counts, named, places, recorded } from './printed.js';
+
+describe('Maven, recorded with Surefire 2.22', () => {
+  test.each(['maven-failing', 'maven-quiet'])('%s', (name) => {
+    const report = readTests(recorded(name));
+    expect(counts(report)).toEqual([1, 2, 1]);
+    expect(named(report, 'failed')).toEqual(['adds(a.CalcTest)', 'divides(a.CalcTest)']);
+    expect(places(report.failures)).toEqual(['CalcTest.java:4', 'CalcTest.java:5']);
+  });
+
+  test('passing', () => expect(counts(readTests(recorded('maven-passing')))).toEqual([3, 0, 1]));
+
+  test('a compile error is counted once', () => {
+    const { problems } = readProblems(recorded('maven-compile-error'));
+    expect(problems).toMatchObject([{ file: '/project/src/main/java/a/Calc.java', line: 1 }]);
+  });
+
+  test.each([
+    ['mvn -q test', true],
+    ['cd api && ./mvnw verify --quiet', true],
+    ['mvn -B test', false],
+    ['mvn -q compile && mvn test', false],
+  ])('%s may pass in silence: %s', (command, may) => expect(silentPassOf(command) !== undefined).toBe(may));
+});
+
+describe('RSpec, recorded', () => {
+  test('failures', () => {
+    const report = readTests(recorded('rspec-failing'));
+    expect(counts(report)).toEqual([2, 2, 1]);
+    expect(named(report, 'failed')).toEqual(['Math adds', 'Math aggregates']);
+  });
+
+  test('a file that does not load', () => {
+    expect(readTests(recorded('rspec-load-error'))).toMatchObject({
+      partial: true,
+      failures: [{ name: './spec/b_spec.rb', line: 1 }],
+    });
+  });
+});
+
+describe('dotnet, written in the form that it prints', () => {
+  test("one project's failure after another's summary", () => {
+    const report = readTests(`Test run for /p/A.dll (.NETCoreApp,Version=v8.0)
+Test run for /p/B.dll (.NETCoreApp,Version=v8.0)
+Passed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2, Duration: 9 ms - A.dll (net8.0)
+  Failed B.Adds [< 1 ms]
+  Error Message:
+   Assert.Equal() Failure
+  Stack Trace:
+     at B.Adds() in /p/B.cs:line 9
+Failed!  - Failed:     1, Passed:     1, Skipped:     0, Total:     2, Duration: 9 ms - B.dll (net8.0)`);
+    expect(counts(report)).toEqual([3, 1, 0]);
+    expect(report.failures).toEqual([{ name: 'B.Adds', message: 'Assert.Equal() Failure', file: '/p/B.cs', line: 9 }]);
+  });
+
+  test('Microsoft.Testing.Platform', () => {
+    const report = readTests(`failed Adds (13ms)
+  Assert.AreEqual failed.
+  from /p/B.dll (net10.0|x64)
+    at B.Adds() in /p/B.cs:6
+
+Test run summary: Failed!
+  total: 2
+  failed: 1
+  succeeded: 1
+  skipped: 0`);
+    expect(counts(report)).toEqual([1, 1, 0]);
+    expect(report.failures).toEqual([{ name: 'Adds', message: 'Assert.AreEqual failed.', file: '/p/B.cs', line: 6 }]);
+  });
+});
+
+test("a compiler's warnings do not bury its error", () => {
+  const output = `${'warning: unused import\n --> src/lib.rs:1:1\n'.repeat(40)}error[E0308]: mismatched types\n --> src/a.rs:2:1\n`;
+  expect(readProblems(output)).toMatchObject({ count: 1, problems: [{ name: 'E0308' }] });
+});
+
+test("an excerpt leaves out passing tests and the runtime's frames, also behind a package's label", () => {
+  const lines = ['a test: Error: gone', 'a test:     at load (node:internal/x:1:1)', 'b test: ok 1 adds', 'Failed'];
+  expect(excerpt(lines.join('\n'))).toBe('a test: Error: gone\nFailed');
+});
