@@ -1,3 +1,5 @@
+import { spellingsOf } from './spellings.ts';
+
 const PART = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^()]*\)|[<>]&|&>|[^;|&\n])+/gs;
 
 /** Models wrap a test command in these out of habit. Claude Code and Copilot CLI allow them unasked. */
@@ -14,6 +16,11 @@ export function simpleCommands(allow: string[]): string[] {
         .trim(),
     );
   return [...new Set(parts.filter(Boolean))];
+}
+
+/** For an agent whose rules match the start of a command. */
+export function allowedStarts(allow: string[]): string[] {
+  return [...new Set(simpleCommands(allow).flatMap(spellingsOf))];
 }
 
 /** `npm test`, from `CI=1 npm test`. */

@@ -104,7 +104,7 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
     case 'already-passing':
       return [];
     case 'question':
-      return ['answer'];
+      return state.turns.at(-1)?.maker?.denied.length ? ['answer', 'allow'] : ['answer'];
     case 'permission':
       return ['allow', 'replan'];
     case 'test-change':

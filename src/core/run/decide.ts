@@ -1,6 +1,7 @@
 import { blockingFinding, type Check, type Finding, type FindingKind } from '../model/check.ts';
 import type { Ending, MakerOutcome, Verdict } from '../model/events.ts';
-import { lastCheck, type RunState, type Turn } from '../model/state.ts';
+import { clip } from '../model/format.ts';
+import { lastCheck, type RunState } from '../model/state.ts';
 import { canAffordTurn, remainingFor } from './budget.ts';
 
 export type Decision = Verdict & Pick<Ending, 'detail' | 'resetsAt'>;
@@ -26,7 +27,7 @@ export function decide(state: RunState, pressure: Pressure): Decision | null {
   const hopeless = needsPerson(state, check) ?? noVerdict(check) ?? fatalFault(turn?.maker) ?? keepsCrashing(state);
   if (hopeless) return hopeless;
 
-  const ending = makerIsBlocked(maker, turn) ?? nothingLeft(state) ?? capReached(state, pressure);
+  const ending = makerIsBlocked(maker, state) ?? nothingLeft(state) ?? capReached(state, pressure);
   return ending && (disputed(check, maker) ?? ending);
 }
 
@@ -46,7 +47,8 @@ function needsPerson(state: RunState, check: Check | null): Decision | undefined
 function disputed(check: Check | null, maker: MakerOutcome | undefined): Decision | undefined {
   const change = blockingFinding(check, 'test-change');
   if (change) {
-    const why = maker?.question ? ` The maker says: ${maker.question}` : '';
+    const said = maker?.question ?? maker?.message.trim();
+    const why = said ? ` The maker says: ${clip(said, 600)}` : '';
     return { outcome: 'blocked', reason: 'test-change', detail: change.message + why };
   }
   const veto = blockingFinding(check, 'veto') ?? blockingFinding(check, 'too-large');
@@ -75,10 +77,13 @@ function keepsCrashing({ turns, info }: RunState): Decision | undefined {
   return { outcome: 'stopped', reason: 'agent-error', detail: recent.at(-1)?.maker?.fault?.message };
 }
 
-function makerIsBlocked(maker: MakerOutcome | undefined, turn: Turn | undefined): Decision | undefined {
+function makerIsBlocked(maker: MakerOutcome | undefined, { turns }: RunState): Decision | undefined {
+  const turn = turns.at(-1);
   if (maker?.question && !turn?.item) return { outcome: 'blocked', reason: 'question', detail: maker.question };
   if (!maker?.denied.length || turn?.outcome?.progress !== 'none' || maker.cut) return undefined;
-  return { outcome: 'blocked', reason: 'permission', detail: maker.denied.join('; ') };
+  // Agents try a command in passing and do without it. One that they need stops their work, or is asked for again.
+  const isNeeded = maker.changes.count === 0 || maker.denied.some((each) => turns.at(-2)?.maker?.denied.includes(each));
+  return isNeeded ? { outcome: 'blocked', reason: 'permission', detail: maker.denied.join('; ') } : undefined;
 }
 
 function nothingLeft({ items }: RunState): Decision | undefined {

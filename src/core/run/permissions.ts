@@ -1,39 +1,85 @@
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import { reachOf } from '../guard/originals/reach.ts';
+import { posix, relative, resolve, sep } from 'node:path';
+import type { Guard } from '../guard/guard.ts';
+import { type ReadFile, reachOf } from '../guard/originals/reach.ts';
 import { shellSteps } from '../guard/originals/shell-steps.ts';
 import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../guard/originals/tools.ts';
 import type { Condition } from '../loop/schema.ts';
 
-const FROM_NPM = /^(jest|vitest|mocha|ava|tape?|(vue-)?tsc|eslint|biome|oxlint|prettier)$/;
+/** The files of the workspace folder, by paths relative to it. */
+interface Project {
+  read: ReadFile;
+  manifests(): Promise<string[]>;
+}
 
-/** The least that a maker needs to run: the conditions' commands, and the runners that those come down to. */
-export async function commandsToAllow(conditions: readonly Condition[], folder: string): Promise<string[]> {
-  const read = (path: string) => readFile(resolve(folder, path), 'utf8').catch(() => undefined);
-  const allowed = new Set<string>();
+const SCRIPT_CALL = /^(npm|pnpm|yarn|bun) /;
+const MOST_PACKAGES = 200;
+
+/** The first steps of a test run, which a maker takes by themselves for a quicker answer. */
+const ON_THE_WAY: Record<string, string[]> = {
+  'go test': ['go build', 'go vet'],
+  'cargo test': ['cargo build', 'cargo check'],
+  'dotnet test': ['dotnet build'],
+};
+
+/** The least that a maker needs to run: the conditions' commands, and the tools that those come down to. */
+export async function commandsToAllow(conditions: readonly Condition[], project: Project): Promise<string[]> {
+  const allowed: string[] = [];
   for (const condition of conditions) {
-    if (!('command' in condition)) continue;
-    for (const command of [
-      condition.command,
-      ...(condition.kind === 'run' && condition.quick ? [condition.quick] : []),
-    ]) {
-      const steps = shellSteps(command).map(({ words }) => words.join(' '));
-      const { programs } = await reachOf(command, condition.cwd ?? '.', read);
+    for (const command of commandsOf(condition)) {
+      const programs = await programsOf(command, condition.cwd ?? '.', project);
       const tools = programs.flatMap((program) => (TEST_RUNNER.exec(program) ?? STATIC_TOOL.exec(program))?.[0] ?? []);
-      // Further arguments are allowed too, so `rm -rf dist` from a longer command must not become a rule of its own.
-      const own = steps.length === 1 ? [command] : steps.filter((step) => !PLUMBING.test(step));
-      for (const line of own) allowed.add(upToTool(line, tools));
-      for (const tool of tools)
-        for (const form of FROM_NPM.test(tool) ? [tool, `npx ${tool}`] : [tool]) allowed.add(form);
+      allowed.push(
+        ...ownSteps(command).map((step) => upToTool(step, tools)),
+        ...programs.filter((program) => /^\w+ (test|run \S+)$/.test(program) && SCRIPT_CALL.test(program)),
+        ...tools.flatMap((tool) => [tool, ...(ON_THE_WAY[tool] ?? [])]),
+      );
     }
   }
-  return [...allowed];
+  return [...new Set(allowed)];
+}
+
+export function projectOf({ snapshots, origin, site: { root, folder } }: Guard): Project {
+  const fromFolder = (path: string) => relative(folder, resolve(root, path)).replaceAll(sep, '/');
+  return {
+    read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),
+    manifests: async () =>
+      [...(await snapshots.entries(origin)).keys()].filter((path) => path.endsWith('/package.json')).map(fromFolder),
+  };
+}
+
+function commandsOf(condition: Condition): string[] {
+  if (!('command' in condition)) return [];
+  return condition.kind === 'run' && condition.quick ? [condition.command, condition.quick] : [condition.command];
+}
+
+/** What a command runs in the end, also through a wrapper (`c8 npm test`) and in the packages of a monorepo. */
+async function programsOf(command: string, cwd: string, { read, manifests }: Project): Promise<string[]> {
+  const { programs, tasks } = await reachOf(command, cwd, read);
+  const further = programs.filter((program) => SCRIPT_CALL.test(program)).map((program) => reachOf(program, cwd, read));
+  if (tasks.length > 0 && (await isMonorepo(cwd, read))) {
+    const packages = (await manifests()).slice(0, MOST_PACKAGES).map((path) => posix.dirname(path));
+    const line = [...new Set(tasks)].map((task) => `npm run ${task}`).join('; ');
+    further.push(...packages.map((folder) => reachOf(line, folder, read)));
+  }
+  return [...programs, ...(await Promise.all(further)).flatMap((reach) => reach.programs)];
+}
+
+async function isMonorepo(cwd: string, read: ReadFile): Promise<boolean> {
+  const [pnpm, manifest] = await Promise.all(
+    ['pnpm-workspace.yaml', 'package.json'].map((name) => read(posix.join(cwd, name))),
+  );
+  return pnpm !== undefined || /"workspaces"\s*:/.test(manifest ?? '');
+}
+
+/** Further arguments are allowed too, so `rm -rf dist` from a longer command must not become a rule of its own. */
+function ownSteps(command: string): string[] {
+  const steps = shellSteps(command).map(({ words }) => words.join(' '));
+  return steps.length === 1 ? [command] : steps.filter((step) => !PLUMBING.test(step));
 }
 
 /** `uv run pytest -q tests` allows `uv run pytest`, so that the maker can run one test by itself. */
-function upToTool(line: string, tools: string[]): string {
-  const tool = tools.find((name) => ` ${line} `.includes(` ${name} `));
-  return tool && !/ run(-script)? $/.test(line.split(tool)[0]?.replace(/^(uv|poetry|pipenv|pdm|hatch) run/, '') ?? '')
-    ? line.slice(0, ` ${line} `.indexOf(` ${tool} `) + tool.length)
-    : line;
+function upToTool(step: string, tools: string[]): string {
+  const ends = tools.map((tool) => ({ tool, at: ` ${step} `.indexOf(` ${tool} `) })).find(({ at }) => at >= 0);
+  return ends ? step.slice(0, ends.at + ends.tool.length) : step;
 }

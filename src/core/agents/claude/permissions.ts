@@ -1,5 +1,5 @@
 import type { AgentRequest } from '../agent.ts';
-import { simpleCommands } from '../allow.ts';
+import { allowedStarts } from '../allow.ts';
 
 type Wanted = Pick<AgentRequest, 'permissions' | 'allow' | 'readable'>;
 
@@ -10,7 +10,7 @@ type Wanted = Pick<AgentRequest, 'permissions' | 'allow' | 'readable'>;
 export function makerPermissions({ permissions, allow, readable }: Wanted): { flags: string[]; settings: object } {
   if (permissions === 'full') return { flags: ['--dangerously-skip-permissions'], settings: {} };
   const shells = process.platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash'];
-  const commands = simpleCommands(allow).flatMap((command) => shells.flatMap((shell) => commandRules(shell, command)));
+  const commands = allowedStarts(allow).flatMap((command) => shells.flatMap((shell) => commandRules(shell, command)));
   return {
     flags: ['--permission-mode', 'acceptEdits'],
     settings: { permissions: { allow: [...commands, ...readable.map(readRule)] } },
@@ -30,7 +30,8 @@ export function checkerPermissions({ readable }: Wanted): { flags: string[]; set
 
 function commandRules(shell: string, command: string): string[] {
   const escaped = command.replace(/[\\()]/g, '\\$&');
-  return [`${shell}(${escaped})`, `${shell}(${escaped}:*)`];
+  // Before `:*`, another `*` would be taken literally.
+  return [`${shell}(${escaped})`, `${shell}(${escaped}${command.includes(' * ') ? ' *' : ':*'})`];
 }
 
 /** A rule, because `--add-dir` would let a maker edit the folder too. Rules spell `C:\x` as `//c/x`. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AgentRequest } from '../agent.ts';
-import { simpleCommands, WRAPPERS } from '../allow.ts';
+import { allowedStarts, WRAPPERS } from '../allow.ts';
 import { writeSideFile } from '../side-files.ts';
 
 type Rule = Record<string, string | string[] | number | boolean>;
@@ -37,7 +37,7 @@ function makerRules({ allow, readable }: AgentRequest): Rule[] {
       priority: 999,
     })),
     { toolName: 'run_shell_command', commandPrefix: WRAPPERS, decision: 'allow', priority: 800 },
-    ...simpleCommands(allow).map((commandPrefix) => ({
+    ...allowedStarts(allow).map((commandPrefix) => ({
       toolName: 'run_shell_command',
       commandPrefix,
       allowRedirection: true,

@@ -1,5 +1,5 @@
 import type { AgentRequest, Env } from '../agent.ts';
-import { simpleCommands, WRAPPERS } from '../allow.ts';
+import { allowedStarts, WRAPPERS } from '../allow.ts';
 import { entriesAt } from '../json.ts';
 
 /** The rules are an agent's own, because those outrank every other rule in every configuration file. */
@@ -41,7 +41,7 @@ function rulesFor({ role, permissions, allow, readable }: AgentRequest): object 
     };
   }
   if (permissions === 'full') return { '*': 'allow', task: 'deny' };
-  const commands = simpleCommands([...allow, ...WRAPPERS]).flatMap((command) => [command, `${command} *`]);
+  const commands = allowedStarts([...allow, ...WRAPPERS]).flatMap((command) => [command, `${command} *`]);
   return {
     read: SECRETS,
     // Paths are relative to the repository, or to the top of the disk where there is none.

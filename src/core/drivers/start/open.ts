@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Guard } from '../../guard/guard.ts';
 import { defaultAgent } from '../../loop/defaults.ts';
+import type { Condition } from '../../loop/schema.ts';
 import { DEFAULT_CAPS } from '../../model/caps.ts';
 import type { RunInfo } from '../../model/events.ts';
 import { secretMasker } from '../../process/secrets.ts';
@@ -9,7 +10,7 @@ import { type Checklist, capsFor, conditionFor, openChecklist } from '../../run/
 import { takeControl } from '../../run/control.ts';
 import { type Crew, hireChecker, hireMaker } from '../../run/crew.ts';
 import { noteSaved, touch } from '../../run/files.ts';
-import { commandsToAllow } from '../../run/permissions.ts';
+import { commandsToAllow, projectOf } from '../../run/permissions.ts';
 import { startRecording } from '../../run/recorder.ts';
 import type { Run } from '../../run/run.ts';
 import { freezeLoop } from './frozen-loop.ts';
@@ -59,7 +60,7 @@ async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
   const guard = guardFor(options, place, point);
   const checklist = options.runId === null ? null : await openChecklist(guard, crew.checker !== null);
   const itemConditions = checklist?.items.map((item) => conditionFor(checklist, item)) ?? [];
-  crew.maker?.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...itemConditions], place.folder)));
+  crew.maker?.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...itemConditions], projectOf(guard))));
 
   const info = describeRun(options, place, checklist);
   // First, so that every run on record can be continued and notified, wherever a kill falls.
@@ -116,6 +117,11 @@ function guardFor({ loop }: OpenOptions, { snapshots, reaper, folder }: Workplac
   return { snapshots, site, loop, origin, checkpoint, seen, failedOn, ignored, scopes: new Map() };
 }
 
+function defaultGoal(conditions: readonly Condition[]): string {
+  if (conditions.some(({ kind }) => kind !== 'run')) return 'Make every condition hold.';
+  return `Make ${conditions.map(({ name }) => name).join(' and ')} pass.`;
+}
+
 function describeRun(options: OpenOptions, { snapshots }: Workplace, checklist: Checklist | null): RunInfo {
   const { loop, root, folder, crew, earlier } = options;
   const runId = options.runId ?? 'check';
@@ -125,11 +131,7 @@ function describeRun(options: OpenOptions, { snapshots }: Workplace, checklist: 
     runId,
     loop: loop.name,
     loopFile: loop.file,
-    goal:
-      loop.goal ??
-      (checklist
-        ? `Work through ${checklist.condition.path}.`
-        : `Make ${loop.done.map(({ name }) => name).join(' and ')} pass.`),
+    goal: loop.goal ?? (checklist ? `Work through ${checklist.condition.path}.` : defaultGoal(loop.done)),
     folder,
     root,
     worktree: snapshots.workTree === root ? null : snapshots.workTree,
