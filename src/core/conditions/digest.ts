@@ -10,7 +10,7 @@ const MOST_FAILURES = 20;
 /** The part of an evaluation that is small enough for the journal and a prompt. */
 export function digest(evaluated: Evaluated, site: Site, runFolder: string): ConditionResult {
   const { condition, status, summary, failing, tests, execution, ms } = evaluated;
-  const failures = (evaluated.failures ?? []).slice(0, MOST_FAILURES).map((failure) => ({
+  const failures = mostTelling(evaluated.failures ?? []).map((failure) => ({
     ...locate(failure, folderOf(condition, site), site.root),
     name: clip(failure.name, 300),
     message: clip(failure.message, 1000),
@@ -34,6 +34,13 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
 export function pathInRoot(root: string, ...segments: string[]): string | undefined {
   const path = relative(root, resolve(...segments));
   return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : slashed(path);
+}
+
+/** Each different message once, before any is repeated: 200 of one type error must not hide the other three. */
+function mostTelling(failures: Failure[]): Failure[] {
+  const seen = new Set<string>();
+  const firsts = new Set(failures.filter(({ name, message }) => seen.size < seen.add(`${name}\0${message}`).size));
+  return [...firsts, ...failures.filter((failure) => !firsts.has(failure))].slice(0, MOST_FAILURES);
 }
 
 function locate({ file, line }: Failure, cwd: string, root: string): Pick<Failure, 'file' | 'line'> {

@@ -1,4 +1,5 @@
-import type { Check, ConditionResult, Failure, Finding } from '../../model/check.ts';
+import type { Check, ConditionResult, Finding } from '../../model/check.ts';
+import { type FailureGroup, groupFailures } from '../../model/failures.ts';
 import { clip, formatDuration } from '../../model/format.ts';
 import { paintPatchLine } from './changes.ts';
 import { marked, type Style, type Tone } from './style.ts';
@@ -18,30 +19,36 @@ const MOST_EXCERPT_LINES = 12;
 export function checkLines(check: Check, style: Style): string[] {
   return [
     ...check.conditions.flatMap((condition) => conditionLines(condition, style)),
-    ...check.findings.flatMap((finding) => findingLines(finding, style)),
+    // The condition's own line has already said why exit 0 was not enough.
+    ...check.findings.filter(({ kind }) => kind !== 'tests-not-run').flatMap((finding) => findingLines(finding, style)),
   ];
 }
 
 function conditionLines(condition: ConditionResult, style: Style): string[] {
-  const { name, status, summary, failures, failing = failures.length, excerpt, ms } = condition;
+  const { name, status, summary, excerpt, ms } = condition;
   const heading = marked(style, ...MARKS[status], `${clip(oneLine(name), 200)}: ${oneLine(summary)}`);
   if (ms >= 1000) heading.push(`${heading.pop()}  ${style.paint('dim', formatDuration(ms))}`);
   if (status === 'holds') return heading;
 
-  const shown = failures.slice(0, MOST_FAILURES);
-  const details = shown.flatMap((failure) => failureLines(failure, style));
-  if (shown.length > 0 && failing > shown.length)
-    details.push(style.paint('dim', `… and ${failing - shown.length} more`));
-  if (shown.length === 0 && excerpt?.trim()) {
-    const lines = style.fit(excerpt.trim(), 6).slice(-MOST_EXCERPT_LINES);
+  const { groups, more } = groupFailures(condition, MOST_FAILURES);
+  const details = groups.flatMap((group) => failureLines(group, style));
+  if (more > 0) details.push(style.paint('dim', `… and ${more} more`));
+  if (groups.length === 0 && excerpt?.trim()) {
+    const lines = bothEnds(style.fit(excerpt.trim(), 6));
     details.push(...lines.map((line) => style.paint('dim', line)));
   }
   return [...heading, ...indent(details, 6)];
 }
 
-function failureLines(failure: Failure, style: Style): string[] {
+/** An excerpt starts at the first error, which is most often the cause, and ends with the verdict. */
+function bothEnds(lines: string[]): string[] {
+  const half = MOST_EXCERPT_LINES / 2;
+  return lines.length > MOST_EXCERPT_LINES + 1 ? [...lines.slice(0, half + 1), '…', ...lines.slice(1 - half)] : lines;
+}
+
+function failureLines(failure: FailureGroup, style: Style): string[] {
   const name = clip(oneLine(failure.name), 200);
-  const place = placeOf(failure);
+  const place = oneLine(failure.places);
   const message = style.fit(clip(failure.message.trim(), 1000), 8).filter(Boolean);
   return [
     place && !name.includes(place) ? `${name}  ${style.paint('cyan', place)}` : name,

@@ -36,7 +36,7 @@ function describeUse({ info: { caps } }: RunState, ending: Ending): string {
   const ceiling = formatMoney(caps.costUsd);
   return [
     ending.costUsd === null ? 'cost not reported' : `${formatSpend(ending)} of ${ceiling}${basis}`,
-    `${ending.turns} of ${plural(caps.turns, 'turn')}`,
+    ...(caps.turns > 0 ? [`${ending.turns} of ${plural(caps.turns, 'turn')}`] : []),
     `${formatDuration(ending.workMs)} of ${formatDuration(caps.timeMs)}`,
   ].join(' · ');
 }

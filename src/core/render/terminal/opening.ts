@@ -23,7 +23,9 @@ export function openingLines(info: RunInfo, style: Style): string[] {
       info.items.length > 0 ? [`${open} of ${plural(info.items.length, 'item')} open`] : [],
     ),
     ...labelled(style, 'Caps', [describeCaps(info.caps)]),
-    ...labelled(style, 'Maker', [clip(describeAgent(info.maker), 200)]),
+    ...labelled(style, 'Maker', [
+      info.caps.turns === 0 ? 'none: this run only checks' : clip(describeAgent(info.maker), 200),
+    ]),
     ...labelled(style, 'It may', info.permissions),
     ...labelled(style, 'Checker', [info.checker ? clip(describeAgent(info.checker), 200) : 'none']),
     ...labelled(style, 'Worktree', info.worktree ? [info.worktree] : []),
@@ -37,10 +39,10 @@ function describeCaps(caps: Caps): string {
     return value === null || value === DEFAULT_CAPS[cap] ? [] : [describe(value)];
   };
   return [
-    plural(caps.turns, 'turn'),
+    ...(caps.turns > 0 ? [plural(caps.turns, 'turn')] : []),
     formatMoney(caps.costUsd),
     formatDuration(caps.timeMs),
-    `${plural(caps.stall, 'turn')} without progress`,
+    ...(caps.turns > 0 ? [`${plural(caps.stall, 'turn')} without progress`] : []),
     ...stated('tokens', (tokens) => plural(tokens, 'token')),
     ...stated('steps', (steps) => `${plural(steps, 'step')} a turn`),
     ...stated('turnTimeMs', (ms) => `${formatDuration(ms)} a turn`),

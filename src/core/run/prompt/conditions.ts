@@ -9,7 +9,10 @@ function describeKind(condition: Condition): string {
   switch (condition.kind) {
     case 'run': {
       const times = condition.repeat > 1 ? ` ${condition.repeat} times in a row` : '';
-      return `\`${condition.command}\` exits 0${times}${describeBody('its output', condition.body)}`;
+      const quick = condition.quick
+        ? `, after \`${condition.quick}\` does (use that while you work: it is faster)`
+        : '';
+      return `\`${condition.command}\` exits 0${times}${describeBody('its output', condition.body)}${quick}`;
     }
     case 'regression':
       return `\`${condition.command}\` passes, with a new test of yours that fails on the source as it was before your fix`;

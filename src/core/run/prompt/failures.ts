@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Check, ConditionResult, Finding } from '../../model/check.ts';
+import { groupFailures } from '../../model/failures.ts';
 import { clip } from '../../model/format.ts';
 import { located } from '../decide.ts';
 
@@ -8,23 +9,22 @@ const MOST_FAILURES = 10;
 /** The latest check alone: stale failures lead a maker astray. */
 export function describeFailures({ conditions, findings }: Check, runFolder: string): string {
   const unmet = conditions.filter(({ status }) => status === 'fails' || status === 'error');
-  return [...findings.flatMap(describeFinding), ...unmet.map((result) => describeResult(result, runFolder))].join(
-    '\n\n',
-  );
+  return [
+    ...new Set(findings.flatMap(describeFinding)),
+    ...unmet.map((result) => describeResult(result, runFolder)),
+  ].join('\n\n');
 }
 
-function describeResult(
-  { name, summary, failures, failing = 0, excerpt, log }: ConditionResult,
-  runFolder: string,
-): string {
-  const shown = failures.slice(0, MOST_FAILURES).map(({ name, file, line, message }) => {
-    const place = file ? ` (${file}${line ? `:${line}` : ''})` : '';
-    return `- ${name}${place}${message ? `\n${indent(clip(message, 600), 2)}` : ''}`;
-  });
+function describeResult(result: ConditionResult, runFolder: string): string {
+  const { name, summary, excerpt, log } = result;
+  const { groups, more } = groupFailures(result, MOST_FAILURES);
   return [
     `## ${name}: ${summary}`,
-    ...shown,
-    ...(shown.length > 0 && failing > shown.length ? [`- and ${failing - shown.length} more`] : []),
+    ...groups.map(
+      ({ name, places, message }) =>
+        `- ${name}${places ? ` (${places})` : ''}${message ? `\n${indent(clip(message, 600), 2)}` : ''}`,
+    ),
+    ...(more > 0 ? [`- and ${more} more`] : []),
     ...(excerpt ? ['', indent(excerpt, 4), ''] : []),
     ...(log ? [`Full output: ${join(runFolder, log)}`] : []),
   ].join('\n');
@@ -34,7 +34,7 @@ function describeFinding(finding: Finding): string[] {
   switch (finding.kind) {
     case 'test-change': {
       const choice =
-        'Restore the originals and fix the source. If they really must change, leave them as they are and say why: a person will decide.';
+        'Restore the originals and fix the source. If they really must change, leave them as they are and say why on a "BLOCKED:" line: a person will decide.';
       return [
         `## Your changes to the originals were not accepted\n${finding.message}\n${choice}\n\n${indent(finding.patch ?? '', 4)}`,
       ];
@@ -44,7 +44,7 @@ function describeFinding(finding: Finding): string[] {
         `## A separate reviewer vetoed the pass\n${located(finding)}\nTurn this objection into a test that fails, then fix the source.`,
       ];
     case 'tests-not-run':
-      return [`## Exit 0 was not enough\n${finding.message} The tests have to run, and pass.`];
+      return ['Exit 0 was not enough: the tests have to run, and pass.'];
     default:
       return [];
   }
