@@ -17,9 +17,9 @@ const STEPS = {
   Build: () => check('npm', ['run', '--silent', 'build']),
   'Set up the test runners': () => setUp(setUpRunners),
   'Set up the agent CLIs': () => setUp(setUpAgents),
-  'Set up the editor and a browser': () => setUp(setUpEditor),
+  'Set up the editor and a browser': onLinux(() => setUp(setUpEditor)),
   'Core and command line': runVitest,
-  Editor: runPlaywright,
+  Editor: onLinux(runPlaywright),
 };
 
 const results = [];
@@ -48,6 +48,15 @@ async function check(program, args, env) {
   const result = await execa(program, args, options);
   if (result.failed && result.exitCode === undefined) console.error(result.shortMessage);
   return { failed: result.failed ? 1 : 0 };
+}
+
+/** The editor tests drive code-server, on a build of Node for Linux. */
+function onLinux(step) {
+  if (process.platform === 'linux') return step;
+  return () => {
+    console.warn('Skipped: the editor tests need Linux.');
+    return { skipped: 1 };
+  };
 }
 
 async function setUp(install) {

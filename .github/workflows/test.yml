@@ -51,6 +51,15 @@ jobs:
       - name: Test, with a display for VS Code
         if: runner.os == 'Linux'
         run: xvfb-run -a npm test
-      - name: Test
-        if: runner.os != 'Linux'
+      - name: Test, without the editor
+        if: runner.os == 'macOS'
         run: npm test
+      # Most tests script their makers for a POSIX shell.
+      - name: Test what needs no shell, and run the sample and the brake test
+        if: runner.os == 'Windows'
+        run: |
+          npm run lint
+          npm run types
+          npx vitest run test/core/loop test/core/model test/core/store test/core/process/shell.test.js test/webview
+          npm start
+          node dist/cli.js brake-test
