@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { loadPricer } from '../../../src/core/agents/spend/prices.ts';
 import { agentEnv } from '../../support/agents.js';
 import { startModel } from '../../support/model/server.js';
-import { create, edit, read, say, shell, verdict } from '../../support/model/steps.js';
+import { create, edit, read, say, shell, USAGE, verdict } from '../../support/model/steps.js';
 import { git, readText } from '../../support/scratch.js';
 import { findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
 import { BROKEN, FIXED, failing } from './project.js';
@@ -50,3 +51,13 @@ test('no turn is started whose first response would break the ceiling', async ()
   expect((await run()).ending).toMatchObject({ reason: 'cost-cap', turns: 2 });
   expect(billed('maker').length * RESPONSE_USD).toBeLessThanOrEqual(0.08);
 });
+
+test.each(['opus', 'sonnet'])(
+  "Donewhen's own price for its %s model is the one that Claude Code reports",
+  async (alias) => {
+    const { run, billed } = await claudeLoop({ maker: [say('Done.')] }, { checker: 'off', caps: { turns: 1 } });
+    const { ending } = await run('--model', alias);
+    const price = await loadPricer();
+    expect(price(billed('maker')[0].model, USAGE)).toEqual({ costUsd: expect.closeTo(ending.costUsd, 6), known: true });
+  },
+);

@@ -6,6 +6,12 @@ export type Pricer = (model: string | undefined, tokens: Tokens) => { costUsd: n
 /** For a model that nobody has a price for: as dear as the dearest in common use, so that a ceiling errs low. */
 const CAUTIOUS_PRICES: Required<Prices> = { input: 10, output: 50, cacheRead: 1, cacheWrite: 12.5 };
 
+/** Claude Code's default models are newer than the list. A test holds these rates to Claude Code's own totals. */
+const UNLISTED_PRICES = new Map<string | undefined, Prices>([
+  ['claude-opus-5-6', { input: 4, output: 20, cacheRead: 0.2, cacheWrite: 5 }],
+  ['claude-sonnet-5-6', { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 }],
+]);
+
 /** The price list is large, so it is loaded only when the loop has no `prices` of its own. */
 export async function loadPricer(prices?: Prices): Promise<Pricer> {
   if (prices) return (_model, tokens) => ({ costUsd: costAt(prices, tokens), known: true });
@@ -28,7 +34,11 @@ export async function loadPricer(prices?: Prices): Promise<Pricer> {
   return (model, tokens) => {
     if (countTokens(tokens) === 0) return { costUsd: 0, known: true };
     const listed = model && listPrice(model, tokens);
-    return listed ? { costUsd: listed, known: true } : { costUsd: costAt(CAUTIOUS_PRICES, tokens), known: false };
+    if (listed) return { costUsd: listed, known: true };
+    const rates = UNLISTED_PRICES.get(model);
+    // Anthropic charges twice the input price for a cache entry that lasts an hour.
+    const forAnHour = rates ? (tokens.cacheWriteHour ?? 0) * (2 * rates.input - (rates.cacheWrite ?? 0)) : 0;
+    return { costUsd: costAt(rates ?? CAUTIOUS_PRICES, tokens) + forAnHour / 1e6, known: rates !== undefined };
   };
 }
 
