@@ -1,14 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { FIXED, fix, SKIPPED, skip } from '../core/run/project.js';
+import { donewhenIn } from '../support/cli.js';
 import { readText, scratchFolder } from '../support/scratch.js';
-import { gate, project } from './harness.js';
+import { gate, gatedInSwap, project } from './harness.js';
 import { journalOf } from './records.js';
 
-/** A project whose state is on a real file system of 2 MB. Only root on Linux can mount one. */
-function onSmallDisk(context, options) {
+/** A real file system of 2 MB. Only root on Linux can mount one. */
+function smallDisk(context) {
   const disk = scratchFolder();
   if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=2m', 'tmpfs', disk]).status !== 0) {
     console.warn(`Skipped: "${context.task.name}" needs the right to mount a tmpfs`);
@@ -17,14 +18,19 @@ function onSmallDisk(context, options) {
   onTestFinished(() => execFileSync('umount', ['-l', disk]));
   const filler = join(disk, 'filler');
   return {
-    ...project({ ...options, env: { DONEWHEN_HOME: join(disk, 'state') } }),
+    disk,
     fill: () => spawnSync('dd', ['if=/dev/zero', `of=${filler}`, 'bs=4096']),
     free: () => rmSync(filler),
   };
 }
 
+function withStateOnSmallDisk(context, options) {
+  const small = smallDisk(context);
+  return { ...small, ...project({ ...options, env: { DONEWHEN_HOME: join(small.disk, 'state') } }) };
+}
+
 async function fillDuringTurn(context, options) {
-  const it = onSmallDisk(context, options);
+  const it = withStateOnSmallDisk(context, options);
   const runner = it.start();
   await it.reaches();
   it.fill();
@@ -34,7 +40,7 @@ async function fillDuringTurn(context, options) {
 const skipping = { turns: [{ ...skip, shell: gate() }], caps: { turns: 1 } };
 
 test('a disk that is full from the start is refused, and nothing is spent', async (context) => {
-  const it = onSmallDisk(context);
+  const it = withStateOnSmallDisk(context);
   it.fill();
   const { exitCode, ending } = await it.run();
   expect([exitCode, ending.message, it.maker.prompts()]).toEqual([2, expect.stringContaining('DONEWHEN_HOME'), []]);
@@ -57,6 +63,22 @@ test.for(['ends', 'is cancelled', 'is killed'])(
     it.expectNoSurvivor();
   },
 );
+
+test("a swap that a full disk keeps from being undone is undone later, and the test is still the maker's", async (context) => {
+  const { disk, fill, free } = smallDisk(context);
+  const it = project(gatedInSwap(skip));
+  const folder = join(disk, 'project');
+  cpSync(it.folder, folder, { recursive: true });
+  const donewhen = donewhenIn(folder, it.donewhen.env);
+  const first = donewhen.json('run', 'loop');
+  await it.reaches();
+  fill();
+  it.open();
+  expect((await first).ending.detail).toContain('The disk is full');
+  free();
+  expect((await donewhen.json('run', 'loop')).ending.reason).toBe('test-change');
+  expect(readText(folder, 'sum.test.js')).toBe(SKIPPED);
+});
 
 test('a worktree whose work could not be saved is kept, and the ending says where', async (context) => {
   const it = await fillDuringTurn(context, { worktree: true, turns: [{ ...fix, shell: gate() }] });

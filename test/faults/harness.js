@@ -1,20 +1,30 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { BROKEN, SUITE } from '../core/run/project.js';
 import { isPidAlive } from '../support/programs.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { scriptedLoop } from '../support/scripted-loop.js';
-import { journalOf, linesOf } from './records.js';
+import { journalOf, linesOf, runFoldersOf } from './records.js';
 
-export const FILES = { 'sum.js': BROKEN, 'sum.test.js': SUITE };
+const FILES = { 'sum.js': BROKEN, 'sum.test.js': SUITE };
 export const TESTS = 'node sum.test.js';
 
 /** Shell that notes its pid and waits at a gate until the test opens it. */
 export const gate = (name = 'gate') =>
   `echo $$ >> "$OUT/pids"; : > "$OUT/${name}"; until [ -f "$OUT/${name}.open" ]; do sleep 0.05; done`;
 
+/** A loop of one turn, whose check stops at the gate while the committed test stands in for the maker's. */
+export const gatedInSwap = ({ write }) => ({
+  done: [`if [ -f begun ] && git diff --quiet sum.test.js; then ${gate()}; fi; ${TESTS}`],
+  turns: [{ write: { ...write, begun: '' } }, {}],
+  caps: { turns: 1 },
+});
+
 export const until = (holds) => vi.waitUntil(holds, { timeout: 240_000, interval: 20 });
+
+export const inboxRead = (donewhen) =>
+  until(() => readdirSync(join(runFoldersOf(donewhen).at(-1), 'inbox')).length === 0);
 
 /** `scriptedLoop` with one failing test by default, and a folder `$OUT` outside the project. */
 export function project({ env, files, ...loop } = {}) {
@@ -31,6 +41,13 @@ export function project({ env, files, ...loop } = {}) {
     reaches: (name = 'gate') => until(() => existsSync(join(out, name))),
     open: (name = 'gate') => writeFiles(out, { [`${name}.open`]: '' }),
     waits: (why) => until(() => journalOf(donewhen).at(-1)?.why === why),
+    async pauseAfterGate() {
+      await this.reaches();
+      await donewhen('pause');
+      await inboxRead(donewhen);
+      this.open();
+      await this.waits('pause');
+    },
     /** Kills a runner, and gives the ending that `notify` then gets. */
     async kill(runner) {
       const told = endings().length;
@@ -45,7 +62,7 @@ export function project({ env, files, ...loop } = {}) {
 }
 
 /** A verb left running, which is ended with the test. `ended` is its last event. */
-export function start(donewhen, ...args) {
+function start(donewhen, ...args) {
   const child = donewhen(...args, '--json');
   onTestFinished(async () => {
     child.kill('SIGKILL');

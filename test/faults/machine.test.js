@@ -8,6 +8,9 @@ import { gate, project, until } from './harness.js';
 import { runFoldersOf, treeFoldersOf } from './records.js';
 
 const DAY_MS = 86_400_000;
+const SHIFTED_CLOCK = {
+  NODE_OPTIONS: `--require "${fileURLToPath(new URL('fixtures/shifted-clock.cjs', import.meta.url))}"`,
+};
 const history = async ({ donewhen }) => (await donewhen.json('history')).ending;
 
 test('a runner that is suspended and resumed finishes its run', async () => {
@@ -36,9 +39,7 @@ test('a runner that stays suspended past its time cap is ended with all that it 
 test.each([2, -2])(
   'a clock that jumps by %i days ends no run, and the latest run is still the latest',
   async (days) => {
-    const clock = fileURLToPath(new URL('fixtures/shifted-clock.cjs', import.meta.url));
-    const env = { NODE_OPTIONS: `--require "${clock}"` };
-    const it = project({ env, turns: [{ shell: gate() }, { say: 'BLOCKED: Why?' }, fix] });
+    const it = project({ env: SHIFTED_CLOCK, turns: [{ shell: gate() }, { say: 'BLOCKED: Why?' }, fix] });
     writeFiles(it.out, { shift: '0', next: String(days * DAY_MS) });
     const runner = it.start();
     await it.reaches();
@@ -50,6 +51,15 @@ test.each([2, -2])(
     expect((await history(it)).map((run) => run.reason)).toEqual(['passed', 'question']);
   },
 );
+
+test('a pause that is forgotten for a day ends the run', async () => {
+  const it = project({ env: SHIFTED_CLOCK, turns: [{ shell: gate() }] });
+  writeFiles(it.out, { shift: '0', next: String(DAY_MS) });
+  const runner = it.start();
+  await it.pauseAfterGate();
+  renameSync(join(it.out, 'next'), join(it.out, 'shift'));
+  expect(await runner.ended).toMatchObject({ reason: 'cancelled', turns: 1 });
+});
 
 test('a journal whose last line is torn gets its ending, and its run can be continued', async () => {
   const it = project({ turns: [{ costUsd: 0.25, shell: gate() }, fix] });

@@ -1,11 +1,14 @@
-import { readdirSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sendMessage } from '../../src/core/store/inbox.ts';
 import { publishUnsaved } from '../../src/core/store/unsaved.ts';
-import { FIXED, fix, SKIPPED, SUITE, skip } from '../core/run/project.js';
+import { FIXED, fix, HEADER, SKIPPED, SUITE, skip } from '../core/run/project.js';
+import { cliPath } from '../support/cli.js';
+import { bundleProgram } from '../support/programs.js';
 import { git, readText, writeFiles } from '../support/scratch.js';
-import { gate, project, TESTS, until } from './harness.js';
+import { gate, gatedInSwap, inboxRead, project, until } from './harness.js';
 import { journalOf, runFoldersOf } from './records.js';
 
 const LONGER = `${SUITE}test('more', () => assert.equal(sum(1, 1), 2));\n`;
@@ -14,11 +17,15 @@ const fixAndAdd = { write: { 'sum.js': FIXED, 'sum.test.js': LONGER } };
 const RELAXED = SUITE.replace('5)', '-1)');
 
 /** What the editor does when the person saves a file. */
-async function save({ donewhen, folder }, path, text) {
+function save(it, path, text) {
+  writeFiles(it.folder, { [path]: text });
+  return tell(it, path);
+}
+
+async function tell({ donewhen, folder }, ...paths) {
   const run = runFoldersOf(donewhen).at(-1);
-  writeFiles(folder, { [path]: text });
-  sendMessage(run, { type: 'saved', path: join(folder, path) });
-  await until(() => readdirSync(join(run, 'inbox')).length === 0);
+  for (const path of paths) sendMessage(run, { type: 'saved', path: join(folder, path) });
+  await inboxRead(donewhen);
 }
 
 function leaveUnsaved({ donewhen, folder }, path) {
@@ -30,11 +37,7 @@ function leaveUnsaved({ donewhen, folder }, path) {
 async function pausedRun(options) {
   const it = project({ turns: [{ shell: gate() }, fix], ...options });
   const runner = it.start();
-  await it.reaches();
-  await it.donewhen('pause');
-  await until(() => readdirSync(join(runFoldersOf(it.donewhen)[0], 'inbox')).length === 0);
-  it.open();
-  await it.waits('pause');
+  await it.pauseAfterGate();
   return { ...it, runner };
 }
 
@@ -86,12 +89,40 @@ test('a save does not cover what the maker does to that file afterwards', async 
   expect((await runner.ended).reason).toBe('test-change');
 });
 
-/** A check that stops at the gate while the original test stands in for the maker's. */
-const gatedInSwap = `if [ -f begun ] && cmp -s sum.test.js "$OUT/original"; then ${gate()}; fi; ${TESTS}`;
+test('a test folder that the person renames, and a test that they delete, are not held against the maker', async () => {
+  const files = { 'test/kept.test.js': HEADER, 'old/wrong.test.js': SUITE.replace('./', '../').replace('5)', '6)') };
+  const it = project({ files, done: ['node --test'], turns: [{ ...fix, shell: gate() }], land: 'commit' });
+  const runner = it.start();
+  await it.reaches();
+  await save(it, 'old', null);
+  renameSync(join(it.folder, 'test'), join(it.folder, 'spec'));
+  await tell(it, 'test', 'spec');
+  it.open();
+  expect(await runner.ended).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(git(it.folder, 'show', '--format=', '--name-only')).toBe('sum.js');
+});
+
+test('a file saved during a turn is still theirs after the runner is killed', async () => {
+  const it = project({ turns: [{ shell: gate() }, {}], caps: { turns: 1 } });
+  const runner = it.start();
+  await it.reaches();
+  await save(it, 'sum.test.js', RELAXED);
+  await until(() => existsSync(join(runFoldersOf(it.donewhen)[0], 'saves.json')));
+  await it.kill(runner);
+  expect((await it.run()).ending.reason).toBe('already-passing');
+});
+
+test('a run outlives the editor that started it, whose unsaved buffers then hold up nothing', async () => {
+  const it = project({ turns: [fixAndAdd] });
+  const program = bundleProgram(new URL('fixtures/editor.js', import.meta.url));
+  const args = [program, join(it.folder, 'sum.test.js'), cliPath, 'run', 'loop'];
+  const editor = spawn(process.execPath, args, { cwd: it.folder, env: it.donewhen.env, stdio: 'ignore' });
+  await it.waits('unsaved').finally(() => editor.kill('SIGKILL'));
+  expect((await until(() => it.endings()[0])).outcome).toBe('done');
+});
 
 async function inSwap(turn) {
-  const it = project({ done: [gatedInSwap], turns: [{ write: { ...turn.write, begun: '' } }], caps: { turns: 1 } });
-  writeFiles(it.out, { original: SUITE });
+  const it = project(gatedInSwap(turn));
   const runner = it.start();
   await it.reaches();
   return { ...it, runner };

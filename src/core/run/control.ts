@@ -1,4 +1,4 @@
-import type { Entry } from '../git/snapshots.ts';
+import type { Entries } from '../git/snapshots.ts';
 import type { Caps } from '../model/caps.ts';
 import { type Message, watchInbox } from '../store/inbox.ts';
 import { type Clock, startClock } from './clock.ts';
@@ -15,7 +15,7 @@ export interface Control extends Pick<Clock, 'workMs'> {
   idle<T>(mostMs: number, wait: () => Promise<T>): Promise<T>;
   pauseAsked: boolean;
   /** What the person has saved since the last snapshot, as they saved it. */
-  saved: Map<string, Promise<Entry | null>>;
+  saved: Promise<Entries>;
   /** Starts reading the inbox. Cancel and pause are dealt with here; `onMessage` sees every message. */
   listen(onMessage: (message: Message) => void): void;
   close(): void;
@@ -52,7 +52,7 @@ export function takeControl({ runFolder, caps, signal, allow }: ControlOptions):
       return clock.standStill(wait).finally(() => allowMore(0));
     },
     pauseAsked: false,
-    saved: new Map(),
+    saved: Promise.resolve(new Map()),
     listen(onMessage) {
       const receive = (message: Message) => {
         if (message.type === 'cancel') cancel.abort();

@@ -1,7 +1,5 @@
-import { pathInRoot } from '../conditions/digest.ts';
 import type { Entries, Snapshot } from '../git/snapshots.ts';
 import { listSome } from '../model/format.ts';
-import { realPath } from '../store/files.ts';
 import type { Run } from './run.ts';
 
 /** Who has been at the files since the last snapshot. `tools` are the checks, and Donewhen itself. */
@@ -18,10 +16,11 @@ export async function snapshot(run: Run, author: Author): Promise<void> {
 
   const theirs: Entries = new Map(author === 'person' ? changed : []);
   if (author === 'setup') await moveOrigin(run, changed);
-  for (const [path, entry] of [...control.saved]) {
-    control.saved.delete(path);
+  const { saved } = control;
+  control.saved = Promise.resolve(new Map());
+  for (const [path, entry] of await saved) {
     if (isIgnored(now, path)) guard.ignored.add(path);
-    else if (!theirs.has(path) && (await entry)) theirs.set(path, await entry);
+    else if (!theirs.has(path)) theirs.set(path, entry);
   }
   await makeTheirs(run, theirs);
 
@@ -41,16 +40,6 @@ export function touch({ record, touched }: Pick<Run, 'record' | 'touched'>, path
   for (const path of fresh) touched.add(path);
   const isNews = fresh.length > 0 || !record.state.touched;
   if (record.state.info.worktree && isNews) record.append({ type: 'files.touched', paths: fresh });
-}
-
-/** Reads the file at once, since the maker may write to it again before its turn is over. */
-export function noteSaved({ guard, control, files }: Run, absolutePath: string): void {
-  const path = pathInRoot(guard.site.root, realPath(absolutePath));
-  if (!path || path.split('/').includes('.git') || isIgnored(files, path)) return;
-  control.saved.set(
-    path,
-    guard.snapshots.capture(path).catch(() => null),
-  );
 }
 
 export function isIgnored({ ignored }: Snapshot, path: string): boolean {

@@ -8,6 +8,7 @@ import type { Ending } from '../../model/events.ts';
 import { applyEvent, foldRun, lastSnapshot, type RunState } from '../../model/state.ts';
 import { localSupervisor } from '../../process/supervisor.ts';
 import { branchFor } from '../../run/landing.ts';
+import { pendingSaves } from '../../run/saves.ts';
 import { interruption, type Journal, openJournal, readJournal } from '../../store/journal.ts';
 import { type Holder, markerOf } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
@@ -55,10 +56,18 @@ async function saveWork(state: RunState, workTree: string, journal: Journal): Pr
   if (!start || !existsSync(workTree)) return {};
   const snapshots = await openSnapshots({ root: info.root, workTree, runId: info.runId });
   try {
-    const { tree } = await snapshots.take();
+    const files = await snapshots.take();
+    const { tree } = files;
     // What has changed since a pause began is the person's.
     const left = (state.wait?.why === 'pause' && lastSnapshot(state)) || tree;
-    await recordUnfinished({ state, snapshots, known: { left } });
+    const saves = pendingSaves(state, files);
+    const origin = await snapshots.overlay(state.origin ?? start, saves);
+    // In a worktree their saves are still to be landed.
+    const checkpoint = await snapshots.overlay(
+      state.checkpoint ?? state.origin ?? start,
+      info.worktree ? new Map() : saves,
+    );
+    await recordUnfinished({ state, snapshots, known: { left, origin, checkpoint } });
     const remains = { snapshot: tree, changes: await snapshots.summarize(start, tree) };
     return info.worktree
       ? { ...remains, landing: await keepOnBranch(state, snapshots, start, tree, journal) }

@@ -1,4 +1,5 @@
 import { explainFullDisk, GitError } from '../../git/command.ts';
+import { describeCollision, undoSwap } from '../../git/swap.ts';
 import { scopeFor } from '../../guard/guard.ts';
 import { ownerOf, recordUnfinished, writeUnfinished } from '../../guard/inheritance.ts';
 import { isLoopFile } from '../../guard/originals/classify.ts';
@@ -42,8 +43,11 @@ async function wrapUp(
 ): Promise<Pick<Ending, 'snapshot' | 'changes' | 'landing'>> {
   const { guard, record } = run;
   // After a fault the last edits may be in no snapshot yet. Before any turn they are not the maker's.
-  if (reason === 'check-error' || reason === 'internal-error' || (reason === 'cancelled' && detail))
+  if (reason === 'check-error' || reason === 'internal-error' || (reason === 'cancelled' && detail)) {
+    // A swap that the fault kept from being undone would hide the maker's files from that snapshot.
+    for (const collision of await undoSwap(guard.snapshots)) record.notice(describeCollision(collision));
     await snapshot(run, record.state.turns.length > 0 ? 'maker' : 'tools');
+  }
   const left = run.files.tree;
   const landing = await landResult(run, outcome === 'done');
 
