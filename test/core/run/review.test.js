@@ -59,6 +59,16 @@ const filler = (kilobytes) => ({
   shell: `node -e "fs.writeFileSync('data.txt', 'line of text, 20 b.\\n'.repeat(${kilobytes * 50}) + 'THE END')"`,
 });
 
+test.each([
+  ['undoes the fix', { 'sum.js': failing.files['sum.js'] }, 'stopped'],
+  ['leaves a note', { 'note.txt': 'seen' }, 'done'],
+])('when a checker %s, the files are checked again', async (_, write, outcome) => {
+  const verdicts = [{ write, say: 'PASS' }];
+  const { run, checker } = scriptedLoop({ ...failing, turns: [fix], verdicts, caps: { turns: 1 } });
+  expect((await run()).ending.outcome).toBe(outcome);
+  expect(checker.prompts()).toHaveLength(1);
+});
+
 test('a long diff is read to its end, in parts', async () => {
   const { run, checker } = scriptedLoop({ ...failing, turns: [{ ...fix, ...filler(300) }], verdicts: ['PASS'] });
   expect((await run()).ending.outcome).toBe('done');

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { digest, pathInRoot } from '../../conditions/digest.ts';
 import { evaluateAll, folderOf, type Occasion } from '../../conditions/evaluate.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
-import { examine } from '../../guard/examine.ts';
+import { type Examination, examine } from '../../guard/examine.ts';
 import { roleByName } from '../../guard/originals/roles.ts';
 import type { Condition } from '../../loop/schema.ts';
 import type { Check, Finding } from '../../model/check.ts';
@@ -11,7 +11,7 @@ import { makeFolder } from '../../store/files.ts';
 import { turnFolder } from '../../store/paths.ts';
 import { snapshot } from '../files.ts';
 import type { Run } from '../run.ts';
-import { review } from './review.ts';
+import { isOpposed, review } from './review.ts';
 import { againIfFilesMove, swapFor } from './swap.ts';
 
 export interface Checked {
@@ -62,18 +62,26 @@ export function prove(
 ): Promise<Checked> {
   const { guard } = run;
   const occasion = occasionFor(run, turn);
-  return againIfFilesMove(run, async () => {
+  const examineFiles = async () => {
     const checked = run.files.tree;
     const raw = await evaluateAll(conditions, guard.site, occasion);
     const results = revise?.(raw) ?? raw;
     await snapshot(run, 'tools');
 
     const trial = { guard, now: run.files, evaluateWith: swapFor(run, occasion) };
-    const examined = await examine(trial, checked, results.filter(required));
-    const { evaluated, findings } = await review(run, turn, examined);
-    const holds = evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+    return { results, examined: await examine(trial, checked, results.filter(required)) };
+  };
+  return againIfFilesMove(run, async () => {
+    let { results, examined } = await examineFiles();
+    let verdict = await review(run, turn, examined);
+    // A review takes a while, and a `command` checker can write. A pass must be true of the files as they are after it.
+    if (verdict !== examined && passes(verdict) && (await haveMoved(run))) {
+      ({ results, examined } = await examineFiles());
+      if (isOpposed(examined)) verdict = examined;
+    }
+    const { evaluated, findings } = verdict;
     const all = results.map((result) => evaluated.find(({ condition }) => condition === result.condition) ?? result);
-    return { holds, evaluated: all, findings, isEdited: await editedFiles(run) };
+    return { holds: passes(verdict), evaluated: all, findings, isEdited: await editedFiles(run) };
   });
 }
 
@@ -87,6 +95,16 @@ export function occasionFor({ record, control, runFolder }: Run, turn: number): 
     message: record.state.turns.at(-1)?.maker?.message ?? '',
     nextLog: () => join(folder, `check-${++count}-${series}.log`),
   };
+}
+
+function passes({ evaluated, findings }: Examination): boolean {
+  return evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+}
+
+async function haveMoved(run: Run): Promise<boolean> {
+  const { tree } = run.files;
+  await snapshot(run, 'tools');
+  return run.files.tree !== tree;
 }
 
 /** The files of a turn that the time cap cut short still get their check, and a second one on the originals. */

@@ -13,8 +13,7 @@ const OUTPUT_CHARACTERS = 3000;
 export async function review(run: Run, turn: number, examined: Examination): Promise<Examination> {
   const { checker } = run.crew;
   const { evaluated, findings } = { evaluated: [...examined.evaluated], findings: [...examined.findings] };
-  const passing = evaluated.every(({ status }) => status === 'holds' || status === 'deferred');
-  if (!checker || !passing || findings.some(({ blocks }) => blocks)) return examined;
+  if (!checker || isOpposed(examined)) return examined;
 
   const paths = await unreviewedPaths(run);
   const hasCommands = evaluated.some(({ condition }) => !['judge', 'signal', 'checklist'].includes(condition.kind));
@@ -42,6 +41,12 @@ export async function review(run: Run, turn: number, examined: Examination): Pro
   }
   if (needsReview && evaluated.every(({ status }) => status === 'holds')) findings.push(await reviewPass(ask, brief));
   return { evaluated, findings };
+}
+
+/** Whether something stands in the way of a pass, whatever the checker might say. */
+export function isOpposed({ evaluated, findings }: Examination): boolean {
+  const passing = evaluated.every(({ status }) => status === 'holds' || status === 'deferred');
+  return !passing || findings.some(({ blocks }) => blocks);
 }
 
 /** The maker's changes that neither a person nor an earlier review has accepted. */
