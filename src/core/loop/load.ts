@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, relative, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import { listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import { LOOP_EXTENSION, LOOPS_FOLDER, listLoops, loopNameMistake, loopNameOf } from './files.ts';
@@ -48,9 +48,20 @@ export function findLoopFile(folder: string, nameOrPath: string): string {
   }
   if (match) return match.file;
 
+  const above = folderAboveWith(name, folder);
+  if (above) {
+    const advice = 'Start Donewhen there: it works on the folder that it is started in.';
+    throw new Refusal('bad-loop', `The loop ${code(name)} belongs to ${above}. ${advice}`);
+  }
   const names = loops.map((loop) => loop.name);
   const meant = nearest(name, names);
   const others = names.length > 0 ? `The loops here: ${listSome(names, 10)}.` : 'Create one with `donewhen init`.';
   const hint = loopNameMistake(name) ?? (meant ? `Did you mean ${code(meant)}?` : others);
   throw new Refusal('bad-loop', `There is no loop named ${code(name)} in ${LOOPS_FOLDER}/. ${hint}`);
+}
+
+function folderAboveWith(name: string, folder: string): string | undefined {
+  const parent = dirname(folder);
+  if (parent === folder) return undefined;
+  return listLoops(parent).some((loop) => loop.name === name) ? parent : folderAboveWith(name, parent);
 }

@@ -109,3 +109,8 @@ describe('flags', () => {
     await expect(resolveLoop(folder, undefined, {})).rejects.toMatchObject(refusal('no-condition', 'bad, fix, Loud'));
   });
 });
+
+test('from a subfolder, it says which folder a loop belongs to', async () => {
+  const folder = scratchFolder({ '.donewhen/above.yaml': 'done: a', 'src/deep/a.js': '' });
+  await expect(loadLoop(join(folder, 'src/deep'), 'above')).rejects.toThrow(`belongs to ${folder}. `);
+});

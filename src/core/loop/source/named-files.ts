@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Remark } from '../problem.ts';
 import type { Loop } from '../schema.ts';
@@ -12,7 +13,8 @@ export function readNamedFiles(source: Source, loop: Loop, folder: string): { go
     const text = readTextFile(resolve(folder, file));
     if (typeof text === 'string' && text.trim()) return text.replaceAll('\r\n', '\n').trim();
     const why = text instanceof Mistake ? text.message : 'is empty.';
-    const message = `${code(file)} ${why} The path is relative to the workspace folder.`;
+    const hint = existsSync(resolve(folder, file)) ? '' : ' The path is relative to the workspace folder.';
+    const message = `${code(file)} ${why}${hint}`;
     remarks.push({ ...spanOf(source, locate(source, path).value), message });
     return null;
   };
