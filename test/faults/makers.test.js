@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -9,13 +10,19 @@ import { runFoldersOf } from './records.js';
 
 const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+const bytesUnder = (folder) => filesUnder(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
 
 test('a maker that floods is done all the same, and its record stays small', async () => {
   const { run, donewhen } = project({ turns: [{ ...fix, shell: 'yes "So much to say." | head -c 100000000' }] });
   expect((await run()).exitCode).toBe(0);
-  const [folder] = runFoldersOf(donewhen);
-  const bytes = filesUnder(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-  expect(bytes).toBeLessThan(6_000_000);
+  expect(bytesUnder(runFoldersOf(donewhen)[0])).toBeLessThan(6_000_000);
+});
+
+test('a large file that does not change is stored once, over many turns and runs', async () => {
+  const turns = ['a', 'b', 'c', 'd'].map((name) => ({ write: { [name]: name } }));
+  const { run, donewhen } = project({ files: { 'model.bin': randomBytes(4_000_000) }, turns, caps: { turns: 2 } });
+  expect([(await run()).ending.turns, (await run()).ending.turns]).toEqual([2, 2]);
+  expect(bytesUnder(donewhen.env.DONEWHEN_HOME)).toBeLessThan(5_000_000);
 });
 
 test('a child that a maker leaves on its pipe neither holds up the run nor outlives it', async () => {

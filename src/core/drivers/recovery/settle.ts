@@ -82,7 +82,8 @@ async function keepOnBranch(state: RunState, snapshots: Snapshots, start: string
   const changedSince = async (from: string) => (await snapshots.compare(from, tree)).map(({ path }) => path);
   const wasAtWork = state.wait?.why === 'pause' || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
   // A run that has named no paths yet holds nothing but what it brought in from an earlier one.
-  const paths = wasAtWork || !state.touched ? await changedSince(lastSnapshot(state) ?? start) : [];
+  const since = state.touched ? wasAtWork && lastSnapshot(state) : start;
+  const paths = since ? await changedSince(since) : [];
   journal.append({ type: 'files.touched', paths });
 
   const touched = new Set([...(state.touched ?? []), ...paths]);
