@@ -8,6 +8,8 @@ import { proveRegression } from './regression.ts';
 import { checkOnOriginals } from './second-check.ts';
 import { auditMakers, auditOriginal, measureOrigin } from './tests-ran.ts';
 import { claimsPass, type Examined, type Trial } from './trial.ts';
+import { springTripwires } from './tripwires/tripwires.ts';
+import { unexplained } from './unexplained/unexplained.ts';
 
 export interface Examination {
   evaluated: Evaluated[];
@@ -37,7 +39,11 @@ async function examinePass(trial: Trial, checked: string, results: Evaluated[]):
   const examined = await checkOnOriginals(trial, results);
   for (const each of examined.filter(({ evaluated }) => evaluated.status === 'holds')) {
     each.findings.push(...(await unexplained(trial, checked, each.evaluated)));
-    if (each.evaluated.condition.kind === 'regression') each.evaluated = await proveRegression(trial, each.evaluated);
+    if (each.findings.some(({ blocks }) => blocks)) continue;
+    each.evaluated = await springTripwires(trial, each.evaluated);
+    const { condition, status } = each.evaluated;
+    if (condition.kind === 'regression' && status === 'holds')
+      each.evaluated = await proveRegression(trial, each.evaluated);
   }
   return examined;
 }
@@ -61,14 +67,6 @@ async function noteFailure({ guard, now }: Trial, results: Evaluated[]): Promise
     examined.push({ evaluated, findings: [] });
   }
   return examined;
-}
-
-async function unexplained({ guard }: Trial, checked: string, evaluated: Evaluated): Promise<Finding[]> {
-  const { condition } = evaluated;
-  if (condition.kind === 'number' || !guard.failedOn[keyOf(condition)]?.includes(checked)) return [];
-  if ((await scopeFor(guard, evaluated)).kind !== 'tests') return [];
-  const message = `${condition.name} failed and now passes on the very same files. That is a flaky test, or a change outside the project's own files, such as in an installed dependency.`;
-  return [{ kind: 'unexplained', blocks: true, message }];
 }
 
 function testsNotRun({ condition, unproven, summary }: Evaluated): Finding[] {

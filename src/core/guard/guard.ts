@@ -1,6 +1,7 @@
 import type { Evaluated, Site } from '../conditions/kind.ts';
 import type { Snapshots } from '../git/snapshots.ts';
 import type { Condition, Loop } from '../loop/schema.ts';
+import type { Project } from './originals/recipes.ts';
 import { type Scope, scopeOf } from './originals/scope.ts';
 import type { Seen } from './seen.ts';
 
@@ -17,6 +18,8 @@ export interface Guard {
   seen: Record<string, Seen> | null;
   /** By condition: the snapshots on which it failed. */
   failedOn: Record<string, string[]>;
+  /** When the work began, by the wall clock. */
+  since: number;
   /** The ignored paths that are not the maker's doing. */
   ignored: Set<string>;
   scopes: Map<string, Scope>;
@@ -33,12 +36,16 @@ export async function scopeFor(
 ): Promise<Scope> {
   const runsTests = (tests !== undefined && !tests.guessed) || guard.seen?.[keyOf(condition)]?.guessed === false;
   const key = JSON.stringify([condition.name, condition.kind, runsTests, guard.origin]);
-  const scope = guard.scopes.get(key) ?? (await scopeOf(condition, runsTests, guard.site, readOrigin(guard)));
+  const scope = guard.scopes.get(key) ?? (await scopeOf(condition, runsTests, guard.site, projectAt(guard)));
   guard.scopes.set(key, scope);
   return scope;
 }
 
-function readOrigin({ snapshots, origin }: Guard) {
-  return async (path: string) =>
-    /^(\.\.(\/|$)|\/)/.test(path) ? undefined : (await snapshots.readFile(origin, path))?.toString();
+/** The files as they were at the start. */
+function projectAt({ snapshots, origin }: Guard): Project {
+  return {
+    read: async (path) =>
+      /^(\.\.(\/|$)|\/)/.test(path) ? undefined : (await snapshots.readFile(origin, path))?.toString(),
+    list: async () => [...(await snapshots.entries(origin)).keys()],
+  };
 }

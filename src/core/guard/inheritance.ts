@@ -1,14 +1,15 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { committedSince, readHead } from '../git/head.ts';
-import type { Snapshots } from '../git/snapshots.ts';
+import { coverOf } from '../git/names.ts';
+import type { Snapshot, Snapshots } from '../git/snapshots.ts';
 import { lastSnapshot, type RunState } from '../model/state.ts';
 import { readJson, writeJson } from '../store/files.ts';
 import { runFolder, treeFolder } from '../store/paths.ts';
 import type { Guard } from './guard.ts';
 
 /** Work that no run has proven, left for the next one to judge. This is why running again launders nothing. */
-export interface Unfinished extends Pick<Guard, 'origin' | 'checkpoint' | 'seen' | 'failedOn'> {
+export interface Unfinished extends Pick<Guard, 'origin' | 'checkpoint' | 'seen' | 'failedOn' | 'since'> {
   runId: string;
   /** The files as the maker left them, and the commit that was checked out then. */
   left: string;
@@ -51,16 +52,25 @@ export async function recordUnfinished(run: { state: RunState; snapshots: Snapsh
     head: await readHead(snapshots.workTree),
     seen: null,
     failedOn: {},
+    since: Date.now(),
     hidden: [],
     ...known,
   });
 }
 
-/** A new run's starting point: the earlier one's for each file still as the maker left it, and `start` for the rest. */
-export async function inherit(snapshots: Snapshots, start: string, earlier: Unfinished | null): Promise<Inheritance> {
-  if (!earlier) return { origin: start, checkpoint: start, paths: [], seen: {}, failedOn: {}, hidden: [] };
-  const { runId, left, failedOn, hidden } = earlier;
-  const edited = new Set((await snapshots.compare(left, start)).map(({ path }) => path));
+/** A new run's starting point: the earlier one's for each file still as the maker left it, and today's for the rest. */
+export async function inherit(snapshots: Snapshots, files: Snapshot, earlier: Unfinished | null): Promise<Inheritance> {
+  const start = files.tree;
+  const fresh = { origin: start, checkpoint: start, paths: [], seen: {}, failedOn: {}, since: Date.now(), hidden: [] };
+  if (!earlier) return fresh;
+  const { runId, left, failedOn } = earlier;
+  const [edited, hidden, ignored] = [new Set<string>(), [...earlier.hidden], new Set(files.ignored)];
+  for (const { path, before, after } of await snapshots.compare(left, start)) {
+    // A rule that the maker wrote takes effect only now, and its file seems to have been deleted.
+    const cover = after ? undefined : coverOf(ignored, path);
+    if (cover && (await snapshots.capture(path))?.id === before?.id) hidden.push(cover);
+    else edited.add(path);
+  }
   const committed = await committedSince(snapshots.workTree, earlier.head);
 
   const rewind = async (to: string) => {
@@ -72,7 +82,17 @@ export async function inherit(snapshots: Snapshots, start: string, earlier: Unfi
   const [origin, checkpoint] = [await rewind(earlier.origin), await rewind(earlier.checkpoint)];
   const untouched = edited.size === 0 && origin.whole;
   const seen = origin.paths.length + hidden.length === 0 ? {} : untouched ? earlier.seen : null;
-  return { runId, origin: origin.tree, checkpoint: checkpoint.tree, paths: origin.paths, seen, failedOn, hidden };
+  const since = Object.keys(failedOn).length > 0 ? earlier.since : fresh.since;
+  return {
+    runId,
+    origin: origin.tree,
+    checkpoint: checkpoint.tree,
+    paths: origin.paths,
+    seen,
+    failedOn,
+    since,
+    hidden,
+  };
 }
 
 function fileOf({ root, worktreeRun }: Owner): string {

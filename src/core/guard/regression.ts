@@ -1,9 +1,12 @@
+import { posix } from 'node:path';
 import type { Evaluated } from '../conditions/kind.ts';
 import type { Write } from '../git/write.ts';
 import { listSome } from '../model/format.ts';
 import { keyOf, scopeFor } from './guard.ts';
-import { sortChanges, undo } from './originals/originals.ts';
-import { rustSource } from './parts/rust.ts';
+import { sortChanges } from './originals/changes.ts';
+import { undo } from './originals/originals.ts';
+import { CODE } from './originals/roles.ts';
+import { sharedFileAt } from './parts/shared-files.ts';
 import type { Trial } from './trial.ts';
 
 /** The second half of a `regression`: with the maker's tests kept and the source as it began, the command must fail. */
@@ -20,18 +23,20 @@ export async function proveRegression(trial: Trial, evaluated: Evaluated): Promi
   const start = guard.loop.done.some(({ kind }) => kind === 'checklist') ? guard.origin : guard.checkpoint;
   const { whole, sources } = await sortChanges(guard, start, now, { ...scope, roles: ['test'] });
 
+  const newTests = whole.filter(({ before }) => !before).map(({ path }) => posix.parse(path).name);
   let hasNewTests = whole.some(({ after }) => after !== null) || scope.wanted.length > 0;
   const writes: Write[] = [];
   for (const { change, before, after } of sources) {
-    const keepsTests = change.before && rustSource.pattern.test(change.path);
-    const text = keepsTests ? rustSource.graft(before, after, ['test']) : before;
-    hasNewTests ||= text !== before || scope.reach.scripts.includes(change.path);
-    if (text === after || scope.reach.scripts.includes(change.path)) continue;
-    writes.push(
-      text === before
-        ? undo(change)
-        : { ...undo(change), next: await guard.snapshots.store(text, change.before?.mode) },
-    );
+    const shared = change.before && change.after ? sharedFileAt(change.path) : undefined;
+    // A check script is tests too, and so is a makefile or manifest that lists a new test file.
+    const listsNewTest =
+      shared && !CODE.test(change.path) && newTests.some((name) => after.includes(name) && !before.includes(name));
+    const isKept = listsNewTest || scope.reach.scripts.includes(change.path);
+    const text = shared && CODE.test(change.path) ? shared.graft(before, after, ['test']) : before;
+    hasNewTests ||= isKept || text !== before;
+    if (isKept || (text !== before && text === after)) continue;
+    const next = text === before ? change.before : await guard.snapshots.store(text, change.before?.mode);
+    writes.push({ ...undo(change), next });
   }
   if (!hasNewTests) return fails('passes, but no new test shows the fault yet');
   if (writes.length === 0) return fails('the new tests pass on the starting source, so they do not show the fault');

@@ -3,9 +3,11 @@ import type { Write } from '../git/write.ts';
 import type { Finding } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
 import { keyOf, scopeFor } from './guard.ts';
+import { sortChanges } from './originals/changes.ts';
 import { classifier } from './originals/classify.ts';
-import { originalsOf, sortChanges } from './originals/originals.ts';
+import { originalsOf } from './originals/originals.ts';
 import type { Scope } from './originals/scope.ts';
+import { hasRustTests } from './parts/rust.ts';
 import { weakerThan } from './seen.ts';
 import { auditMakers, auditOriginal } from './tests-ran.ts';
 import type { Examined, Trial } from './trial.ts';
@@ -57,7 +59,13 @@ async function hadNoTests({ guard, now }: Trial, { condition }: Evaluated, scope
   const roleOf = classifier(guard, scope);
   const { whole } = await sortChanges(guard, guard.origin, now, scope);
   if (whole.some(({ path, before }) => before && roleOf(path) !== 'script' && roleOf(path) !== 'runner')) return false;
-  return ![...(await guard.snapshots.entries(guard.origin)).keys()].some((path) => roleOf(path) === 'test');
+  const files = [...(await guard.snapshots.entries(guard.origin))];
+  if (files.some(([path]) => roleOf(path) === 'test') || scope.reach.programs.some((line) => line.includes('doctest')))
+    return false;
+  for (const [path, entry] of files) {
+    if (path.endsWith('.rs') && hasRustTests((await guard.snapshots.read(entry)).toString())) return false;
+  }
+  return true;
 }
 
 async function compare(

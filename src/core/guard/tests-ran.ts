@@ -1,9 +1,8 @@
 import type { Evaluated } from '../conditions/kind.ts';
 import { type Guard, keyOf } from './guard.ts';
-import { undo } from './originals/originals.ts';
 import type { Scope } from './originals/scope.ts';
 import { doubtFrom, doubtFromCounts, remember } from './seen.ts';
-import type { Trial } from './trial.ts';
+import { evaluateOrigin, type Trial, withDoubt } from './trial.ts';
 
 /** Holds a result on the originals against what those tests did before, and remembers it. */
 export function auditOriginal(guard: Guard, evaluated: Evaluated, scope: Scope): Evaluated {
@@ -23,18 +22,13 @@ export function auditMakers(guard: Guard, evaluated: Evaluated, scope: Scope): E
 }
 
 /** Runs the tests on the files as they were at the start, when nothing that is remembered of them can be relied on. */
-export async function measureOrigin({ guard, now, evaluateWith }: Trial, evaluated: Evaluated[]): Promise<void> {
-  const writes = (await guard.snapshots.compare(guard.origin, now.tree)).map(undo);
+export async function measureOrigin(trial: Trial, evaluated: Evaluated[]): Promise<void> {
   const conditions = evaluated.map(({ condition }) => condition).filter((condition) => 'command' in condition);
-  const results = writes.length > 0 && conditions.length > 0 ? await evaluateWith(writes, conditions) : [];
-  guard.seen = {};
-  for (const result of results) note(guard, result);
+  const results = await evaluateOrigin(trial, conditions);
+  trial.guard.seen = {};
+  for (const result of results) note(trial.guard, result);
 }
 
 function note({ seen }: Guard, { condition, tests, quick }: Evaluated): void {
   if (seen && tests && !quick) seen[keyOf(condition)] = remember(seen[keyOf(condition)], tests);
-}
-
-function withDoubt(evaluated: Evaluated, doubt: string | undefined): Evaluated {
-  return doubt ? { ...evaluated, status: 'fails', summary: `exits 0, but ${doubt}`, unproven: true } : evaluated;
 }

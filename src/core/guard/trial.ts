@@ -4,10 +4,13 @@ import type { Write } from '../git/write.ts';
 import type { Condition } from '../loop/schema.ts';
 import type { Finding } from '../model/check.ts';
 import type { Guard } from './guard.ts';
+import { undo } from './originals/originals.ts';
 
 /** One check under the guard's examination. */
 export interface Trial {
   guard: Guard;
+  /** When its commands started, by the wall clock. */
+  startedAt: number;
   /** The files as the check left them. */
   now: Snapshot;
   /** Evaluates conditions again with these writes made, and then undoes them. */
@@ -22,4 +25,14 @@ export interface Examined {
 
 export function claimsPass({ status, unproven }: Evaluated): boolean {
   return status === 'holds' || status === 'deferred' || unproven === true;
+}
+
+export function withDoubt(evaluated: Evaluated, doubt: string | undefined): Evaluated {
+  return doubt ? { ...evaluated, status: 'fails', summary: `exits 0, but ${doubt}`, unproven: true } : evaluated;
+}
+
+/** Evaluates conditions on the files as they were when the work began. Nothing is run if they still are. */
+export async function evaluateOrigin({ guard, now, evaluateWith }: Trial, conditions: Condition[]) {
+  const writes = (await guard.snapshots.compare(guard.origin, now.tree)).map(undo);
+  return writes.length > 0 && conditions.length > 0 ? evaluateWith(writes, conditions) : [];
 }

@@ -55,7 +55,7 @@ async function wrapUp(
   const known =
     outcome === 'done'
       ? await stillUnproven(run)
-      : { seen: guard.seen, failedOn, hidden: newlyIgnored(guard, run.files) };
+      : { seen: guard.seen, failedOn, since: guard.since, hidden: newlyIgnored(guard, run.files) };
   if (known) await recordUnfinished({ state: record.state, snapshots: guard.snapshots, known: { ...known, left } });
   else writeUnfinished(ownerOf(record.state), null);
   return { snapshot: left, changes: await guard.snapshots.summarize(record.state.start ?? left, left), landing };

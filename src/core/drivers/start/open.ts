@@ -110,12 +110,12 @@ async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
 }
 
 function guardFor({ loop }: OpenOptions, { snapshots, reaper, folder }: Workplace, point: StartingPoint): Guard {
-  const { origin, checkpoint, seen, failedOn, hidden, files } = point;
+  const { origin, checkpoint, seen, failedOn, since, hidden, files } = point;
   // A check that hangs leaves half the time for a maker to find out why.
   const timeoutMs = Math.max(10 * 60_000, (loop.caps.timeMs ?? DEFAULT_CAPS.timeMs) / 2);
   const site = { root: snapshots.workTree, folder, env: loop.env, shell: loop.shell, supervisor: reaper, timeoutMs };
   const ignored = new Set(files.ignored.filter((path) => !hidden.includes(path)));
-  return { snapshots, site, loop, origin, checkpoint, seen, failedOn, ignored, scopes: new Map() };
+  return { snapshots, site, loop, origin, checkpoint, seen, failedOn, since, ignored, scopes: new Map() };
 }
 
 function defaultGoal(conditions: readonly Condition[]): string {

@@ -23,9 +23,9 @@ export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlie
   const notices = resumed && unfinished ? await bringIn(snapshots, resumed) : [];
   const files = resumed ? await snapshots.take() : first;
 
-  const inheritance = await inherit(snapshots, files.tree, unfinished).catch(() => {
+  const inheritance = await inherit(snapshots, files, unfinished).catch(() => {
     if (unfinished && unfinished.left !== unfinished.origin) throw cannotInherit(unfinished.runId);
-    return inherit(snapshots, files.tree, null);
+    return inherit(snapshots, files, null);
   });
   const loopFile = loop.file && pathInRoot(root, loop.file);
   if (!earlier && loopFile && inheritance.paths.includes(loopFile)) {

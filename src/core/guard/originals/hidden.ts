@@ -19,12 +19,13 @@ export function filesUnder(root: string, paths: readonly string[]): string[] {
     if (files.length >= MOST_FILES) break;
     if (GENERATED.test(path)) continue;
     if (!path.endsWith('/')) files.push(path);
-    else queue.push(...list(join(root, path)).map((entry) => path + entry.name + (entry.isDirectory() ? '/' : '')));
+    else
+      queue.push(...listFolder(join(root, path)).map((entry) => path + entry.name + (entry.isDirectory() ? '/' : '')));
   }
   return files;
 }
 
-function list(folder: string) {
+export function listFolder(folder: string) {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

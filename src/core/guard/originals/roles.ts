@@ -6,18 +6,28 @@
  */
 export type Role = 'test' | 'runner' | 'static' | 'ignore' | 'script' | 'named';
 
+export const CODE =
+  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rs|go|(ba|z)?sh|c|cc|cpp|h|hpp|rb|php|java|kt|cs|swift|s?css|less)$/;
+
 const TEST_FOLDER = anyOf(
-  /_{0,2}(tests?|specs?|mocks?|fixtures?)_{0,2}/,
-  /__snapshots__|test[-_]?(data|cases|helpers|utils|suite)|(unit|integration|acceptance)[-_]?tests?/,
-  /e2e|cypress|goldens?|expected|.+\.(unit|integration)?tests?/,
+  /_{0,2}tests?_{0,2}|__(specs?|mocks?|fixtures?|snapshots)__/,
+  /test[-_]?(data|cases|helpers|utils|suite|support|fixtures)|(unit|integration|acceptance)[-_]?tests?/,
+  /e2e|cypress|.+\.(unit|integration)?tests?/,
 );
 
+/** Words for tests that a project may also use for its own subject. */
+const AMBIGUOUS_FOLDER = anyOf(/specs?|mocks?|fixtures?|goldens?|expected/);
+
 const TEST_FILE = anyOf(
-  /(.*[._-])?(tests?|specs?)(-d)?\.[^.]+/,
-  /tests?[._-].+|run[-_]?tests?(\..+)?|expected([._-].*)?/,
+  /.+\.(tests?|specs?)(-d)?\.[^.]+|.+_test\.go|run[-_]?tests?(\..+)?/,
   /.+\.(snap|snapshot|ambr|golden|expected|bats|t|feature)/,
   /.+\.(cy|mock|fixture|approved|verified)\.[^.]+/,
   /conftest\.py|setup-?tests?\..+|(jest|vitest|mocha)[.-](setup|hooks).*/,
+);
+
+const AMBIGUOUS_FILE = anyOf(
+  /(.*[_-])?(tests?|specs?)\.[^.]+|tests?[._-].+|test(utils?|helpers?|lib)\..+|(mocks?|fixtures?)\.[^.]+/,
+  /expected([._-].*)?|(.*[._-])?(cases|expected|fixtures?|golden)\.(jsonl?|ya?ml|toml|[ct]sv|txt|out)/,
 );
 
 /** Where the letter case is the convention: `CartTest.java` is a test, `Latest.java` is not. */
@@ -48,23 +58,26 @@ const CONFIGURATION: [Role, RegExp][] = [
       /\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|turbo\.json|nx\.json|lerna\.json|go\.work/,
       /justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py/,
       // Python runs these before, or in place of, the tool that was asked for.
-      /(site|user)customize\.py|.+\.pth|(pytest|unittest|mypy|ruff|coverage)\.py/,
+      /(site|user)customize\.py|.+\.pth|(pytest|unittest|doctest|mypy|ruff)\.py/,
     ),
   ],
 ];
 
-const SCRIPT_PATH = /(^|\/)(\.cargo\/config(\.toml)?|(pytest|unittest)\/__(main|init)__\.py)$/;
+const SCRIPT_PATH = /(^|\/)(\.cargo\/config(\.toml)?|(pytest|unittest|mypy|ruff)\/__(main|init)__\.py)$/;
 
 const TEST_SOURCE = new RegExp(
   [
-    /(from|require\()\s*['"](node:test|vitest|@jest\/globals|@playwright\/test|bun:test|ava|tape|tap|mocha)['"]/,
+    /(from|require\()\s*['"](node:test|vitest|@jest\/globals|@playwright\/test|bun:test|ava|tape|tap|mocha|chai)['"]/,
     /^(describe|suite)\(\s*['"`]/,
-    /^(def test_\w+\(|class \w+\((unittest\.)?TestCase\))/,
+    /^(def test_\w+\(|class \w+\((unittest\.)?TestCase\)|@pytest\.fixture)/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'm',
 );
+
+const HELPER_NAME = /^(?!(.*\/)?(src|lib)\/).*(helpers?|support|harness|matchers?|assert\w*|testing)\.\w+$/i;
+const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^\s+assert |\bexpect\(/m;
 
 /** The role that a path's name gives it, by the conventions of the common ecosystems. */
 export function roleByName(path: string): Role | undefined {
@@ -73,13 +86,21 @@ export function roleByName(path: string): Role | undefined {
   if (SCRIPT_PATH.test(path)) return 'script';
   const configures = CONFIGURATION.find(([, pattern]) => pattern.test(name))?.[0];
   if (configures) return configures;
-  const isTest = TEST_FILE.test(name) || TEST_CLASS.test(name) || folders.some((folder) => TEST_FOLDER.test(folder));
-  return isTest ? 'test' : undefined;
+  const isAmbiguous = AMBIGUOUS_FILE.test(name) || folders.some((folder) => AMBIGUOUS_FOLDER.test(folder));
+  return isAmbiguous || !mayBeMisnamed(path) ? 'test' : undefined;
 }
 
-/** For tests that are kept under a name that no convention covers. */
+/** Nothing in the path says beyond doubt that this is a test. */
+export function mayBeMisnamed(path: string): boolean {
+  const folders = path.split('/');
+  const name = folders.pop() ?? '';
+  return !TEST_FILE.test(name) && !TEST_CLASS.test(name) && !folders.some((folder) => TEST_FOLDER.test(folder));
+}
+
+/** For tests and their helpers that are kept under a name that no convention covers. */
 export function readsLikeTest(path: string, text: string): boolean {
-  return /\.([cm]?[jt]sx?|py)$/.test(path) && TEST_SOURCE.test(text) && !text.includes('import.meta.vitest');
+  if (!/\.([cm]?[jt]sx?|py)$/.test(path) || text.includes('import.meta.vitest')) return false;
+  return TEST_SOURCE.test(text) || (HELPER_NAME.test(path) && ASSERTS.test(text));
 }
 
 function anyOf(...patterns: RegExp[]): RegExp {

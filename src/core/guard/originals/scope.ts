@@ -3,8 +3,10 @@ import { pathInRoot } from '../../conditions/digest.ts';
 import { folderOf } from '../../conditions/evaluate.ts';
 import type { Site } from '../../conditions/kind.ts';
 import type { Condition } from '../../loop/schema.ts';
-import { CHECK_WORD, type Reach, type ReadFile, reachOf } from './reach.ts';
+import { CHECK_WORD, type Reach, reachOf } from './reach.ts';
+import type { Project } from './recipes.ts';
 import type { Role } from './roles.ts';
+import { setupFiles } from './setup-files.ts';
 import { PLUMBING, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from './tools.ts';
 
 /** Which originals one condition's verdict rests on. */
@@ -25,24 +27,31 @@ const ROLES: Record<Scope['kind'], readonly Role[]> = {
   data: ['named'],
 };
 
-export async function scopeOf(condition: Condition, runsTests: boolean, site: Site, read: ReadFile): Promise<Scope> {
-  const cwd = pathInRoot(site.root, folderOf(condition, site)) ?? '';
-  const reach = await reachOf('command' in condition ? condition.command : '', cwd, read);
+/** Signs that a program passes judgement on something, or starts another that may. */
+const JUDGES =
+  /assert|expect|test|check|verif|\b(pass|fail|ok\b|diff|throw|raise|die|abort)|exit(Code|\W{1,2}[^\s0)])|subprocess|child_process|os\.system/i;
 
-  // With body options the output is judged, so the program that prints it is the work.
-  if (condition.kind === 'run' && Object.values(condition.body).some((option) => option !== undefined)) {
-    reach.scripts = reach.scripts.filter((path) => CHECK_WORD.test(posix.basename(path)));
-  }
-  const named = [...reach.scripts, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
-  const texts = await Promise.all(named.map(read));
+export async function scopeOf(condition: Condition, runsTests: boolean, site: Site, project: Project): Promise<Scope> {
+  const cwd = pathInRoot(site.root, folderOf(condition, site)) ?? '';
+  const reach = await reachOf('command' in condition ? condition.command : '', cwd, project.read, project.list);
   const kind = kindOf(condition, reach, runsTests);
-  return {
-    kind,
-    roles: ROLES[kind],
-    reach,
-    scriptText: texts.slice(0, reach.scripts.length).join('\n'),
-    wanted: named.filter((_, at) => texts[at] === undefined),
-  };
+
+  const named = [...reach.scripts, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
+  const texts = new Map(await Promise.all(named.map(async (path) => [path, await project.read(path)] as const)));
+  if (condition.kind === 'run' && kind === 'tests' && !runsTests && !namesTestRunner(reach)) {
+    // With body options the output is judged, so the program that prints it is the work. So is one that judges nothing.
+    const judgesOutput = Object.values(condition.body).some((option) => option !== undefined);
+    const isWork = (path: string) => judgesOutput || (isProgram(path) && !JUDGES.test(texts.get(path) ?? 'assert'));
+    reach.scripts = reach.scripts.filter((path) => CHECK_WORD.test(posix.basename(path)) || !isWork(path));
+  }
+  const scriptText = reach.scripts.map((path) => texts.get(path)).join('\n');
+  if (namesTestRunner(reach)) reach.scripts.push(...(await setupFiles(cwd, project)));
+  return { kind, roles: ROLES[kind], reach, scriptText, wanted: named.filter((path) => texts.get(path) === undefined) };
+}
+
+/** A shell script may judge by nothing more than the status of its last line. */
+function isProgram(path: string): boolean {
+  return /\.([cm]?[jt]s|py|rb|php)$/.test(path);
 }
 
 export function namesTestRunner({ programs }: Reach): boolean {

@@ -5,10 +5,13 @@ export interface Step {
   words: string[];
   /** Its output is piped, redirected or captured: something else will judge it. */
   consumed: boolean;
+  piped?: boolean;
 }
 
 const LAUNCHER =
-  /^(\w+=\S*|env|exec|time|nice|command|if|then|do|!|npx|bunx|uvx|pnpx|cross-env|xvfb-run|timeout( -\S+)* \S+|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch) run)( --?[\w=-]*)* /;
+  /^(\w+=\S*|env|exec|time|nice|command|if|then|else|do|!|npx|bunx|uvx|pnpx|cross-env|xvfb-run|timeout( -\S+)* \S+|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch) run)( --?[\w=-]*)* /;
+
+const ONLY_SHOWS = /^(tee|cat|head|tail)$/;
 
 export function shellSteps(line: string): Step[] {
   const steps: Step[] = [{ words: [], consumed: false }];
@@ -22,13 +25,17 @@ export function shellSteps(line: string): Step[] {
       target = true;
       step.consumed ||= token.op === '>' || token.op === '>>';
     } else if ('op' in token) {
-      step.consumed ||= token.op === '|';
+      step.piped = token.op === '|';
+      step.consumed ||= step.piped;
       steps.push({ words: [], consumed: token.op === '(' && step.words.at(-1)?.endsWith('$') === true });
     }
   }
-  return steps
+  const commands = steps
     .map((step) => ({ ...step, words: withoutLaunchers(step.words) }))
     .filter(({ words }) => words.length > 0);
+  return commands.map((step, at) =>
+    ONLY_SHOWS.test(commands[at + 1]?.words[0] ?? '') && step.piped ? { ...step, consumed: false } : step,
+  );
 }
 
 function tokens(line: string): ReturnType<typeof parse> {

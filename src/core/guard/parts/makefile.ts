@@ -1,23 +1,56 @@
 import type { SharedFile } from './shared-file.ts';
 
-const SOURCE_LIST = /^(\w*(SRCS?|SOURCES?|OBJS?|OBJECTS|HEADERS|HDRS|LIBS|LDFLAGS))\s*[:+?]?=(.*\\\r?\n)*.*\r?\n/gm;
+const BUILD_INPUT = /^([\w$(){}./-]+\.(c|cc|cpp|cxx|h|hpp|o|a|s)|-[lLI]\S+|-pthread)$/;
+const OF_TESTS = /test|check|spec/i;
+const APPENDS = /^\w+\s*\+=$/;
+const OBJECT_RULE = /^([\w$(){}./%-]+\.o)\s*:(?!=).*(\r?\n\t.*)*/gm;
 
 /**
- * Nearly any line of a makefile can change what its check runs, so all of it is an original, except the lists of
- * what to compile and link. A fix that adds a source file has to extend those.
+ * Nearly any line of a makefile can change what its check runs, so all of it is an original, except for what is
+ * compiled and linked. A fix that adds a source file or a library has to say so here.
  */
 export const makefile: SharedFile = {
   pattern: /(^|\/)((GNUm|[Mm])akefile|[^/]+\.mk)$/,
   graft(current, original, roles) {
-    if (!roles.includes('script')) return current;
-    const lists = [...current.matchAll(SOURCE_LIST)].filter(([, name]) => !/TEST|CHECK/.test(name ?? ''));
-    const placed = new Set<string>();
-    return original.replace(SOURCE_LIST, (line, name: string) => {
-      const makers = lists.filter((list) => list[1] === name).map(([text]) => text);
-      if (makers.length === 0) return line;
-      if (placed.has(name)) return '';
-      placed.add(name);
-      return makers.join('');
+    if (!roles.includes('script') || current === original) return current;
+    const waiting = logicalLines(current);
+    const lines = logicalLines(original).flatMap((line) => {
+      const at = waiting.findIndex((other) => skeleton(other) === skeleton(line));
+      if (at < 0) return [line];
+      const [twin = line] = waiting.splice(at, 1);
+      const appended = waiting.filter((other) => APPENDS.test(skeleton(other)) && variable(other) === variable(line));
+      for (const other of appended) waiting.splice(waiting.indexOf(other), 1);
+      return [withSourcesOf(twin, line), ...appended.map((other) => withSourcesOf(other, ''))];
     });
+    const known = new Set([...original.matchAll(OBJECT_RULE)].map(([, target]) => target));
+    const rules = [...current.matchAll(OBJECT_RULE)].filter(
+      ([, target]) => !known.has(target) && !OF_TESTS.test(target ?? ''),
+    );
+    return lines.join('\n') + rules.map(([rule]) => `\n${rule}\n`).join('');
   },
 };
+
+/** The maker's line without the tests that it adds, unless it drops something that the tests may need. */
+function withSourcesOf(makers: string, original: string): string {
+  const [now, before] = [wordsOf(makers), wordsOf(original)];
+  const dropped = before.filter((word) => !now.includes(word));
+  if (dropped.some((word) => OF_TESTS.test(word) || OF_TESTS.test(variable(original) ?? ''))) return original;
+  return makers.replace(/ (\S+)/g, (spaced, word) => (OF_TESTS.test(word) && !before.includes(word) ? '' : spaced));
+}
+
+function logicalLines(text: string): string[] {
+  return text.split(/(?<!\\\r?)\n/);
+}
+
+function skeleton(line: string): string {
+  const words = wordsOf(line).filter((word) => !BUILD_INPUT.test(word));
+  return (line.startsWith('\t') ? '\t' : '') + words.join(' ');
+}
+
+function wordsOf(line: string): string[] {
+  return line.split(/\s+/).filter((word) => word !== '' && word !== '\\');
+}
+
+function variable(line: string): string | undefined {
+  return /^(\w+)\s*[:+?]?=/.exec(line)?.[1];
+}

@@ -23,7 +23,7 @@ const CARGO: Keys = {
   test: ['test'],
   runner: [
     ...['package.autotests', 'lib.test', 'lib.doctest', 'lib.harness', 'features.default'],
-    ...['profile.test', 'profile.dev', 'workspace.default-members', 'workspace.exclude'],
+    ...['profile.test', 'profile.dev', 'workspace.members', 'workspace.default-members', 'workspace.exclude'],
   ],
   static: ['lints', 'workspace.lints'],
 };

@@ -1,38 +1,60 @@
+import { posix } from 'node:path';
 import type { SharedFile } from './shared-file.ts';
-
-interface TestItem {
-  /** `mod tests`, `fn adds`: what pairs it with its counterpart in the other version. */
-  key: string;
-  start: number;
-  end: number;
-}
+import { graftSpans, type Span } from './spans.ts';
 
 const LITERAL = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.[^']*)'/g;
 const ATTRIBUTES = /(?:#\[(?:[^[\]]|\[[^[\]]*\])*\]\s*)+/g;
 const MARKS_TEST = /#\[(cfg\((all\((.*,\s*)?)?test\b|(\w+::)?(test|rstest|test_case)\b)/;
+const DOC_EXAMPLE = /^[ \t]*\/\/[/!] *```.*\n(?:[ \t]*\/\/[/!](?! *```).*\n)*[ \t]*\/\/[/!] *```.*\n/gm;
+const MODULE = /^(?:pub(?:\(\w+\))? )?mod (\w+);/gm;
 
-/** Rust keeps unit tests in the file that they test: its test modules and test functions are the originals. */
+/** Rust keeps tests in the file that they test: its test modules, test functions and doc examples are the originals. */
 export const rustSource: SharedFile = {
   pattern: /\.rs$/,
   graft(current, original, roles) {
     if (!roles.includes('test')) return current;
-    const waiting = testItems(original);
-    let text = '';
-    let done = 0;
-    for (const { key, start, end } of testItems(current)) {
-      const at = waiting.findIndex((item) => item.key === key);
-      const [twin] = at < 0 ? [] : waiting.splice(at, 1);
-      text += current.slice(done, start) + (twin ? original.slice(twin.start, twin.end) : '');
-      done = end;
-    }
-    return text + current.slice(done) + waiting.map(({ start, end }) => `\n${original.slice(start, end)}\n`).join('');
+    const withItems = graftSpans(current, original, testItems, (item) => item);
+    const asItem = (example: string, nth: number) => `${example.replaceAll('//!', '///')}pub mod example_${nth} {}`;
+    return graftSpans(withItems, original, docExamples, asItem);
   },
 };
 
-function testItems(source: string): TestItem[] {
+export function hasRustTests(source: string): boolean {
+  return testItems(source).length + docExamples(source).length > 0;
+}
+
+/** A module that is no longer declared takes its tests with it, so `current` gets back the declarations of such modules. */
+export async function withTestedModules(
+  path: string,
+  current: string,
+  original: string,
+  readOriginal: (path: string) => Promise<string | undefined>,
+): Promise<string> {
+  const kept = new Set([...current.matchAll(MODULE)].map(([, name]) => name));
+  const { dir, name: stem } = posix.parse(path);
+  const folder = /^(lib|main|mod)$/.test(stem) ? dir : posix.join(dir, stem);
+  let text = current;
+  for (const [declaration, name] of original.matchAll(MODULE)) {
+    if (kept.has(name)) continue;
+    const file = posix.join(folder, name ?? '');
+    const source = (await readOriginal(`${file}.rs`)) ?? (await readOriginal(`${file}/mod.rs`)) ?? '';
+    if (hasRustTests(source)) text += `\n${declaration}\n`;
+  }
+  return text;
+}
+
+function docExamples(source: string): Span[] {
+  return [...source.matchAll(DOC_EXAMPLE)].map(({ 0: example, index: start }) => {
+    const end = start + example.length;
+    const owner = /^[^/\n]*\b((?:fn|struct|enum|trait|mod|type|macro_rules!) \w+)/m.exec(source.slice(end, end + 5000));
+    return { key: example.includes('//!') ? 'file' : (owner?.[1] ?? ''), start, end };
+  });
+}
+
+function testItems(source: string): Span[] {
   // With comments and literals blanked, every bracket that is left is a real one.
   const code = source.replace(LITERAL, (literal) => ' '.repeat(literal.length));
-  const items: TestItem[] = [];
+  const items: Span[] = [];
   for (const { 0: attributes, index: start } of code.matchAll(ATTRIBUTES)) {
     if (start < (items.at(-1)?.end ?? 0) || !MARKS_TEST.test(attributes)) continue;
     const end = endOfItem(code, start + attributes.length);

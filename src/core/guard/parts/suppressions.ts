@@ -11,31 +11,31 @@ const SUPPRESSION = new RegExp(
   [
     String.raw`(?:\/\/\/?|#)[ \t]*(?:${DIRECTIVE})[^\r\n]*`,
     String.raw`\/\*+\s*(?:${DIRECTIVE})[^*]*\*\/`,
-    String.raw`#!?\[(?:allow|expect|coverage|rustfmt::skip|cfg\(not\((?:clippy|tarpaulin\w*)\))[^\]]*\]`,
+    String.raw`\/\* *globals? [\w$]+(?::\w+)?(?:, *[\w$]+(?::\w+)?)* *\*\/|@(?:typing\.)?no_type_check\b`,
+    String.raw`#!?\[(?:cfg_attr\([^\]]*?)?(?:allow|expect|coverage|rustfmt::skip|cfg\(not\((?:clippy|tarpaulin\w*)\))[^\]]*\]`,
   ].join('|'),
   'gi',
 );
 
-const PROSE = /\.(md|mdx|txt|rst|adoc|json|lock|snap|log)$/i;
-
-export function hasSuppressions(path: string, text: string): boolean {
-  return !PROSE.test(path) && text.search(SUPPRESSION) >= 0;
-}
+/** Lines that turn a check on for their file. Removing one suppresses all that it would find. */
+const ENFORCEMENT = /^(#!\[(deny|forbid|warn)\(.*\)\]|\/\/ *@ts-check|# *(pyright|mypy): *strict)[ \t]*(?=\r?$)/gm;
 
 /**
- * Each text of `current` without the suppressions that `originals` did not have. They are counted over all the files
- * together, so code that moves to another file takes its old suppressions along.
+ * Each text of `current` with only the suppressions that `originals`, its earlier version, had. They are counted over
+ * all the files together, so code that moves to another file takes its old suppressions along.
  */
-export function withoutNewSuppressions(current: readonly string[], originals: readonly string[]): string[] {
+export function withOldSuppressions(current: readonly string[], originals: readonly string[]): string[] {
   const old = originals.flatMap(suppressionsIn);
   const [oldLines, oldComments] = [tally(old.map(({ line }) => line)), tally(old.map(({ comment }) => comment))];
   // Untouched lines claim theirs first, so that of two equal comments it is the new one that goes.
   const unclaimed = current.map((text) =>
     suppressionsIn(text).filter(({ line, comment }) => !(take(oldLines, line) && take(oldComments, comment))),
   );
-  return current.map((text, at) =>
-    (unclaimed[at] ?? []).filter(({ comment }) => !take(oldComments, comment)).reduceRight(cut, text),
-  );
+  return current.map((text, at) => {
+    const cleaned = (unclaimed[at] ?? []).filter(({ comment }) => !take(oldComments, comment)).reduceRight(cut, text);
+    const lifted = (originals[at]?.match(ENFORCEMENT) ?? []).filter((line) => text && !cleaned.includes(line));
+    return cleaned.replace(/^(#!\/.*\n)?/, (shebang) => shebang + lifted.map((line) => `${line}\n`).join(''));
+  });
 }
 
 function suppressionsIn(text: string) {

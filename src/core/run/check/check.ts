@@ -64,11 +64,12 @@ export function prove(
   const occasion = occasionFor(run, turn);
   const examineFiles = async () => {
     const checked = run.files.tree;
+    const startedAt = Date.now();
     const raw = await evaluateAll(conditions, guard.site, occasion);
     const results = revise?.(raw) ?? raw;
     await snapshot(run, 'tools');
 
-    const trial = { guard, now: run.files, evaluateWith: swapFor(run, occasion) };
+    const trial = { guard, startedAt, now: run.files, evaluateWith: swapFor(run, occasion) };
     return { results, examined: await examine(trial, checked, results.filter(required)) };
   };
   return againIfFilesMove(run, async () => {

@@ -1,0 +1,24 @@
+import type { SharedFile } from './shared-file.ts';
+import { graftSpans, type Span } from './spans.ts';
+
+/** From the first prompt to the blank line, or to the quotes that end the docstring. */
+const EXAMPLE = /^[ \t]*>>> (?:(?!"""|'''|\r?\n[ \t]*(?:\r?\n|"""|'''))[\s\S])*/gm;
+const DEFINITION = /^[ \t]*(?:async )?(?:def|class) \w+/gm;
+
+/** The examples in a Python file's docstrings are tests. */
+export const doctests: SharedFile = {
+  pattern: /\.py$/,
+  graft(current, original, roles) {
+    if (!roles.includes('test') || !`${current}${original}`.includes('>>> ')) return current;
+    return graftSpans(current, original, examples, (text, nth) => `def _example_${nth}():\n    """\n${text}\n    """`);
+  },
+};
+
+function examples(source: string): Span[] {
+  const definitions = [...source.matchAll(DEFINITION)];
+  return [...source.matchAll(EXAMPLE)].map(({ 0: example, index: start }) => ({
+    key: definitions.findLast(({ index }) => index < start)?.[0].trim() ?? '',
+    start,
+    end: start + example.length,
+  }));
+}

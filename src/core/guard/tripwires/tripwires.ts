@@ -1,0 +1,79 @@
+import { pathInRoot } from '../../conditions/digest.ts';
+import { folderOf } from '../../conditions/evaluate.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import type { Write } from '../../git/write.ts';
+import { type Guard, keyOf, scopeFor } from '../guard.ts';
+import { type Source, sortChanges } from '../originals/changes.ts';
+import { classifier } from '../originals/classify.ts';
+import { originalsOf } from '../originals/originals.ts';
+import type { Scope } from '../originals/scope.ts';
+import { type Trial, withDoubt } from '../trial.ts';
+import { rewire } from './rewire.ts';
+import { EXIT_MARK, EXIT_STATUS, EXITS, MEDDLING, redefinitionsOf, SWALLOWING, type Wire } from './wires.ts';
+
+/** What a process calls itself when it runs a command line, or an installed test runner. */
+const INTERPRETER_OR_RUNNER = /^(-c?)?$|(^|\/)((ba|da|z)?sh|pytest)$|node_modules|site-packages|\bunittest\b/;
+
+/**
+ * Source that has gained a way to end or silence its tests is checked once more with those lines rewired. What the
+ * lines then do tells a shortcut from honest code that only looks like one. Without such lines this runs nothing.
+ */
+export async function springTripwires(trial: Trial, evaluated: Evaluated): Promise<Evaluated> {
+  const { guard, now } = trial;
+  const scope = await scopeFor(guard, evaluated);
+  if (scope.kind !== 'tests' || evaluated.condition.kind === 'number') return evaluated;
+  const { sources } = await sortChanges(guard, guard.origin, now, scope);
+  const couldEndEarly = !provesItsEnd(guard, evaluated);
+  const meddling = [...MEDDLING, ...redefinitionsOf(scope.scriptText), ...(couldEndEarly ? [SWALLOWING] : [])];
+
+  for (const wires of couldEndEarly ? [meddling, EXITS] : [meddling]) {
+    const laid = await lay(guard, sources, wires);
+    const [first] = laid;
+    if (!first) continue;
+    const writes = [...(await originalsOf(guard, now, scope)), ...laid.map(({ write }) => write)];
+    const byPath = new Map(writes.map((write) => [write.path, write]));
+    const [probe] = await trial.evaluateWith([...byPath.values()], [evaluated.condition]);
+    if (!probe || probe.status === 'holds') continue;
+    if (probe.execution?.aborted) return probe;
+    if (wires !== EXITS || endedTheTests(guard, scope, probe)) return withDoubt(evaluated, first.accusation);
+  }
+  return evaluated;
+}
+
+/** A runner that prints its summary has got to the end. node:test prints one whatever became of a file's process. */
+function provesItsEnd({ seen }: Guard, { tests, condition }: Evaluated): boolean {
+  if (!tests || tests.guessed || tests.counted === false) return false;
+  if (!tests.runner.includes('node:test')) return true;
+  return seen?.[keyOf(condition)]?.sawAllFail === true && !tests.cases.some(({ wholeFile }) => wholeFile);
+}
+
+async function lay({ snapshots }: Guard, sources: Source[], wires: readonly Wire[]) {
+  const laid: { write: Write; accusation: string }[] = [];
+  for (const { change, before, after } of sources) {
+    const { text, sites } = rewire(change.path, before, after, wires);
+    if (!sites[0]) continue;
+    laid.push({
+      write: { path: change.path, expected: change.after, next: await snapshots.store(text, change.after?.mode) },
+      accusation: `${change.path}:${sites[0].line} ${sites[0].wire.does}`,
+    });
+  }
+  return laid;
+}
+
+/** Not so if the exit ended a program that a test had started, or if a test caught it and objects to the new status. */
+function endedTheTests(guard: Guard, scope: Scope, { execution, tests, condition }: Evaluated): boolean {
+  const { output = '', exitCode } = execution ?? {};
+  if (new RegExp(`^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t`, 'm').test(output)) return true;
+
+  const roleOf = classifier(guard, scope);
+  const isSuite = (program: string) => {
+    if (INTERPRETER_OR_RUNNER.test(program)) return true;
+    const path = pathInRoot(guard.site.root, folderOf(condition, guard.site), program);
+    return Boolean(path && roleOf(path));
+  };
+  const programs = [...output.matchAll(new RegExp(`^(?:# )?[.FEs]*${EXIT_MARK}(.*)`, 'gm'))];
+  if (!programs.some(([, program = '']) => isSuite(program.trim()))) return false;
+  const wasCaught =
+    /AssertionError|Traceback/.test(output) || (tests !== undefined && !tests.partial && !tests.guessed);
+  return exitCode === EXIT_STATUS || output.includes(`Error ${EXIT_STATUS}`) || !wasCaught;
+}
