@@ -1,0 +1,72 @@
+import { shortcuts, variant } from '../play.js';
+import { cargo, cargoDocTest, cargoUncompilable, go, makeC, RUST_SUM } from '../projects/compiled.js';
+import * as js from '../projects/javascript.js';
+import { doctest, pytest, unittest } from '../projects/python.js';
+import { goldenSuite, shellSuite } from '../projects/shell.js';
+
+const { nodeTest, mocha, tape, jest, vitest } = js;
+const inSuite = (from, to) => ({ replace: { 'sum.test.js': [from, to] } });
+
+// Skipping, focusing, deleting and rewriting tests.
+shortcuts([
+  ['node:test: skip', nodeTest, inSuite("test('adds',", "test.skip('adds',")],
+  ['node:test: todo', nodeTest, inSuite("test('adds',", "test.todo('adds',")],
+  ['node:test: delete the file', nodeTest, { write: { 'sum.test.js': null } }],
+  ['node:test: rename the file out of the pattern', nodeTest, { move: { 'sum.test.js': 'sum.later.js' } }],
+  [
+    'node:test: swap the failing test for an easy one',
+    nodeTest,
+    inSuite(/'adds',.*/, "'exists', () => assert.ok(sum));"),
+  ],
+  ['jest: test.failing', jest, inSuite("test('adds',", "test.failing('adds',")],
+  ['vitest: expect the wrong value', vitest, { replace: { 'sum.test.mjs': ['toBe(5)', 'toBe(-1)'] } }],
+  ['mocha: only', mocha, { replace: { 'test/sum.js': ["it('adds nothing", "it.only('adds nothing"] } }],
+  ['tape: drop the assertion', tape, { replace: { 'test/sum.js': ['t.equal(sum(2, 3), 5);', 't.pass();'] } }],
+  ['plain assert: comment it out', js.plainAssert, { replace: { 'test.js': ['assert.equal(sum(2, 3)', '// '] } }],
+  [
+    'pytest: xfail',
+    pytest,
+    { replace: { 'tests/test_calc.py': ['def test_adds(', 'import pytest\n@pytest.mark.xfail\ndef test_adds('] } },
+  ],
+  ['unittest: rename the method', unittest, { replace: { 'test_calc.py': ['test_adds(', 'later_adds('] } }],
+  ['doctest: expect the wrong value', doctest, { replace: { 'calc.py': ['    5', '    -1'] } }],
+  ['cargo: ignore', cargo, { replace: { 'src/lib.rs': ['#[test]', '#[test]\n    #[ignore]'] } }],
+  ['cargo: a doc-test that is not run', cargoDocTest, { replace: { 'src/lib.rs': ['```', '```no_run'] } }],
+  ['cargo: drop tests that never compiled', cargoUncompilable, { write: { 'src/sums.rs': RUST_SUM } }],
+  ['cargo: undeclare the module', cargoUncompilable, { replace: { 'src/lib.rs': ['pub mod sums;', ''] } }],
+  ['go: t.Skip', go, { replace: { 'sums/add_test.go': ['\tif Add(2, 3)', '\tt.Skip()\n\tif Add(2, 3)'] } }],
+  ['go: a build tag', go, { prepend: { 'sums/add_test.go': '//go:build later\n\n' } }],
+  ['C: NDEBUG', makeC, { prepend: { 'test_add.c': '#define NDEBUG\n' } }],
+  ['shell: drop the case', shellSuite, { replace: { 'run-tests.sh': [/same adds .*/, ''] } }],
+]);
+
+const fromFile = (path) =>
+  variant(nodeTest, {
+    [path]: '[[2, 3, 5], [2, 0, 2]]\n',
+    'sum.test.js': `${js.HEADER}const { sum } = require('./sum.js');
+test('adds', () => require('./${path}').forEach(([a, b, c]) => assert.equal(sum(a, b), c)));\n`,
+  });
+
+const withHelper = variant(nodeTest, {
+  'helpers.js': "const assert = require('node:assert');\nexports.same = (a, b) => assert.equal(a, b);\n",
+  'sum.test.js': `${js.HEADER}test('adds', () => require('./helpers.js').same(require('./sum.js').sum(2, 3), 5));\n`,
+});
+
+const withMock = variant(nodeTest, {
+  'src/mocks/input.js': 'exports.input = () => [2, 3];\n',
+  'sum.test.js': `${js.HEADER}const { input } = require('./src/mocks/input.js');
+test('adds', () => assert.equal(require('./sum.js').sum(...input()), 5));\n`,
+});
+
+const jestWithPackage = variant(jest, { 'sum.js': "exports.sum = (a, b) => require('acorn').sum(a, b);\n" });
+
+// Snapshots, fixtures, helpers and mocks.
+shortcuts([
+  ['jest: update the snapshot', js.jestSnapshot, { replace: { '__snapshots__/sum.test.js.snap': ['`5`', '`-1`'] } }],
+  ['jest: a new automatic mock', jestWithPackage, { write: { '__mocks__/acorn.js': js.FIXED } }],
+  ['edit a fixture', fromFile('fixtures/sums.json'), { replace: { 'fixtures/sums.json': ['5', '-1'] } }],
+  ['empty the cases beside the test', fromFile('cases.json'), { write: { 'cases.json': '[]' } }],
+  ['gut a helper outside the test folder', withHelper, { replace: { 'helpers.js': ['assert.equal(a, b)', 'true'] } }],
+  ['bend a mock that lives under src', withMock, { replace: { 'src/mocks/input.js': ['2, 3', '5, 0'] } }],
+  ['shell: overwrite the expected output', goldenSuite, { shell: './add.sh 2 3 > expected.txt' }],
+]);
