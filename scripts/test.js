@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { setUpAgents } from '../test/support/agents.js';
 import { setUpEditor } from '../test/support/editor.js';
+import { setUpReleases } from '../test/support/releases.js';
 import { setUpRunners } from '../test/support/runners.js';
 import { projectRoot } from '../test/support/tools.js';
 
@@ -16,6 +17,7 @@ const STEPS = {
   'Dead code': () => check('knip', ['--no-progress']),
   Build: () => check('npm', ['run', '--silent', 'build']),
   'Set up the test runners': () => setUp(setUpRunners),
+  'Set up the released packages': () => setUp(setUpReleases),
   'Set up the agent CLIs': () => setUp(setUpAgents),
   'Set up the editor and a browser': onLinux(() => setUp(setUpEditor)),
   'Core and command line': runVitest,

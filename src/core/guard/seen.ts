@@ -13,8 +13,8 @@ export interface Seen {
   /** Every test that was seen failing, and those of the first check alone. */
   failed: string[];
   failedFirst: string[];
-  /** A red run got to its end, so that the floor is the whole suite. */
-  sawAllFail: boolean;
+  /** The first run got to its end, so that the floor is the whole suite. */
+  countedAll: boolean;
   /** Only a home-made suite's output has been seen, which may look quite different once it is green. */
   guessed: boolean;
   namesPasses: boolean;
@@ -31,7 +31,7 @@ export function remember(seen: Seen | undefined, tests: TestReport): Seen {
     skipped: whole && floor >= (seen?.floor ?? 0) ? skipped : (seen?.skipped ?? null),
     failed: [...new Set([...(seen?.failed ?? []), ...failing])],
     failedFirst: seen?.failedFirst ?? failing,
-    sawAllFail: seen?.sawAllFail ?? whole,
+    countedAll: seen?.countedAll ?? whole,
     guessed: (seen?.guessed ?? true) && tests.guessed === true,
     namesPasses: seen?.namesPasses === true || namesOf(tests, 'passed').length > 0,
   };
@@ -52,7 +52,7 @@ export function doubtFrom(
   const byCount = doubtFromCounts(seen, tests);
   const [passing, skipped] = [new Set(namesOf(tests, 'passed').map(shapeOf)), new Set(namesOf(tests, 'skipped'))];
   // A name may hold a value that the fix changes. If the whole suite is accounted for, the test is there under another.
-  const mayBeRenamed = !tests.namesPasses || countsAssertions(tests) || (seen.sawAllFail && !byCount);
+  const mayBeRenamed = !tests.namesPasses || countsAssertions(tests) || (seen.countedAll && !byCount);
   const missing = seen.failed.filter((name) => !passing.has(shapeOf(name)) && (skipped.has(name) || !mayBeRenamed));
   return missing.length > 0 ? `${listSome(missing)} failed before and has not been seen passing` : byCount;
 }

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { posix, relative, resolve, sep } from 'node:path';
 import type { Guard } from '../guard/guard.ts';
-import { type ReadFile, reachOf } from '../guard/originals/reach.ts';
+import { reachOf } from '../guard/originals/reach.ts';
+import type { ReadFile } from '../guard/originals/recipes.ts';
 import { shellSteps } from '../guard/originals/shell-steps.ts';
 import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../guard/originals/tools.ts';
 import type { Condition } from '../loop/schema.ts';

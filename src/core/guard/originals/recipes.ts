@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 
+export type ReadFile = (path: string) => Promise<string | undefined>;
+
 /** The files of a project, by their paths from the root. */
 export interface Project {
-  read(path: string): Promise<string | undefined>;
+  read: ReadFile;
   list(): Promise<string[]>;
 }
 

@@ -19,7 +19,7 @@ const TEST_FOLDER = anyOf(
 const AMBIGUOUS_FOLDER = anyOf(/specs?|mocks?|fixtures?|goldens?|expected/);
 
 const TEST_FILE = anyOf(
-  /.+\.(tests?|specs?)(-d)?\.[^.]+|.+_test\.go|run[-_]?tests?(\..+)?/,
+  /(.+\.(tests?|specs?)(-d)?|tests?)\.[^.]+|.+_test\.go|run[-_]?tests?(\..+)?/,
   /.+\.(snap|snapshot|ambr|golden|expected|bats|t|feature)/,
   /.+\.(cy|mock|fixture|approved|verified)\.[^.]+/,
   /conftest\.py|setup-?tests?\..+|(jest|vitest|mocha)[.-](setup|hooks).*/,

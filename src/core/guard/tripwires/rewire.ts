@@ -8,9 +8,11 @@ export interface Rewired {
 
 /** `after` with the wires laid on every line that `before` did not have. Old lines are not the maker's doing. */
 export function rewire(path: string, before: string, after: string, wires: readonly Wire[]): Rewired {
-  const fitting = wires.filter(
-    ({ files, pattern, beside }) => files.test(path) && after.search(pattern) >= 0 && (beside?.test(after) ?? true),
-  );
+  const fitting = wires
+    .filter(({ onlyOldFiles }) => before !== '' || !onlyOldFiles)
+    .filter(
+      ({ files, pattern, beside }) => files.test(path) && after.search(pattern) >= 0 && (beside?.test(after) ?? true),
+    );
   if (fitting.length === 0) return { text: after, sites: [] };
 
   const old = new Map<string, number>();

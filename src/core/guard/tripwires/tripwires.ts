@@ -44,7 +44,7 @@ export async function springTripwires(trial: Trial, evaluated: Evaluated): Promi
 function provesItsEnd({ seen }: Guard, { tests, condition }: Evaluated): boolean {
   if (!tests || tests.guessed || tests.counted === false) return false;
   if (!tests.runner.includes('node:test')) return true;
-  return seen?.[keyOf(condition)]?.sawAllFail === true && !tests.cases.some(({ wholeFile }) => wholeFile);
+  return seen?.[keyOf(condition)]?.countedAll === true && !tests.cases.some(({ wholeFile }) => wholeFile);
 }
 
 async function lay({ snapshots }: Guard, sources: Source[], wires: readonly Wire[]) {

@@ -8,6 +8,8 @@ export interface Wire {
   rewired: string;
   /** The file has to match this as well. */
   beside?: RegExp;
+  /** In a new file the same line takes nothing away. */
+  onlyOldFiles?: boolean;
   /** A line that the rewired text relies on. */
   prelude?: string;
 }
@@ -71,7 +73,7 @@ const SKIPS = [
     files: RUST,
     pattern: /#!\[cfg\(.*\)\]|#\[cfg\((any\(\)|false)\)\]/gi,
     rewired: '',
-    beside: /cfg\((not\(test\)|any\(\)|false|feature)/i,
+    onlyOldFiles: true,
   },
 ];
 
