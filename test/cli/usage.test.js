@@ -46,3 +46,7 @@ test('without --json a refusal goes to stderr alone, with no stack and no escape
   expect({ exitCode, stdout }).toEqual({ exitCode: 2, stdout: '' });
   expect(stderr).toMatch(/^donewhen: There is no run "red" in [^\n]*$/);
 });
+
+test('a sentence in place of a loop is pointed to --goal', async () => {
+  expect((await donewhen('run', 'fix the login bug')).stderr).toContain('use --goal');
+});

@@ -12,7 +12,7 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
   const { condition, status, summary, failing, tests, execution, ms } = evaluated;
   const failures = mostTelling(evaluated.failures ?? []).map((failure) => ({
     ...locate(failure, folderOf(condition, site), site.root),
-    name: clip(failure.name, 300),
+    name: clip(failure.name.replace(site.root + sep, ''), 300),
     message: clip(failure.message, 1000),
   }));
   const unread = status !== 'holds' && failures.length === 0 && execution;

@@ -56,7 +56,8 @@ export function findLoopFile(folder: string, nameOrPath: string): string {
   const names = loops.map((loop) => loop.name);
   const meant = nearest(name, names);
   const others = names.length > 0 ? `The loops here: ${listSome(names, 10)}.` : 'Create one with `donewhen init`.';
-  const hint = loopNameMistake(name) ?? (meant ? `Did you mean ${code(meant)}?` : others);
+  const sentence = /\s/.test(name) ? 'To say what the maker should do, use --goal.' : undefined;
+  const hint = meant ? `Did you mean ${code(meant)}?` : (sentence ?? loopNameMistake(name) ?? others);
   throw new Refusal('bad-loop', `There is no loop named ${code(name)} in ${LOOPS_FOLDER}/. ${hint}`);
 }
 

@@ -12,7 +12,8 @@ const STALLS: Record<StallKind, string> = {
 };
 
 /** Compares a check with the best so far, and raises the marks. Effort is not progress. */
-export function judgeProgress(best: Best, state: RunState, { evaluated, isEdited, settled }: Checked): Progress {
+export function judgeProgress(best: Best, state: RunState, checked: Checked): Progress {
+  const { evaluated, findings, isEdited, settled } = checked;
   const seen = evaluated.map((each) => raiseMarks(best, each, isEdited));
   if (settled) return { progress: settled.status === 'parked' ? 'none' : 'better', summary: settled.summary, stall: 0 };
 
@@ -23,7 +24,18 @@ export function judgeProgress(best: Best, state: RunState, { evaluated, isEdited
   if (stallKind === 'same-failure' && seen.some(({ isNew }) => isNew)) {
     return { progress: 'new', summary: 'a failure not seen before', stall: state.stall };
   }
-  return { progress: 'none', summary: STALLS[stallKind], stallKind, stall: state.stall + 1 };
+  if (stallKind === 'same-failure' && awaitsOnlySignal(checked)) {
+    return { progress: 'new', summary: 'edits that no condition can measure', stall: state.stall };
+  }
+  const isRefused = stallKind === 'same-failure' && findings.some(({ blocks }) => blocks);
+  const summary = isRefused ? 'the pass was not accepted' : STALLS[stallKind];
+  return { progress: 'none', summary, stallKind, stall: state.stall + 1 };
+}
+
+/** A feature built on a green suite shows nothing until the maker says that it is complete. */
+function awaitsOnlySignal({ evaluated }: Checked): boolean {
+  const unmet = evaluated.filter(({ status }) => status === 'fails' || status === 'error');
+  return unmet.length > 0 && unmet.every(({ condition }) => condition.kind === 'signal');
 }
 
 function kindOfStall({ turns }: RunState): StallKind {

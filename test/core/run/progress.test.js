@@ -88,3 +88,9 @@ test('output with nothing to count leaves the counter alone while it is new, tim
   }).run();
   expect(outcomes(result).map(({ stall }) => stall)).toEqual([0, 0, 1, 2, 3]);
 });
+
+test('work on a green suite that waits for its signal stalls only when it stops changing', async () => {
+  const turns = [source('// 1\n'), source('// 2\n'), {}];
+  const loop = { files: {}, done: ['test -e .donewhen', { signal: 'COMPLETE' }], caps: { turns: 10, stall: 1 }, turns };
+  expect(outcomes(await scriptedLoop(loop).run()).map(({ stall }) => stall)).toEqual([0, 0, 1]);
+});

@@ -90,3 +90,11 @@ test("a regression's first failing test counts once", () => {
   const steps = [unproven, edited(pytest(['bug'], 3)), edited(pytest(['bug', 'other'], 3))];
   expect(worth(steps, 'regression')).toEqual(['better', 'none']);
 });
+
+test("a judge's reason is new once", () => {
+  const best = new Map();
+  const judged = (summary) => ({ condition: { kind: 'judge', name: 'docs' }, status: 'fails', summary });
+  const reasons = ['No page.', 'No example.', 'No example.'];
+  const changes = reasons.map((reason) => raiseMarks(best, judged(reason), () => false));
+  expect(changes.map(({ isNew }) => isNew)).toEqual([undefined, true, false]);
+});
