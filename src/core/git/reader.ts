@@ -1,4 +1,5 @@
 import type { Changes } from '../model/changes.ts';
+import { blobReader } from './objects/blobs.ts';
 import { openDatabase } from './objects/database.ts';
 import { openSummaries, type PatchOptions, readPatch } from './objects/diffs.ts';
 import { storeFolder } from './objects/layout.ts';
@@ -29,6 +30,7 @@ export function connectStore(store: string, idleMs?: number) {
   const database = openDatabase(store, idleMs);
   const summaries = openSummaries(store, idleMs);
   const trees = openTrees(database);
+  const readBlob = blobReader(database);
 
   async function filesAt(tree: string, path: string): Promise<FoundFile[]> {
     const entry = await trees.find(tree, path);
@@ -44,7 +46,7 @@ export function connectStore(store: string, idleMs?: number) {
 
   async function readFile(tree: string, path: string): Promise<Buffer | null> {
     const entry = asFile(await trees.find(tree, path));
-    return entry && database.read(entry.id);
+    return entry && readBlob(entry.id);
   }
 
   const reader: SnapshotReader = {
@@ -52,7 +54,7 @@ export function connectStore(store: string, idleMs?: number) {
     summarize: summaries.summarize,
     patch: (from, to, options = {}) => readPatch(store, from, to, options),
     entries,
-    read: (entry) => database.read(entry.id),
+    read: (entry) => readBlob(entry.id),
     readFile,
   };
   return { reader, database, trees, sessions: [database, summaries] };
