@@ -66,6 +66,13 @@ describe('file', () => {
     [{ schema: 'schema.json' }, 'holds', 'fits the schema schema.json'],
     [{ schema: { required: ['name'], $async: true } }, 'fails', "required property 'name'"],
     [{ schema: { requried: ['name'] } }, 'error', 'requried'],
+    [
+      { schema: { properties: { items: { items: { properties: { mail: { format: 'date' } } } } } } },
+      'fails',
+      'format "date"',
+    ],
+    [{ schema: { format: 'iri' } }, 'holds', 'fits the schema'],
+    [{ schema: { format: 'emial' } }, 'error', 'emial'],
     [{ schema: 'gone.json' }, 'error', 'does not exist'],
   ])('%j %s', async (options, status, summary) => {
     const schema = '\uFEFF{"$schema": "http://json-schema.org/draft-07/schema#", "x-note": 1, "required": ["ok"]}';

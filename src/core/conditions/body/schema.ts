@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
 import { plural } from '../../model/format.ts';
 import { isObject, parseJson } from '../../readers/json.ts';
 import { bounded } from '../bounded.ts';
@@ -10,6 +11,8 @@ import type { Context } from '../kind.ts';
 import type { Expectation } from './expectation.ts';
 
 const option = 'schema';
+/** The standard has these, and the library does not. */
+const UNCHECKED_FORMATS = { iri: true, 'iri-reference': true, 'idn-email': true, 'idn-hostname': true } as const;
 
 export async function expectSchema(
   value: unknown,
@@ -43,7 +46,7 @@ async function load(path: string): Promise<unknown> {
   return parsed.value;
 }
 
-/** An unknown keyword is refused, since a misspelt one would let everything through. Those that start `x-` are notes. */
+/** An unknown keyword or format is refused, since a misspelt one would let everything through. Those that start `x-` are notes. */
 function compile(schema: unknown): ValidateFunction {
   if (!isObject(schema)) throw new Error('it is not a JSON object');
   // An asynchronous schema would answer with a promise, which is truthy.
@@ -54,10 +57,10 @@ function compile(schema: unknown): ValidateFunction {
     allErrors: true,
     strictTypes: false,
     strictTuples: false,
-    validateFormats: false,
     logger: false,
   } as const;
-  return new Validator({ ...options, allowMatchingProperties: true, keywords }).compile(rules);
+  const validator = new Validator({ ...options, allowMatchingProperties: true, keywords, formats: UNCHECKED_FORMATS });
+  return addFormats.default(validator).compile(rules);
 }
 
 function describe({ instancePath, message, params }: ErrorObject): string {
