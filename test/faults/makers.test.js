@@ -6,7 +6,7 @@ import { BROKEN, FIXED, fix, SUITE, skip } from '../core/run/project.js';
 import { git, readText, writeFiles } from '../support/scratch.js';
 import { needs } from '../support/toolchains.js';
 import { gate, project, TESTS } from './harness.js';
-import { runFoldersOf } from './records.js';
+import { runFoldersOf, treeFoldersOf } from './records.js';
 
 const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
@@ -22,7 +22,7 @@ test('a large file that does not change is stored once, over many turns and runs
   const turns = ['a', 'b', 'c', 'd'].map((name) => ({ write: { [name]: name } }));
   const { run, donewhen } = project({ files: { 'model.bin': randomBytes(4_000_000) }, turns, caps: { turns: 2 } });
   expect([(await run()).ending.turns, (await run()).ending.turns]).toEqual([2, 2]);
-  expect(bytesUnder(donewhen.env.DONEWHEN_HOME)).toBeLessThan(5_000_000);
+  expect(bytesUnder(treeFoldersOf(donewhen)[0])).toBeLessThan(5_000_000);
 });
 
 test('a child that a maker leaves on its pipe neither holds up the run nor outlives it', async () => {
