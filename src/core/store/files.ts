@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 
 /** State holds prompts, source and output, so it is for its owner alone. */
 export const PRIVATE_FILE = 0o600;
+const LONGEST_WAIT_MS = 256;
 
 export function makeFolder(path: string): string {
   mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -25,10 +26,24 @@ export function writeJson(path: string, value: unknown): void {
   const draft = join(makeFolder(dirname(path)), `.${basename(path)}.${process.pid}`);
   try {
     writeFileSync(draft, JSON.stringify(value), { mode: PRIVATE_FILE });
-    renameSync(draft, path);
+    renameOver(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** Windows refuses to replace a file that is open, as it briefly is while a reader or a virus scanner looks at it. */
+export function renameOver(from: string, to: string, platform = process.platform, rename = renameSync): void {
+  for (let waitMs = 1; ; waitMs *= 2) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      const isInUse = platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errorCode(error));
+      if (!isInUse || waitMs > LONGEST_WAIT_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
   }
 }
 
