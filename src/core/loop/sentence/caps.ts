@@ -4,9 +4,11 @@ import { parseCost, parseCount, parseDuration, parseTokens } from '../values/qua
 import { type Piece, refusalAt } from './pieces.ts';
 
 const STOP =
-  /^(?:else )?(?:stop(?:ping)?|give up|abort|quit|bail(?: out)?) (?:after|at)(?: |$)|^(?:don't|do not) (?:go beyond|exceed) (?=[\d$])/;
+  /^(?:else )?(?:stop(?:ping)?|give up|abort|quit|bail(?: out)?) (?:(?:after|at)(?: |$)|(?:when|once|if) (?=[\d$]))|^(?:don't|do not) (?:go beyond|exceed) (?=[\d$])/;
 const LIMIT =
-  /^(?:(?:after|within|in|for|with|using|spend(?:ing)?|a|at most|no more than|up to|under|max(?:imum)?|budget|limit|of|cap):? )+/;
+  /^(?:(?:after|when|once|if|within|in|for|with|using|spend(?:ing)?|a|at most|no more than|up to|under|max(?:imum)?|budget|limit|of|cap):? )+/;
+const AFTER_AMOUNT =
+  / (?:at most|max|(?:(?:is|are|has|have) )?(?:been )?(?:spent|used(?: up)?|reached|passed|elapsed))$/;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const TURNS = '(?:turn|iteration|attempt|round|run)s?|tries|try';
 
@@ -15,7 +17,7 @@ const UNITS: [RegExp, keyof Caps, ValueParser<number>][] = [
   [new RegExp(`^(\\S+) (?:${TURNS}) (?:in a row )?with(?:out| no) progress$`), 'stall', parseCount],
   [new RegExp(`^(\\S+) (?:${TURNS})$`), 'turns', parseCount],
   [/^(\S+) tokens$/, 'tokens', parseTokens],
-  [/^(-?\$ ?\S+|\S+ ?(?:\$|usd|dollars?))(?: spent| budget)?$/, 'costUsd', parseCost],
+  [/^(-?\$ ?\S+|\S+ ?(?:\$|usd|dollars?))(?: budget)?$/, 'costUsd', parseCost],
   [/^((?:-?[\d.]+ ?(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?) ?){1,4})$/, 'timeMs', parseDuration],
 ];
 
@@ -54,5 +56,5 @@ function inDigits(amount: string): string {
   const digits = amount.replace(/^[a-z]+/, (word) =>
     NUMBER_WORDS.includes(word) ? `${NUMBER_WORDS.indexOf(word)}` : word,
   );
-  return digits.replace(/^half an hour$/, '30m').replace(/ (?:at most|max)$/, '');
+  return digits.replace(AFTER_AMOUNT, '').replace(/^half an hour$/, '30m');
 }

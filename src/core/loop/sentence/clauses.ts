@@ -34,6 +34,7 @@ const METRIC = '(?:(?<metric>line|statement|branch|function)e?s? )?';
 const COVERAGE = `(?:(?:the|test|code|total|overall) ){0,3}${METRIC}(?:test |code )?coverage`;
 const ITEMS = '(?:all|every)(?: the)? (?:items?|tasks?|story|stories|box(?:es)?)';
 const ANSWERS = '(?:returns|answers|responds|gives)(?: with)?(?: an?)?(?: status| HTTP)?';
+const NOTHING_TO_COMMIT = 'test -z "$(git status --porcelain)"';
 
 /** The first form that fits the whole clause, and whose reader makes something of it, wins. */
 const FORMS = (
@@ -45,6 +46,8 @@ const FORMS = (
     [`${ITEMS} (?:in|of) ${PATH} (?:is|are) (?:done|checked(?: off)?|ticked|completed?|accepted)`, checklist],
     [`(?:the file )?${PATH} (?:exists|contains (?<sought>${QUOTED}))`, file],
     ['`(?<command>[^`]+)` prints (?:a number (?:that is|of) )?at (?<side>least|most) (?<bound>\\S+)', number],
+    // `git status` exits 0 whatever it finds.
+    ['(?:`?git status`?|the (?:git )?work(?:ing)? tree) is clean', () => commandCondition(NOTHING_TO_COMMIT)],
     [`(?<subject>.+?) (?:(?<exits>exits?)|returns?)${EXIT_CODE}`, outcome],
     [`(?<subject>(?:make|get) .+?) (?:pass|green|clean)`, ({ subject = '' }) => implied(meaningOf(subject))],
     [`(?<subject>.+?) ${PASSES}`, outcome],
