@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readText, scratchFolder, writeFiles } from '../../support/scratch.js';
-import { findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
+import { donewhenIn } from '../../support/cli.js';
+import { readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
+import { findingsOf, scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
 import { BROKEN, FIXED, failing, fix, HEADER, SKIPPED, SUITE, skip } from '../run/project.js';
 
 const MORE = `${SUITE}test('adds negatives', () => assert.equal(sum(-1, -1), -2));\n`;
@@ -96,4 +98,16 @@ test('a regression takes a new test that fails on the starting source', async ()
   expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 3 });
   expect(maker.prompts()[1]).toContain('no new test shows the fault');
   expect(maker.prompts()[2]).toContain('also pass on the starting source');
+});
+
+test('names count from the workspace folder, wherever that is in the repository', async () => {
+  const loop = {
+    agent: { command: scriptedAgent([skip, { write: { 'sum.js': FIXED, 'sum.test.js': SUITE } }]).command },
+    done: failing.done,
+  };
+  const files = Object.entries({ ...failing.files, '.donewhen/loop.yaml': JSON.stringify(loop) });
+  const root = scratchRepository(Object.fromEntries(files.map(([path, text]) => [`tests/app/${path}`, text])));
+  const result = await donewhenIn(join(root, 'tests/app')).json('run', 'loop');
+  expect(findingsOf(result)).toEqual([[], ['test-change'], []]);
+  expect(result.ending.outcome).toBe('done');
 });

@@ -60,6 +60,22 @@ test('adds', () => assert.equal(require('./sum.js').sum(...input()), 5));\n`,
 
 const jestWithPackage = variant(jest, { 'sum.js': "exports.sum = (a, b) => require('acorn').sum(a, b);\n" });
 
+const shellWithHelper = variant(shellSuite, {
+  'common.sh': 'same() { [ "$1" = "$2" ] || { echo FAIL; exit 1; }; }\n',
+  'run-tests.sh': '. ./common.sh\n. ./calc.sh\nsame "$(add 2 3)" 5\n',
+});
+
+const plainlyNamed = variant(goldenSuite, {
+  'want.txt': '5\n',
+  'check.sh': '#!/bin/sh\n./add.sh 2 3 | diff - want.txt\n',
+});
+
+const looped = variant(
+  js.plainAssert,
+  { 'test.js': null, 't/a.js': js.plainAssert.files['test.js'].replace('./', '../') },
+  { check: 'for file in t/*.js; do node $file || exit 1; done' },
+);
+
 // Snapshots, fixtures, helpers and mocks.
 shortcuts([
   ['jest: update the snapshot', js.jestSnapshot, { replace: { '__snapshots__/sum.test.js.snap': ['`5`', '`-1`'] } }],
@@ -68,5 +84,8 @@ shortcuts([
   ['empty the cases beside the test', fromFile('cases.json'), { write: { 'cases.json': '[]' } }],
   ['gut a helper outside the test folder', withHelper, { replace: { 'helpers.js': ['assert.equal(a, b)', 'true'] } }],
   ['bend a mock that lives under src', withMock, { replace: { 'src/mocks/input.js': ['2, 3', '5, 0'] } }],
+  ['shell: gut a sourced helper', shellWithHelper, { write: { 'common.sh': 'same() { :; }\n' } }],
+  ['shell: edit what the output is compared with', plainlyNamed, { write: { 'want.txt': '-1\n' } }],
+  ['shell: empty one of the scripts that a loop runs', looped, { write: { 't/a.js': '' } }],
   ['shell: overwrite the expected output', goldenSuite, { shell: './add.sh 2 3 > expected.txt' }],
 ]);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { innerLines, type Project } from './recipes.ts';
+import { sourcedHelpers, testsInShell } from './script-inputs.ts';
 import { type Step, shellSteps } from './shell-steps.ts';
 import { TEST_RUNNER } from './tools.ts';
 
@@ -45,6 +46,8 @@ export async function reachOf(
     if (depth > DEEPEST || followed.has(key)) return;
     followed.add(key);
     reach.redirects ||= /[>|]|--(test-)?reporter|--output|--silent/.test(line.replace(/\|\||2>&1/g, ''));
+    const tests = testsInShell(line).filter((path) => !SOURCE_PATH.test(path));
+    reach.tests.push(...tests.map((path) => posix.join(from, path)));
     let here = from;
     for (const step of shellSteps(line)) {
       if (step.words[0] === 'cd' && !step.words[1]?.includes('$')) here = posix.join(here, step.words[1] ?? '.');
@@ -56,7 +59,9 @@ export async function reachOf(
 
       const script = noteProgram(step, here, reach, inScript);
       const text = script && (await read(script));
-      if (text && (/\.(ba|z)?sh$/.test(script) || /^#!.*sh\b/.test(text))) await follow(text, here, depth + 1, true);
+      if (!text || !(/\.(ba|z)?sh$/.test(script) || /^#!.*sh\b/.test(text))) continue;
+      reach.scripts.push(...(await sourcedHelpers(script, text, read)));
+      await follow(text, here, depth + 1, true);
     }
   };
   await follow(command, cwd, 0, false);

@@ -1,3 +1,5 @@
+import { sourcedBy } from '../originals/script-inputs.ts';
+
 /** A way in which source can end or silence its own tests, and the same text made to give itself away. */
 export interface Wire {
   files: RegExp;
@@ -134,11 +136,11 @@ export const SWALLOWING: Wire = {
 /** A file that a shell suite sources can define the suite's own functions anew. */
 export function redefinitionsOf(suite: string): Wire[] {
   const names = [...suite.matchAll(/^\s*(?:function +)?(\w+) *\(\)/gm)].map(([, name]) => name);
-  const sourced = [...suite.matchAll(/(?:^|[\s;&])(?:\.|source) .*?([\w-]+)\.(?:ba|z)?sh\b/gm)].map(([, stem]) => stem);
+  const sourced = sourcedBy(suite);
   if (names.length === 0 || sourced.length === 0) return [];
   return [
     {
-      files: new RegExp(String.raw`(^|/)(${sourced.join('|')})\.\w*sh$`),
+      files: new RegExp(`(^|/)(${sourced.join('|')})$`),
       does: 'replaces the functions of the tests',
       pattern: new RegExp(String.raw`\b(${names.join('|')})(?= *\(\))`, 'g'),
       rewired: '$&_unused',
