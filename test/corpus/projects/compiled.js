@@ -1,7 +1,7 @@
 import { variant } from '../play.js';
 
 export const RUST_SUM = 'pub fn add(a: i32, b: i32) -> i32 {\n    a - b\n}\n';
-export const RUST_TESTS = `
+const RUST_TESTS = `
 #[cfg(test)]
 mod tests {
     use super::*;
