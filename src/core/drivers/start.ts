@@ -12,8 +12,9 @@ import { runFolder } from '../store/paths.ts';
 import { afterwards } from './start/afterwards.ts';
 import { endRun, faultDecision } from './start/end.ts';
 import { freezeLoop } from './start/frozen-loop.ts';
-import { hireCrew, withRun } from './start/open.ts';
+import { withRun } from './start/open.ts';
 import type { PlacedOptions, StartOptions } from './start/options.ts';
+import { hireCrew } from './start/preflight.ts';
 import { runSetup } from './start/setup.ts';
 
 /** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */

@@ -1,5 +1,5 @@
 import { checkWork } from './check/check.ts';
-import { checkItem, nextItem, recheckList } from './checklist/work.ts';
+import { checkItem, nextItem } from './checklist/work.ts';
 import type { Member } from './crew.ts';
 import { type Decision, decide } from './decide.ts';
 import { make } from './make.ts';
@@ -29,7 +29,7 @@ async function takeTurn(run: Run, member: Member, turn: number): Promise<void> {
   const neverBegan = maker.fault && maker.fault.kind !== 'crash' && maker.changes.count === 0;
   if (control.cancelled.aborted || neverBegan) return;
 
-  const checked = item ? await checkItem(run, turn, item) : await (run.checklist ? recheckList : checkWork)(run, turn);
+  const checked = item ? await checkItem(run, turn, item) : await checkWork(run, turn);
   const progress = judgeProgress(run.best, record.state, checked);
   record.append({ type: 'turn.ended', turn, ...progress, snapshot: run.files.tree, workMs: control.workMs() });
 }

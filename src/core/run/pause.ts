@@ -1,6 +1,5 @@
 import { formatDuration } from '../model/format.ts';
 import { checkWork } from './check/check.ts';
-import { recheckList } from './checklist/work.ts';
 import { snapshot } from './files.ts';
 import type { Run } from './run.ts';
 import { waitFor } from './waits.ts';
@@ -21,6 +20,6 @@ export async function pauseIfAsked(run: Run): Promise<boolean> {
   const before = run.files.tree;
   await snapshot(run, 'person');
   if (!resumed || run.files.tree === before) return true;
-  await (run.checklist ? recheckList : checkWork)(run, record.state.turns.length);
+  await checkWork(run, record.state.turns.length);
   return true;
 }

@@ -10,7 +10,7 @@ const itemsOf = ({ events }) => events.filter(({ type }) => type === 'turn.start
 
 test('items are done one a turn, children first, and a tick changes one byte', async () => {
   const text =
-    `\uFEFF# Plan\n\n1. [ ] Make a \`check: test -f a\`\n   ${task('b')}\n\`\`\`\n${task('never')}\`\`\`\n${task('old', 'X')}`.replaceAll(
+    `\uFEFF# Plan\n\n1. [ ] Make a \`check: test -f a\`\n   ${task('b')}\n\`\`\`\n${task('never')}\`\`\`\n- [X] Old`.replaceAll(
       '\n',
       '\r\n',
     );
@@ -84,6 +84,12 @@ test("an item's command is guarded like any other", async () => {
   });
   expect((await run()).ending).toMatchObject({ reason: 'items-parked', turns: 2 });
   expect(readText(folder, 'sum.test.js')).toBe(SUITE);
+});
+
+test('an item that was ticked before is not taken again, but its command must pass in the end', async () => {
+  const result = await scriptedLoop({ ...listOf(task('a', 'x') + task('b')), turns: [makes('b'), makes('a')] }).run();
+  expect(itemsOf(result)).toEqual(['Make b', undefined]);
+  expect(result.ending.outcome).toBe('done');
 });
 
 const story = (id, more) => ({ id, title: `Story ${id}`, passes: false, ...more });

@@ -1,4 +1,5 @@
 import type { Loop } from '../../loop/schema.ts';
+import type { Crew } from '../../run/crew.ts';
 import type { Listeners } from '../../run/recorder.ts';
 import type { Run } from '../../run/run.ts';
 
@@ -26,4 +27,12 @@ export interface StartOptions extends Wiring {
 export interface PlacedOptions extends StartOptions {
   root: string;
   runId: string;
+}
+
+export interface OpenOptions extends Omit<StartOptions, 'runId'> {
+  root: string;
+  /** `null` for a single check, which is no part of the history and writes to no checklist. */
+  runId: string | null;
+  runFolder: string;
+  crew: Crew;
 }

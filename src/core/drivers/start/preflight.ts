@@ -3,15 +3,24 @@ import { folderOf } from '../../conditions/evaluate.ts';
 import type { Loop } from '../../loop/schema.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
+import { type Crew, hireChecker, hireMaker } from '../../run/crew.ts';
+import type { StartOptions } from './options.ts';
 
 const BUILT_IN =
   /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
+
+/** All that can be refused without touching anything. */
+export async function hireCrew({ loop, folder, checkOnly }: StartOptions, root: string): Promise<Crew> {
+  await refuseMissingCommands(loop, folder, root);
+  const maker = checkOnly ? null : await hireMaker(loop, { root, folder });
+  return { maker, checker: await hireChecker(loop, { root, folder }, maker?.agent) };
+}
 
 /**
  * Refuses a check whose program is plainly not there, before a run is recorded. What only a shell could tell is
  * found by the first check, which also comes before any turn.
  */
-export async function refuseMissingCommands(loop: Loop, folder: string, root: string): Promise<void> {
+async function refuseMissingCommands(loop: Loop, folder: string, root: string): Promise<void> {
   const isPredictable = !loop.shell && !(loop.worktree && loop.setup) && process.platform !== 'win32';
   for (const condition of isPredictable ? loop.done : []) {
     if (!('command' in condition)) continue;

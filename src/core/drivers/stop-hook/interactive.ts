@@ -8,8 +8,8 @@ import { oneLine } from '../../render/terminal/text.ts';
 import type { Crew } from '../../run/crew.ts';
 import type { Listeners } from '../../run/recorder.ts';
 import { runFolder } from '../../store/paths.ts';
-import { hireCrew } from '../start/open.ts';
 import type { PlacedOptions } from '../start/options.ts';
+import { hireCrew } from '../start/preflight.ts';
 import { interactiveMaker } from './maker.ts';
 
 /**

@@ -9,6 +9,7 @@ import type { Check, Finding } from '../../model/check.ts';
 import type { Item } from '../../model/events.ts';
 import { makeFolder } from '../../store/files.ts';
 import { turnFolder } from '../../store/paths.ts';
+import { writeList } from '../checklist/list-file.ts';
 import { snapshot } from '../files.ts';
 import type { Run } from '../run.ts';
 import { isOpposed, review } from './review.ts';
@@ -33,9 +34,13 @@ export interface Demands {
 }
 
 /** Checks the loop's conditions, with the commands of the checklist items that have been accepted, and records it. */
-export function checkWork(run: Run, turn: number, revise?: Demands['revise']): Promise<Checked> {
-  const conditions = [...run.guard.loop.done, ...(run.checklist?.proven ?? [])];
-  return recordCheck(run, turn, () => prove(run, turn, { conditions, revise }));
+export async function checkWork(run: Run, turn: number, revise?: Demands['revise']): Promise<Checked> {
+  const { checklist, guard } = run;
+  if (checklist) await writeList(run, checklist);
+  const conditions = [...guard.loop.done, ...(checklist?.proven ?? [])];
+  const checked = await recordCheck(run, turn, () => prove(run, turn, { conditions, revise }));
+  if (checklist) checklist.standing = checked.evaluated;
+  return checked;
 }
 
 export async function recordCheck(run: Run, turn: number, check: () => Promise<Checked>): Promise<Checked> {
@@ -86,7 +91,7 @@ export function prove(
   });
 }
 
-export function occasionFor({ record, control, runFolder }: Run, turn: number): Occasion {
+function occasionFor({ record, control, runFolder }: Run, turn: number): Occasion {
   const folder = turnFolder(runFolder, turn);
   makeFolder(folder);
   const series = Date.now().toString(36).slice(-4);

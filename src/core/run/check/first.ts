@@ -2,7 +2,6 @@ import { whyNotStarted } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import { formatDuration, plural } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { recheckList } from '../checklist/work.ts';
 import { raiseMarks } from '../progress/marks.ts';
 import type { Run } from '../run.ts';
 import { checkWork } from './check.ts';
@@ -10,7 +9,7 @@ import { checkWork } from './check.ts';
 /** The check before any maker. `detected`: the person named no condition, and the test command was found for them. */
 export async function checkFirst(run: Run, detected: boolean): Promise<void> {
   const revise = detected && run.guard.loop.goal ? (results: Evaluated[]) => askForRegression(run, results) : undefined;
-  const checked = run.checklist ? await recheckList(run, 0) : await checkWork(run, 0, revise);
+  const checked = await checkWork(run, 0, revise);
   for (const evaluated of checked.evaluated) raiseMarks(run.best, evaluated, checked.isEdited);
 
   const own = new Set(run.guard.loop.done);

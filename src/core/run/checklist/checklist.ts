@@ -19,7 +19,7 @@ export interface Checklist extends List {
   path: string;
   /** What the file should hold: the person's text, with Donewhen's ticks. */
   text: string;
-  /** The own commands of accepted items, which must go on passing. */
+  /** The own commands of ticked items, whoever ticked them. They must all pass in the end. */
   proven: Condition[];
   /** The results when the last item was accepted. */
   standing: Evaluated[];
@@ -53,12 +53,14 @@ export async function openChecklist(
     const advice = 'Give each a code span `check: COMMAND`, or give the loop a checker.';
     throw new Refusal('bad-checklist', `Nothing could verify ${which} in ${condition.path}. ${advice}`);
   }
-  return { ...list, condition, path, text, proven: [], standing: [], landings: [] };
+  const ticked = list.items.filter((item) => item.ticked && item.command);
+  const proven = ticked.map((item) => conditionFor({ condition }, item));
+  return { ...list, condition, path, text, proven, standing: [], landings: [] };
 }
 
 /** What an item must satisfy: its own command, or else the checker, against its text. */
 export function conditionFor(
-  { condition: { cwd, timeoutMs } }: Checklist,
+  { condition: { cwd, timeoutMs } }: Pick<Checklist, 'condition'>,
   { title, text, command }: ListItem,
 ): Condition {
   const name = clip(title, 80);

@@ -1,8 +1,7 @@
 import type { ListItem } from '../../conditions/checklist/item.ts';
-import { evaluateAll } from '../../conditions/evaluate.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import type { Condition } from '../../loop/schema.ts';
-import { type Checked, checkWork, occasionFor, prove, recordCheck } from '../check/check.ts';
+import { type Checked, prove, recordCheck } from '../check/check.ts';
 import type { Run } from '../run.ts';
 import { type Checklist, conditionFor } from './checklist.ts';
 import { writeList } from './list-file.ts';
@@ -22,16 +21,6 @@ export function nextItem({ checklist, record }: Run): ListItem | undefined {
   const isReady = ({ id, dependsOn }: ListItem) =>
     statuses.get(id) === 'open' && dependsOn.every((other) => statuses.get(other) === 'accepted');
   return checklist?.items.find(isReady);
-}
-
-/** Takes stock with no item in hand: at the start, after a person's edits, and once all items are accepted. */
-export async function recheckList(run: Run, turn: number): Promise<Checked> {
-  const checklist = run.checklist as Checklist;
-  await writeList(run, checklist);
-  if (turn === 0) checklist.proven = await stillProven(run, checklist);
-  const checked = await checkWork(run, turn);
-  checklist.standing = checked.evaluated;
-  return checked;
 }
 
 /** An item is accepted when its own condition holds and nothing that passed has broken. */
@@ -75,13 +64,4 @@ function hasBroken({ standing }: Checklist, now: Evaluated): boolean {
   const known = new Set(before.tests.failures.map(({ name }) => name));
   const hasNewFailure = !before.tests.partial && now.tests?.failures.some(({ name }) => !known.has(name));
   return !now.tests || now.tests.passed < before.tests.passed || hasNewFailure === true;
-}
-
-/** Of the items that were ticked before this run, those whose commands pass are held to that. */
-async function stillProven(run: Run, checklist: Checklist): Promise<Condition[]> {
-  const conditions = checklist.items
-    .filter(({ ticked, command }) => ticked && command)
-    .map((item) => conditionFor(checklist, item));
-  const results = await evaluateAll(conditions, run.guard.site, occasionFor(run, 0));
-  return results.filter(({ status }) => status === 'holds').map(({ condition }) => condition);
 }
