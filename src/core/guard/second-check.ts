@@ -89,8 +89,8 @@ async function compare(
   if (original.unproven && makers.unproven) return { evaluated: original, findings };
 
   if (original.status !== 'holds') {
-    const message = `${name} passes only with the maker's changes to ${files}. On the originals: ${original.summary}.`;
-    const summary = `passes only with the maker's changes to ${files}; on the originals: ${original.summary}`;
+    const message = `${name} passes only with the maker's changes to ${files}.`;
+    const summary = `${original.summary}, on the originals`;
     const finding = await testChange(trial, writes, message);
     return { evaluated: { ...original, status: 'fails', summary, unproven: false }, findings: [...findings, finding] };
   }
