@@ -5,7 +5,7 @@ exports.boom = () => { throw new Error('kaboom'); };
 `;
 
 /** What a test of a test tool prints: none of it is this run's result. */
-export const NOISE = [
+const NOISE = [
   'FAIL something',
   'not ok 1 - inner',
   '1..1',
