@@ -27,9 +27,12 @@ test('in Restricted Mode everything can be read and nothing runs', async ({ open
   const commands = ['Run Loop', 'Run Loop Until Tests Pass', 'Run Loop in a Worktree', 'Run Loop Interactively'];
   commands.push('Run the Sample', 'Check Conditions', 'Test the Brake', 'Continue', 'Show Agents', 'Export Loop');
   for (const title of commands) {
-    await editor.command(`Donewhen: ${title}`);
     const refusal = editor.notification('runs nothing in Restricted Mode');
-    await expect(refusal, title).toContainText('Manage Workspace Trust');
+    // VS Code shows no toast for the fourth notification within a second.
+    await expect(async () => {
+      await editor.command(`Donewhen: ${title}`);
+      await expect(refusal, title).toContainText('Manage Workspace Trust', { timeout: 3000 });
+    }).toPass();
     await refusal.hover();
     await editor.press(refusal, /^Clear Notification/);
     await expect(refusal).toBeHidden();
