@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as esbuild from 'esbuild';
-import { bundleCli } from './scripts/bundle-cli.js';
+import { bundleInChunks } from './scripts/bundle-chunks.js';
 import { thirdPartyNotices } from './scripts/notices.js';
 
 const watch = process.argv.includes('--watch');
@@ -25,7 +25,7 @@ if (watch) {
   await Promise.all([cli, extension, webview].map(async (bundle) => (await esbuild.context(bundle)).watch()));
 } else {
   const results = await Promise.all([
-    ...(debug ? [esbuild.build(cli), esbuild.build(extension)] : [bundleCli(cli, extension)]),
+    ...(debug ? [esbuild.build(cli), esbuild.build(extension)] : [bundleInChunks([cli, extension])]),
     esbuild.build(webview),
   ]);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(results.map(({ metafile }) => metafile)));

@@ -1,6 +1,4 @@
 import type * as vscode from 'vscode';
-import { showAgents } from './agents/agents.ts';
-import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
 import { registerLanguageFeatures } from './language/register.ts';
@@ -43,7 +41,9 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReport(context, runs),
     registerTasks(launcher),
     registerSchedules(),
-    registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
-    registerCommand('showAgents', showAgents),
+    registerCommand('checkConditions', async (loop?: unknown, name?: unknown) =>
+      (await import('./checks/check-conditions.ts')).checkConditions(results, loop, name),
+    ),
+    registerCommand('showAgents', async () => (await import('./agents/agents.ts')).showAgents()),
   );
 }

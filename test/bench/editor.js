@@ -10,7 +10,8 @@ import { readText, scratchRepository, writeFiles } from '../support/scratch.js';
 import { projectRoot } from '../support/tools.js';
 
 const RUNS = 5000;
-const WINDOWS = 5;
+const WINDOWS = 7;
+const SETTLE_MS = 6000;
 const CHARGES = Array.from({ length: 20 }, (_, index) => `0.${11 + index}`);
 
 packageExtension();
@@ -30,13 +31,16 @@ try {
   for (let window = 1; window <= WINDOWS; window++) {
     const editor = await Editor.open(server, folder);
     await editor.status.waitFor();
-    activation.push(await activationMs(editor));
+    // Until the window has finished starting, its two cores are busy with that.
+    await editor.page.waitForTimeout(SETTLE_MS);
     history.push(await historyMs(editor));
+    await editor.page.locator('.activitybar a.action-label[aria-label^="Explorer"]').click();
+    activation.push(await activationMs(editor));
     if (window === WINDOWS) statusBar = await statusDelaysMs(editor, runs);
-    await editor.command('View: Show Explorer');
     await editor.close();
   }
   const vsix = [statSync(join(projectRoot, 'donewhen.vsix')).size / 1000];
+  console.log(`The first activation, with no compiled code kept yet, took ${activation[0]} ms`);
   console.table({
     'Activation, ms': summary(activation, 50),
     [`History opens with ${RUNS} runs, ms`]: summary(history, 100),

@@ -10,8 +10,7 @@ import type { RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { pickFolder } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
-import { type FollowUp, followUp } from './follow-up.ts';
-import { runUntilTestsPass } from './until-tests-pass.ts';
+import type { FollowUp } from './follow-up.ts';
 
 /** The commands that start a run. */
 export function registerStarting(launcher: Launcher, runs: RunTracker, memory: vscode.Memento): vscode.Disposable {
@@ -19,11 +18,14 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     (...flags: string[]) =>
     (given?: unknown) =>
       runLoop(launcher, given, flags);
-  const follow = (kind: FollowUp) => (given?: unknown) => followUp(kind, given, runs, launcher);
+  const follow = (kind: FollowUp) => async (given?: unknown) =>
+    (await import('./follow-up.ts')).followUp(kind, given, runs, launcher);
+  const untilTestsPass = (ask: boolean) => async () =>
+    (await import('./until-tests-pass.ts')).runUntilTestsPass(launcher, memory, ask);
 
   return vscode.Disposable.from(
-    registerCommand('runUntilTestsPass', () => runUntilTestsPass(launcher, memory, false)),
-    registerCommand('configureTestLoop', () => runUntilTestsPass(launcher, memory, true)),
+    registerCommand('runUntilTestsPass', untilTestsPass(false)),
+    registerCommand('configureTestLoop', untilTestsPass(true)),
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
     registerCommand('runInteractively', runInteractively),

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
-import { readLoopFile } from '../../core/loop/load.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { placeOf, type WorkspaceLoop, workspaceLoops } from '../loops/target.ts';
@@ -13,6 +13,7 @@ import { branch, contextOf, liveContext, type TreeNode } from './node.ts';
 
 /** With more loops than this, they start closed. */
 const MOST_EXPANDED = 3;
+const YIELD_MS = 30;
 
 /** Each loop file with its last outcome, conditions and caps. */
 export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -47,6 +48,8 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return node.children?.() ?? [];
+    // Reading a loop first loads the parser, and History, which opens with this view, should not wait for that.
+    await sleep(YIELD_MS);
     const loops = workspaceLoops().filter(({ folder }) => existsSync(folder));
     const history = loops.length > 0 ? this.runs.history() : [];
     return Promise.all(
@@ -63,6 +66,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   }
 
   async #loopNode(ref: WorkspaceLoop, last: RunRecord | undefined, expanded: boolean): Promise<TreeNode> {
+    const { readLoopFile } = await import('../../core/loop/load.ts');
     const { loop, problems } = await readLoopFile(ref.folder, ref.file);
     const errors = problems.filter(({ severity }) => severity === 'error');
     const children = loop ? partsOfLoop(ref, loop, this.results) : errors.map((error) => problemNode(ref.file, error));
