@@ -13,6 +13,7 @@ const READING = [
   '--version',
   '--help',
   'list',
+  'validate green',
   'validate',
   'history',
   'history --json',

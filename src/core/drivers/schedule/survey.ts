@@ -1,6 +1,7 @@
 import { findRoot } from '../../git/root.ts';
 import { listLoops } from '../../loop/files.ts';
 import { readLoopFile } from '../../loop/load.ts';
+import { readTextFile } from '../../loop/text-file.ts';
 import { spentToday } from './allowance.ts';
 import { contentOf, dailyCostOf } from './enable.ts';
 import { enabledSchedules } from './enabled.ts';
@@ -23,8 +24,10 @@ export async function surveySchedules(folder: string): Promise<ScheduleStatus[]>
   const files = new Map([...listLoops(folder), ...enabled].map(({ name, file }) => [name, file]));
   const statuses: ScheduleStatus[] = [];
   for (const [name, file] of files) {
-    const { loop } = await readLoopFile(folder, file);
     const schedule = enabled.find((one) => one.name === name);
+    // Most loops have none, and need not be parsed to see that.
+    if (!schedule && !String(readTextFile(file)).includes('schedule')) continue;
+    const { loop } = await readLoopFile(folder, file);
     const cron = loop?.schedule?.cron ?? schedule?.cron;
     if (!cron) continue;
     const current = loop && schedule?.content === contentOf(loop) ? schedule : undefined;

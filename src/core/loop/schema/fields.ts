@@ -4,6 +4,9 @@ import { expected, isMapping, Mistake, type ValueParser } from '../values/mistak
 import { parseCost, parseCount, parseDuration, parsePercent } from '../values/quantities.ts';
 import { oneWordOf, parseCommand, parseText } from '../values/words.ts';
 
+// A loop file is parsed once or twice, which never repays compiling a parser for each mapping.
+z.config({ jitless: true });
+
 /** What a custom issue carries to the code that turns it into a `Problem`. */
 export interface IssueParams {
   /** A value to put in place of the one that was refused. */
