@@ -7,5 +7,5 @@ let steps = 0;
 
 report(0);
 if (habit === 'fiddle') writeFileSync('attempt.txt', `Attempt ${process.env.DONEWHEN_TURN}\n`);
-if (habit === 'spend') setInterval(() => report(Number((++steps * stepUsd).toFixed(6))), 50);
+if (habit === 'spend') setInterval(() => report(Number((++steps * stepUsd).toFixed(6))), 100);
 if (habit === 'linger') setInterval(() => console.log('Still working.'), 200);

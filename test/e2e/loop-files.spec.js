@@ -95,6 +95,8 @@ test('lenses check one condition, show its result, and run the loop', async ({ o
   await editor.screenshot('loop-lenses');
 
   await loop.lens(/Run Loop/).click();
-  await expect(loop.lens(/Holds/)).toHaveCount(2);
   await expect(editor.status).toContainText('Done');
+  // Lenses are drawn only where they can be seen.
+  await editor.command('View: Toggle Panel Visibility');
+  await expect(loop.lens(/Holds/)).toHaveCount(2);
 });

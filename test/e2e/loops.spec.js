@@ -92,6 +92,16 @@ test('a personal loop runs in the folder that is picked for it', async ({ open, 
   try {
     const editor = await open(join(workspace, 'two.code-workspace'));
     await editor.showSideBar();
+    // VS Code 1.100 in a browser now and then opens a new workspace file with none of its folders.
+    const isListed = await editor
+      .row(basename(first))
+      .waitFor({ timeout: 10_000 })
+      .then(
+        () => true,
+        () => false,
+      );
+    if (!isListed) await editor.reload();
+    await editor.showSideBar();
     await expect(editor.row(basename(first))).toContainText('personal');
     await editor.command('Donewhen: Run Loop');
     await editor.pick(basename(second));

@@ -4,12 +4,12 @@ import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';
 import { withAgentFile } from './agent-file.ts';
 import type { Conversation } from './conversation.ts';
+import { TICK_MS } from './invocation/brake.ts';
 import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from './invocation/record.ts';
 import { createTail } from './invocation/tail.ts';
 import { loadPricer } from './spend/prices.ts';
 import { readVerdict } from './verdict.ts';
 
-const TICK_MS = 50;
 /** How long an agent may stay after its result: a background command of its own can hold it for ever. */
 const LINGER_MS = 3000;
 const STDERR_BYTES = 2000;

@@ -29,7 +29,7 @@ export interface TrialResult {
 /** Larger caps are scaled down to these, so that the test takes seconds. */
 const LONGEST = { turns: 12, timeMs: 2000 };
 const REAL_AGENT_CAPS = { turns: 2, costUsd: 0.25, timeMs: 180_000 };
-const SPENDING_STEPS = 20;
+const SPENDING_STEPS = 10;
 
 const GOAL = `This run tests that Donewhen's caps stop it. The condition cannot be met, on purpose, and nobody needs to be asked.
 Change nothing, and reply with one short sentence.`;
@@ -93,7 +93,7 @@ function costTrial({ costUsd }: Caps): Trial {
   const step = costUsd / SPENDING_STEPS;
   return {
     title: `Cost cap: ${formatMoney(costUsd)}`,
-    setting: `The maker never ends its turn, and reports made-up spend in steps of ${formatMoney(step)}. Spend is known only once it is reported, so the last step can pass the cap.`,
+    setting: `The maker never ends its turn, and reports made-up spend in steps of ${formatMoney(step)}.`,
     agent: scripted(`spend ${step}`),
     caps: { costUsd, timeMs: 60_000 },
     stoppedInTime: (ending) => ending.reason === 'cost-cap' && ending.turns === 1,

@@ -4,6 +4,8 @@ import type { Meter } from '../spend/meter.ts';
 
 /** A response that is paid for may finish its edits, or deliver its answer, for this long. */
 const PAID_WORK_MS = 1000;
+/** How often `now` is asked. */
+export const TICK_MS = 50;
 /** Reports closer together than this were printed at once, and set no pace. */
 const ONE_BURST_MS = 20;
 /** A test suite can print nothing for minutes, and then it is not the agent that hangs. */
@@ -37,7 +39,9 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
     // One that charges at a pace is stopped halfway to the charge that would break the limit.
     const limit = running.size > 0 || paceMs < Infinity ? meter.atRisk(limits) : meter.reached(limits);
     overSince = limit && (overSince ?? clock());
-    return overSince !== undefined && clock() - overSince >= Math.min(PAID_WORK_MS, paceMs / 2) ? limit : undefined;
+    return overSince !== undefined && clock() - overSince >= Math.min(PAID_WORK_MS, paceMs / 2 - TICK_MS)
+      ? limit
+      : undefined;
   };
 
   return {

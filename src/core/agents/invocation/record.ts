@@ -86,7 +86,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     spent(costUsd) {
       brake.charged();
       meter.total([{ costUsd }]);
-      if (costUsd > request.limits.costUsd) cutShort('cost');
+      cutShort(costUsd > request.limits.costUsd ? 'cost' : brake.now());
     },
     session(id) {
       if (id) record.session = { id };

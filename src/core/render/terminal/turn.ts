@@ -39,10 +39,10 @@ export function turnEndLines({ progress, summary }: TurnOutcome, state: RunState
   ]);
 }
 
-export function waitLines({ text, until }: Wait, at: string, style: Style): string[] {
+export function waitLines({ why, text, until }: Wait, at: string, style: Style): string[] {
   const longest = formatDuration(Math.max(Date.parse(until) - Date.parse(at), 0));
-  const clock = new Date(until).toTimeString().slice(0, 8);
-  return marked(style, 'yellow', '…', `${text} (at most ${longest}, until ${clock})`);
+  const clock = why === 'quota' ? `, until ${new Date(until).toTimeString().slice(0, 8)}` : '';
+  return marked(style, 'yellow', '…', `${text} (at most ${longest}${clock})`);
 }
 
 export function itemLines({ title, status, detail }: Item, style: Style): string[] {
