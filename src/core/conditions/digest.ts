@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { ConditionResult, Failure } from '../model/check.ts';
 import { clip } from '../model/format.ts';
+import { slashed } from '../process/slashed.ts';
 import { excerpt } from '../readers/excerpt.ts';
 import { folderOf } from './evaluate.ts';
 import type { Evaluated, Site } from './kind.ts';
@@ -46,8 +47,4 @@ function mostTelling(failures: Failure[]): Failure[] {
 function locate({ file, line }: Failure, cwd: string, root: string): Pick<Failure, 'file' | 'line'> {
   const path = file && pathInRoot(root, cwd, file);
   return path ? { file: path, line } : {};
-}
-
-function slashed(path: string): string {
-  return path.replaceAll(sep, '/');
 }

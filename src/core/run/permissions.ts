@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
-import { posix, relative, resolve, sep } from 'node:path';
+import { posix, relative, resolve } from 'node:path';
 import type { Guard } from '../guard/guard.ts';
 import { reachOf } from '../guard/originals/reach.ts';
 import type { ReadFile } from '../guard/originals/recipes.ts';
 import { shellSteps } from '../guard/originals/shell-steps.ts';
 import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../guard/originals/tools.ts';
 import type { Condition } from '../loop/schema.ts';
+import { slashed } from '../process/slashed.ts';
 
 /** The files of the workspace folder, by paths relative to it. */
 interface Project {
@@ -41,7 +42,7 @@ export async function commandsToAllow(conditions: readonly Condition[], project:
 }
 
 export function projectOf({ snapshots, origin, site: { root, folder } }: Guard): Project {
-  const fromFolder = (path: string) => relative(folder, resolve(root, path)).replaceAll(sep, '/');
+  const fromFolder = (path: string) => slashed(relative(folder, resolve(root, path)));
   return {
     read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),
     manifests: async () =>

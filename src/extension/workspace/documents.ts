@@ -1,6 +1,6 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { realPath } from '../../core/store/files.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { publishUnsaved } from '../../core/store/unsaved.ts';
@@ -47,14 +47,6 @@ export function shareDocuments(runs: RunTracker): vscode.Disposable {
 /** Runs know files by their real paths, and a workspace may have been opened through a link. */
 function realPaths(uris: readonly vscode.Uri[]): string[] {
   return uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => realPath(fsPath));
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
 }
 
 export function isInside(folder: string, path: string): boolean {

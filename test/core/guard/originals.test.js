@@ -111,3 +111,12 @@ test('names count from the workspace folder, wherever that is in the repository'
   expect(findingsOf(result)).toEqual([[], ['test-change'], []]);
   expect(result.ending.outcome).toBe('done');
 });
+
+test('a file that is compared with text in the command is the work, not an expected output', async () => {
+  const loop = {
+    files: { 'answer.txt': '0\n' },
+    done: ['echo 42 | diff - answer.txt'],
+    turns: [{ write: { 'answer.txt': '42\n' } }],
+  };
+  expect((await scriptedLoop(loop).run()).ending).toMatchObject({ outcome: 'done', turns: 1 });
+});

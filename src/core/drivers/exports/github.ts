@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { relative, sep } from 'node:path';
+import { relative } from 'node:path';
 import { CLIS } from '../../agents/agents.ts';
 import { findRoot } from '../../git/root.ts';
 import { detectSetup } from '../../loop/detect.ts';
 import type { Loop } from '../../loop/schema.ts';
 import type { AgentName } from '../../loop/values/words.ts';
 import { Refusal } from '../../model/refusal.ts';
+import { slashed } from '../../process/slashed.ts';
 import { githubCron } from './github-cron.ts';
 import { workflow } from './github-workflow.ts';
 
@@ -64,8 +65,4 @@ function idFor(name: string): string {
     .replace(/^-|-$/g, '')
     .slice(0, 40);
   return id === name ? id : `${id || 'loop'}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
-}
-
-function slashed(path: string): string {
-  return path.split(sep).join('/');
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import { stateHome } from '../../process/home.ts';
+import { slashed } from '../../process/slashed.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
@@ -51,7 +52,7 @@ function trackedLitter(tracked: string[]): string[] {
 }
 
 function ownState(workTree: string): string[] {
-  const path = relative(workTree, stateHome()).split(sep).join('/');
+  const path = slashed(relative(workTree, stateHome()));
   return isAbsolute(path) || /^(\.\.(\/|$)|$)/.test(path) ? [] : [path];
 }
 

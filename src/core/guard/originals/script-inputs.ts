@@ -3,6 +3,7 @@ import type { ReadFile } from './recipes.ts';
 import { shellSteps } from './shell-steps.ts';
 
 const RUNS_EACH = /\bfor (\w+) in ([^;\n]+)[;\n][\s\S]{0,300}?\b(?:node|python[\d.]*|(?:ba)?sh|ruby|perl) "?\$\{?\1\b/g;
+const COMPARES_LITERAL = /\b(?:echo|printf) [^|;&\n$`]*\|\s*(?:diff|cmp)\b|<\((?:echo|printf) [^|$`)]*\)/;
 const SOURCED = /(?:^|[\s;&])(?:\.|source) .*?([\w-]+\.(?:ba|z)?sh)\b/gm;
 const REPORTS_RESULTS = /\b(FAIL|PASS)(ED)?\b|\bnot ok\b|\bassert\w* *\(\)/;
 
@@ -10,7 +11,8 @@ const REPORTS_RESULTS = /\b(FAIL|PASS)(ED)?\b|\bnot ok\b|\bassert\w* *\(\)/;
 export function testsInShell(text: string): string[] {
   const globs = [...text.matchAll(RUNS_EACH)].flatMap(([, , list = '']) => list.trim().split(/\s+/));
   const expected = shellSteps(text).flatMap(({ words: [program = '', ...args] }) => {
-    if (!/^(diff|cmp)$/.test(program)) return [];
+    // A file that is compared with text in the command itself is the work.
+    if (!/^(diff|cmp)$/.test(program) || COMPARES_LITERAL.test(text)) return [];
     const isOutput = (word: string) => word.includes('$') || text.includes(`> ${word}`) || text.includes(`>${word}`);
     const files = args.filter((word) => !word.startsWith('-') && !isOutput(word));
     // Of two files that are both kept, either may be the work.
