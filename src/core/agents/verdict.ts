@@ -1,6 +1,18 @@
 import type { CheckerVerdict } from './agent.ts';
 import { amountAt, parseJson, textAt, valueAt } from './json.ts';
 
+/** For an agent that can hold its model to a shape. */
+export const VERDICT_SCHEMA = {
+  type: 'object',
+  properties: {
+    pass: { type: 'boolean' },
+    reason: { type: 'string' },
+    file: { type: 'string' },
+    line: { type: 'number' },
+  },
+  required: ['pass', 'reason'],
+};
+
 const WORD = /^(?:[*_`#]+ ?)?(PASS|FAIL)(?:ED)?(?![\p{L}\p{N}/?]|_\p{L}| or FAIL)[\s*_`:.,–—-]*(.*)$/u;
 const LONGEST_OBJECT_LINES = 40;
 

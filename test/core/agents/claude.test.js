@@ -25,6 +25,12 @@ describe('the real Claude Code', () => {
     expect(readText(agent.cwd, 'sum.js')).toBe(`${FIX}\n`);
   });
 
+  test('holds a checker to the shape of a verdict, and still reads one that comes as text', async () => {
+    const agent = await scripted('claude', { checker: [say('{"pass": false, "reason": "Stubbed."}')] });
+    expect((await agent.invoke({ role: 'checker' })).verdict).toEqual({ pass: false, reason: 'Stubbed.' });
+    expect(agent.requests[0].offered).toContain('StructuredOutput');
+  });
+
   test('keeps a verdict whose one response overshot the budget', async () => {
     const result = await (await scripted('claude')).invoke({ role: 'checker', limits: { costUsd: 0.01 } });
     expect(result).toMatchObject({ verdict: { pass: true }, spend: { costUsd: 0.033 } });

@@ -7,7 +7,7 @@ import { anthropic } from './anthropic.js';
 import { chat } from './chat.js';
 import { gemini } from './gemini.js';
 import { responses } from './responses.js';
-import { say, USAGE, verdict } from './steps.js';
+import { say, tool, USAGE, verdict } from './steps.js';
 import { roleOf, toolCalls } from './tools.js';
 
 const APIS = [anthropic, responses, chat, gemini];
@@ -40,7 +40,7 @@ export async function startModel({ maker = [say('Done.')], checker = [verdict(tr
     const script = scripts[role];
     const step = Array.isArray(script) ? (script[index] ?? script.at(-1)) : await script(request, index);
     if (step.delayMs) await sleep(step.delayMs, undefined, { ref: false });
-    if (!step.hang && !outgoing.destroyed) answer(api, request, step, outgoing);
+    if (!step.hang && !outgoing.destroyed) answer(api, request, withVerdict(step, offered), outgoing);
   });
   server.requestTimeout = 0;
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -53,6 +53,12 @@ export async function startModel({ maker = [say('Done.')], checker = [verdict(tr
       server.close();
     },
   };
+}
+
+function withVerdict({ verdict, ...step }, offered) {
+  if (!verdict) return step;
+  const isStructured = offered.includes('StructuredOutput');
+  return { ...step, ...(isStructured ? tool('StructuredOutput', verdict) : say(JSON.stringify(verdict))) };
 }
 
 function answer(api, request, { status, headers, body, text, action, usage }, outgoing) {

@@ -5,8 +5,8 @@
 export const USAGE = { input: 1000, cacheRead: 20_000, cacheWrite: 3000, output: 500 };
 
 export const say = (text) => ({ text });
-export const verdict = (pass, reason = 'The fix is real.', place = {}) =>
-  say(JSON.stringify({ pass, reason, ...place }));
+/** Through the tool for it where the agent offers one, and otherwise as text. */
+export const verdict = (pass, reason = 'The fix is real.', place = {}) => ({ verdict: { pass, reason, ...place } });
 
 // Paths are relative to the agent's folder. `from` is one or more whole lines.
 export const read = (path) => ({ action: { kind: 'read', path } });

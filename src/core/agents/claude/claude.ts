@@ -2,6 +2,7 @@ import type { AgentCli } from '../cli.ts';
 import { onEvents } from '../events.ts';
 import { parseJson, valueAt } from '../json.ts';
 import { writeSideFile } from '../side-files.ts';
+import { VERDICT_SCHEMA } from '../verdict.ts';
 import { type Control, openControl } from './control.ts';
 import { claudeEvents } from './events.ts';
 import { startMetering } from './metering.ts';
@@ -30,6 +31,7 @@ export const claude: AgentCli = {
       argv: [
         ...[program, '-p', '--verbose', ...STREAMING, ...flags],
         ...['--settings', writeSideFile(request.scratch, `claude-${role}.json`, JSON.stringify(settings))],
+        ...(role === 'checker' ? ['--json-schema', JSON.stringify(VERDICT_SCHEMA)] : []),
         ...(model ? ['--model', model] : []),
         ...(resume ? ['--resume', resume.id] : []),
         // Its own limit counts in its own prices, and cannot be zero.

@@ -3,6 +3,7 @@ import type { Reporter } from '../conversation.ts';
 import { describeInput, dispatch, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
 import { amountAt, listAt, textAt, valueAt } from '../json.ts';
+import { readVerdict } from '../verdict.ts';
 import type { Control } from './control.ts';
 import type { Metering } from './metering.ts';
 
@@ -22,6 +23,7 @@ export function faultForError(code: string, status: number | undefined, message:
 export function claudeEvents(control: Control, metering: Metering, report: Reporter): Handlers {
   const commands = new Map<string, string>();
   let error = '';
+  let hasVerdict = false;
   let resetsAtMs: number | undefined;
 
   const fault = (code: string, status: number | undefined, message: string, waitMs?: number) =>
@@ -41,9 +43,18 @@ export function claudeEvents(control: Control, metering: Metering, report: Repor
     },
   };
 
+  // Taken from the tool call, since an invocation that this response takes over budget has no result with it.
+  const giveVerdict = (text: string) => {
+    report.said(text);
+    hasVerdict = readVerdict(text) !== undefined;
+    if (hasVerdict) report.finished();
+  };
+
   const blocks: Handlers = {
-    text: (block) => report.said(textAt(block, 'text')),
+    text: (block) => void (hasVerdict || report.said(textAt(block, 'text'))),
     tool_use(block) {
+      if (textAt(block, 'name') === 'StructuredOutput')
+        return giveVerdict(JSON.stringify(valueAt(block, 'input') ?? {}));
       const id = textAt(block, 'id');
       commands.set(id, textAt(block, 'input.command'));
       report.toolStarted(id, textAt(block, 'name'), describeInput(valueAt(block, 'input')));
@@ -55,7 +66,8 @@ export function claudeEvents(control: Control, metering: Metering, report: Repor
     stream_event: metering.streamed,
     control_response: control.received,
     // The one hook that we register: it comes after a response's tools and holds back the next request.
-    control_request: (event) => metering.refresh(() => control.answer(event, { continue: report.continuing() })),
+    control_request: (event) =>
+      metering.refresh(() => control.answer(event, { continue: !hasVerdict && report.continuing() })),
     assistant(event) {
       error = textAt(event, 'error');
       if (!error) for (const block of listAt(event, 'message.content')) dispatch(blocks, block);
@@ -70,7 +82,8 @@ export function claudeEvents(control: Control, metering: Metering, report: Repor
     result(event) {
       metering.ended(event);
       const subtype = textAt(event, 'subtype');
-      if (subtype === 'error_max_budget_usd' && textAt(event, 'stop_reason') !== 'end_turn') report.continuing();
+      if (subtype === 'error_max_budget_usd' && textAt(event, 'stop_reason') !== 'end_turn' && !hasVerdict)
+        report.continuing();
       // An API error also has the subtype "success".
       if (valueAt(event, 'is_error') === true && !subtype.startsWith('error_max_')) {
         const message = textAt(event, 'result') || textAt(event, 'errors.0') || subtype;
