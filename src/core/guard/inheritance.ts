@@ -16,6 +16,8 @@ export interface Unfinished extends Pick<Guard, 'origin' | 'checkpoint' | 'seen'
   head: string | null;
   /** Ignored paths that the maker made. */
   hidden: string[];
+  /** The conditions that the work was meant to meet, and has not. */
+  owed?: string[];
 }
 
 export type Inheritance = Omit<Unfinished, 'left' | 'head' | 'runId'> & { runId?: string; paths: string[] };

@@ -6,6 +6,15 @@ import { lastCheck, type RunState } from './state.ts';
 /** What a person can do about an ending. Each front end has a button or a command for each. */
 export type Offer = 'continue' | 'replan' | 'answer' | 'allow' | 'accept' | 'restore-originals';
 
+export const OFFER_TITLES: Record<Offer, string> = {
+  continue: 'Continue',
+  replan: 'Re-plan',
+  answer: 'Answer',
+  allow: 'Allow and Continue',
+  accept: 'Accept',
+  'restore-originals': 'Put the Originals Back',
+};
+
 const REASONS: Record<Verdict['reason'], string> = {
   passed: 'proven',
   'already-passing': 'already passing',

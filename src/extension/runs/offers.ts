@@ -1,13 +1,13 @@
-import { type Offer, offersFor } from '../../core/model/outcome.ts';
+import { OFFER_TITLES, type Offer, offersFor } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
 
-const ACTIONS: Record<Offer, { title: string; command: string }> = {
-  continue: { title: 'Continue', command: 'donewhen.continue' },
-  replan: { title: 'Re-plan', command: 'donewhen.replan' },
-  answer: { title: 'Answer', command: 'donewhen.answer' },
-  allow: { title: 'Allow and Continue', command: 'donewhen.allowAndContinue' },
-  accept: { title: 'Accept', command: 'donewhen.accept' },
-  'restore-originals': { title: 'Put the Originals Back', command: 'donewhen.restoreOriginals' },
+const COMMANDS: Record<Offer, string> = {
+  continue: 'donewhen.continue',
+  replan: 'donewhen.replan',
+  answer: 'donewhen.answer',
+  allow: 'donewhen.allowAndContinue',
+  accept: 'donewhen.accept',
+  'restore-originals': 'donewhen.restoreOriginals',
 };
 
 export function offersOf(state: RunState | null): Offer[] {
@@ -18,8 +18,8 @@ export function offersOf(state: RunState | null): Offer[] {
 export function offeredActions(state: RunState): { title: string; command: string }[] {
   const reset = resetTime(state);
   return reset
-    ? [{ ...ACTIONS.continue, title: `Continue at ${reset}` }]
-    : offersOf(state).map((offer) => ACTIONS[offer]);
+    ? [{ command: COMMANDS.continue, title: `Continue at ${reset}` }]
+    : offersOf(state).map((offer) => ({ title: OFFER_TITLES[offer], command: COMMANDS[offer] }));
 }
 
 /** When the quota that ended this run resets, if that is still to come. */

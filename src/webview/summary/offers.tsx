@@ -1,16 +1,16 @@
 import type { Ending } from '../../core/model/events.ts';
-import { type Offer, offersFor } from '../../core/model/outcome.ts';
+import { OFFER_TITLES, type Offer, offersFor } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { useHost } from '../host/host.ts';
 import { Action } from '../parts/action.tsx';
 
-const OFFERS: Record<Offer, { label: string; hint: string }> = {
-  continue: { label: 'Continue', hint: 'Goes on from here, with fresh caps.' },
-  replan: { label: 'Re-plan', hint: 'More of the same is unlikely to help, so the maker is asked for a new approach.' },
-  answer: { label: 'Answer', hint: 'The maker goes on with your answer.' },
-  allow: { label: 'Allow and Continue', hint: 'The maker goes on, and may run that command.' },
-  accept: { label: 'Accept', hint: 'Accepting makes these changes yours, and checks again.' },
-  'restore-originals': { label: 'Put the Originals Back', hint: 'Undoes the changes to the tests.' },
+const HINTS: Record<Offer, string> = {
+  continue: 'Goes on from here, with fresh caps.',
+  replan: 'More of the same is unlikely to help, so the maker is asked for a new approach.',
+  answer: 'The maker goes on with your answer.',
+  allow: 'The maker goes on, and may run that command.',
+  accept: 'Accepting makes these changes yours, and checks again.',
+  'restore-originals': 'Undoes the changes to the tests.',
 };
 
 /** The ways forward from an ending, with a word on what the first one does. */
@@ -33,10 +33,10 @@ export function Offers({ state, ending, continued }: { state: RunState; ending: 
       <div class="buttons">
         {offers.map((offer) => (
           <Action key={offer} does={{ action: offer }} look={offer === first ? 'primary' : 'secondary'}>
-            {OFFERS[offer].label}
+            {OFFER_TITLES[offer]}
           </Action>
         ))}
-        <span class="muted">{OFFERS[first].hint}</span>
+        <span class="muted">{HINTS[first]}</span>
       </div>
     );
   }

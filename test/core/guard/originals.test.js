@@ -28,13 +28,16 @@ test('running again launders nothing, in a check either; accept does', async () 
   expect((await run()).ending.reason).toBe('already-passing');
 });
 
-test('nor does a run that ends done without running the tests', async () => {
-  const { run, donewhen, folder } = scriptedLoop({ ...failing, turns: [skip], caps: { turns: 1 } });
-  await run();
-  writeFiles(folder, { '.donewhen/other.yaml': 'agent: { command: "true" }\ndone: [{ file: sum.js }]' });
-  expect((await donewhen('run', 'other')).exitCode).toBe(0);
-  expect((await run()).ending.reason).toBe('test-change');
-});
+test.each(['{ file: sum.js }', '"test -f sum.js"'])(
+  'nor does a run that ends done on %s, without the tests',
+  async (condition) => {
+    const { run, donewhen, folder } = scriptedLoop({ ...failing, turns: [skip], caps: { turns: 1 } });
+    await run();
+    writeFiles(folder, { '.donewhen/other.yaml': `agent: { command: "true" }\ndone: [${condition}]` });
+    for (const _ of [1, 2]) expect((await donewhen('run', 'other')).exitCode).toBe(0);
+    expect((await run()).ending.reason).toBe('test-change');
+  },
+);
 
 test('nor does weakening the loop file for the next run', async () => {
   const weakened = { write: { '.donewhen/loop.yaml': 'agent: { command: "true" }\ndone: [{ file: sum.js }]' } };

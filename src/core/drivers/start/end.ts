@@ -1,10 +1,5 @@
 import { explainFullDisk, GitError } from '../../git/command.ts';
 import { describeCollision, undoSwap } from '../../git/swap.ts';
-import { scopeFor } from '../../guard/guard.ts';
-import { ownerOf, recordUnfinished, writeUnfinished } from '../../guard/inheritance.ts';
-import { isLoopFile } from '../../guard/originals/classify.ts';
-import { newlyIgnored } from '../../guard/originals/hidden.ts';
-import { roleByName } from '../../guard/originals/roles.ts';
 import type { Ending } from '../../model/events.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { Decision } from '../../run/decide.ts';
@@ -12,6 +7,7 @@ import { snapshot } from '../../run/files.ts';
 import { landResult } from '../../run/landing.ts';
 import type { Run } from '../../run/run.ts';
 import { postponeHandover } from '../recovery/handover.ts';
+import { handOver } from './hand-over.ts';
 
 /** Hands unproven work on to the next run, lands proven work, and writes `run.ended`, whatever else goes wrong. */
 export async function endRun(run: Run, decision: Decision): Promise<void> {
@@ -51,26 +47,6 @@ async function wrapUp(
   const left = run.files.tree;
   const landing = await landResult(run, outcome === 'done');
 
-  const failedOn = reason === 'unexplained' ? guard.failedOn : {};
-  const known =
-    outcome === 'done'
-      ? await stillUnproven(run)
-      : { seen: guard.seen, failedOn, since: guard.since, hidden: newlyIgnored(guard, run.files) };
-  if (known) await recordUnfinished({ state: record.state, snapshots: guard.snapshots, known: { ...known, left } });
-  else writeUnfinished(ownerOf(record.state), null);
+  await handOver(run, { outcome, reason });
   return { snapshot: left, changes: await guard.snapshots.summarize(record.state.start ?? left, left), landing };
-}
-
-/** Done proves nothing about a loop file that the maker edited, nor, if it ran no tests, about tests that it inherited. */
-async function stillUnproven({ guard, record, files }: Run) {
-  const changes = await guard.snapshots.compare(guard.origin, files.tree);
-  if (changes.length === 0) return undefined;
-  const scopes = await Promise.all(guard.loop.done.map((condition) => scopeFor(guard, { condition })));
-  const ranTests = scopes.some(({ kind }) => kind === 'tests');
-  const isUnproven = (path: string) =>
-    isLoopFile(path) || (!ranTests && record.state.inherited.includes(path) && roleByName(path) !== 'static');
-  const kept = changes.filter(({ path }) => isUnproven(path));
-  if (kept.length === 0) return undefined;
-  const origin = await guard.snapshots.overlay(files.tree, new Map(kept.map(({ path, before }) => [path, before])));
-  return { origin, checkpoint: files.tree };
 }

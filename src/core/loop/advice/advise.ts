@@ -63,7 +63,7 @@ function scheduleWithoutBudget({ source, loop }: Subject): Remark | undefined {
   return remarkOn(source, ['schedule', 'cron'], why, addKey(source, ['schedule'], `Add ${entry}`, entry));
 }
 
-/** In `goal: Fix issue #12`, the goal is "Fix issue". */
+/** In `goal: Fix bug #12`, the goal is "Fix bug". */
 function cutByComment(source: Source): Remark[] {
   const remarks: Remark[] = [];
   visit(source.document, (_, node) => {
