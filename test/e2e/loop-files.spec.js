@@ -87,14 +87,20 @@ test('lenses check one condition, show its result, and run the loop', async ({ o
   const editor = await open({ ...project, '.donewhen/make.yaml': text });
   const loop = await openLoop(editor, '.donewhen/make.yaml');
 
-  await loop.lens('Check').nth(1).click();
-  await expect(loop.lens(/Fails/)).toBeVisible();
+  // A click does nothing if the editor draws the lenses anew at that moment.
+  const clickUntil = (lens, effect) =>
+    expect(async () => {
+      await lens.click();
+      await expect(effect).toBeVisible({ timeout: 15_000 });
+    }).toPass();
+
+  await clickUntil(loop.lens('Check').nth(1), loop.lens(/Fails/));
   await expect(loop.lens(/Holds/)).toHaveCount(0);
-  await loop.lens('Check').first().click();
+  await clickUntil(loop.lens('Check').first(), loop.lens(/Holds/));
   await expect(loop.lens(/Holds/)).toHaveCount(1);
   await editor.screenshot('loop-lenses');
 
-  await loop.lens(/Run Loop/).click();
+  await clickUntil(loop.lens(/Run Loop/), editor.status);
   await expect(editor.status).toContainText('Done');
   // Lenses are drawn only where they can be seen.
   await editor.command('View: Toggle Panel Visibility');
