@@ -32,7 +32,8 @@ test('the real Claude Code fixes a failing test from the palette', async ({ open
 
   await test.step('one confirmation, with an unsaved file saved first', async () => {
     await editor.openFile('sum.js');
-    await editor.page.keyboard.type('// mine\n');
+    // Enter is not typed, since the editor may carry the comment on to the next line.
+    await editor.page.keyboard.insertText('// mine\n');
     steps = [...FIX];
     await editor.command('Donewhen: Run Loop Until Tests Pass');
     await expect(editor.quickRow('Test command')).toContainText('npm test');
