@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { ConditionKind } from '../model/check.ts';
 import { emptyLoop, nameConditions } from './defaults.ts';
 import { agentSchema, checkerSchema } from './schema/agents.ts';
@@ -24,7 +24,7 @@ const version = is.field((input) => (Number(input) === 1 ? 1 : expected('1, the 
 });
 
 const env = z.record(
-  z.string().regex(/^[^=\s\0]+$/),
+  z.string().check(z.regex(/^[^=\s\0]+$/)),
   is.field(parseLiteral, { type: ['string', 'number', 'boolean'] }),
   {
     error: ({ code, input }) =>
@@ -34,23 +34,29 @@ const env = z.record(
   },
 );
 
-const schedule = is.mapping(
+const scheduleKeys = is.mapping(
   {
-    cron: is
-      .field(parseCron, { type: 'string', examples: ['0 3 * * *', '0 9 * * 1-5', '*/30 * * * *'] })
-      .describe('When to check, in local time: minute, hour, day, month, weekday.'),
+    cron: is.required(
+      is.field(parseCron, { type: 'string', examples: ['0 3 * * *', '0 9 * * 1-5', '*/30 * * * *'] }),
+      'When to check, in local time: minute, hour, day, month, weekday.',
+    ),
     dailyCost: is.optional(is.cost, 'The most that scheduled runs of this loop may spend in a day, in US dollars.'),
   },
   '{ cron: "0 3 * * *" }',
+);
+
+const schedule = is.into(scheduleKeys, ({ cron, dailyCost }): { cron: string; dailyCostUsd?: number } =>
+  dailyCost === undefined ? { cron } : { cron, dailyCostUsd: dailyCost },
 );
 
 const loopKeys = is.mapping(
   {
     goal: is.optional(is.text, 'What the maker is asked to do. Default: make the conditions hold.'),
     goalFile: is.optional(is.text, 'A file that holds the goal, relative to the workspace folder.'),
-    done: is
-      .list(conditionSchema, MOST_CONDITIONS)
-      .describe('The conditions. All must hold. A bare string is a `run`.'),
+    done: is.required(
+      is.list(conditionSchema, MOST_CONDITIONS),
+      'The conditions. All must hold. A bare string is a `run`.',
+    ),
     caps: is.optional(capsSchema, 'The limits at which the run is stopped. None of them can be switched off.'),
     agent: is.optional(agentSchema, 'The maker: the agent that edits files. Default: the first one installed.'),
     checker: is.optional(
@@ -84,20 +90,19 @@ const loopKeys = is.mapping(
 );
 
 /** The loop file. Validation, types, the JSON Schema, completions, hovers and the reference all come from it. */
-export const loopSchema = loopKeys.superRefine(checkAsWhole).transform(({ version, done, schedule, ...stated }) => {
-  const rest: { schedule?: { cron: string; dailyCostUsd?: number } } = {};
-  if (schedule)
-    rest.schedule = { cron: schedule.cron, ...(schedule.dailyCost && { dailyCostUsd: schedule.dailyCost }) };
-  return { ...emptyLoop(''), ...stated, ...rest, done: nameConditions(done) };
+export const loopSchema = is.into(loopKeys, (keys, faults) => {
+  checkAsWhole(keys, faults);
+  const { version, done, ...stated } = keys;
+  return { ...emptyLoop(''), ...stated, done: nameConditions(done) };
 });
 
-function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKeys>, context: z.RefinementCtx): void {
+function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKeys>, faults: is.Faults): void {
   const atCondition = (index: number, key: string, message: string) =>
-    context.addIssue({ code: 'custom', message, path: ['done', index, key], params: { aboutKey: true } });
+    is.objectTo(faults, ['done', index, key], message);
 
   if (goal && goalFile)
-    is.objectTo(context, 'goalFile', '`goal` and `goalFile` each state the goal. Keep one of them.');
-  if (done.length === 0) is.objectTo(context, 'done', '`done` needs a condition, such as `- run: npm test`.');
+    is.objectTo(faults, ['goalFile'], '`goal` and `goalFile` each state the goal. Keep one of them.');
+  if (done.length === 0) is.objectTo(faults, ['done'], '`done` needs a condition, such as `- run: npm test`.');
   else if (done.every(({ kind }) => kind === 'signal')) {
     atCondition(0, 'signal', "A `signal` is only the maker's word. Add a condition that proves it, such as a `run`.");
   }

@@ -3,9 +3,6 @@ import { resolveLoop } from '../../loop/flags.ts';
 import { loadLoop } from '../../loop/load.ts';
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { exportChecker } from './checker.ts';
-import { exportGithub } from './github.ts';
-import { exportGoal } from './goal.ts';
 
 export type ExportFormat = 'goal' | 'checker' | 'github';
 
@@ -19,9 +16,11 @@ export async function exportLoops(folder: string, format: ExportFormat, names: s
   if (format === 'github') {
     const loops = await Promise.all(chosen.map((name) => loadLoop(folder, name)));
     const scheduled = loops.filter(({ schedule }) => schedule);
+    const { exportGithub } = await import('./github.ts');
     return exportGithub(folder, names.length === 0 && scheduled.length > 0 ? scheduled : loops);
   }
   if (chosen.length > 1) throw new Refusal('usage', `Name the one loop to export: ${listSome(chosen, 10)}.`);
   const { loop } = await resolveLoop(folder, chosen[0], {});
-  return format === 'goal' ? exportGoal(loop) : exportChecker(loop);
+  if (format === 'goal') return (await import('./goal.ts')).exportGoal(loop);
+  return (await import('./checker.ts')).exportChecker(loop);
 }

@@ -65,6 +65,7 @@ function scheduleWithoutBudget({ source, loop }: Subject): Remark | undefined {
 
 /** In `goal: Fix bug #12`, the goal is "Fix bug". */
 function cutByComment(source: Source): Remark[] {
+  if (!/ #[^\s#]/.test(source.text)) return [];
   const remarks: Remark[] = [];
   visit(source.document, (_, node) => {
     if (remarks.length >= MOST_PROBLEMS || !isScalar(node) || node.type !== 'PLAIN' || typeof node.value !== 'string')

@@ -84,7 +84,7 @@ function installCommand(manager: Manager, home: string): string | undefined {
 
 function manifestOf(folder: string): Record<string, unknown> {
   try {
-    return Object(JSON.parse(textOf(folder, 'package.json')));
+    return Object(JSON.parse(textOf(folder, 'package.json') || '{}'));
   } catch {
     return {};
   }

@@ -1,15 +1,28 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { expected } from '../values/mistake.ts';
 import { parsePrice } from '../values/quantities.ts';
 import { AGENT_NAMES, type AgentName, oneWordOf, parseLiteral, parseSwitch } from '../values/words.ts';
-import { command, field, list, mapping, objectTo, optional, text, word, wordOrMapping } from './fields.ts';
+import {
+  command,
+  type Faults,
+  field,
+  into,
+  list,
+  mapping,
+  objectTo,
+  optional,
+  required,
+  text,
+  word,
+  wordOrMapping,
+} from './fields.ts';
 
 const price = field(parsePrice, { type: ['number', 'string'] });
 const prices = optional(
   mapping(
     {
-      input: price.describe('US dollars for a million input tokens.'),
-      output: price.describe('US dollars for a million output tokens.'),
+      input: required(price, 'US dollars for a million input tokens.'),
+      output: required(price, 'US dollars for a million output tokens.'),
       cacheRead: optional(price, 'US dollars for a million tokens read from the cache.'),
       cacheWrite: optional(price, 'US dollars for a million tokens written to the cache.'),
     },
@@ -43,7 +56,7 @@ const makerKeys = mapping(
     prices,
   },
   '{ use: claude }',
-).superRefine(refuseTwoPrograms);
+);
 
 const checkerKeys = mapping(
   {
@@ -55,13 +68,7 @@ const checkerKeys = mapping(
     prices,
   },
   '{ use: codex }',
-)
-  .superRefine(refuseTwoPrograms)
-  .superRefine(({ agentFile, use, command }, context) => {
-    if (agentFile && (command || (use ?? 'claude') !== 'claude')) {
-      objectTo(context, 'agentFile', `Only Claude Code reads an \`agentFile\`. Remove \`${use ? 'use' : 'command'}\`.`);
-    }
-  });
+);
 
 const CHECKER_WORDS = ['off', ...AGENT_NAMES] as const;
 const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : oneWordOf(CHECKER_WORDS)(input)), {
@@ -69,16 +76,21 @@ const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : one
   enum: CHECKER_WORDS,
 });
 
-export const agentSchema = wordOrMapping(word(AGENT_NAMES), makerKeys).transform((given) => {
+export const agentSchema = into(wordOrMapping(word(AGENT_NAMES), makerKeys), (given, faults) => {
   const keys: z.output<typeof makerKeys> = typeof given === 'string' ? { use: given } : given;
   const { allow = [], permissions = 'least', context = 'fresh', args = [] } = keys;
-  return { ...keys, use: programOf(keys), allow, permissions, context, args };
+  return { ...keys, use: programOf(keys, faults), allow, permissions, context, args };
 });
 
-export const checkerSchema = wordOrMapping(checkerWord, checkerKeys).transform((given) => {
+export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (given, faults) => {
   if (given === 'off') return given;
   const keys: z.output<typeof checkerKeys> = typeof given === 'string' ? { use: given } : given;
-  return { ...keys, use: keys.agentFile ? ('claude' as const) : programOf(keys), args: keys.args ?? [] };
+  const use = programOf(keys, faults) ?? (keys.agentFile ? 'claude' : null);
+  if (keys.agentFile && use !== 'claude') {
+    const other = keys.command ? 'command' : 'use';
+    objectTo(faults, ['agentFile'], `Only Claude Code reads an \`agentFile\`. Remove \`${other}\`.`);
+  }
+  return { ...keys, use, args: keys.args ?? [] };
 });
 
 interface Program {
@@ -86,10 +98,7 @@ interface Program {
   command?: string | undefined;
 }
 
-function programOf({ use, command }: Program): AgentName | 'command' | null {
+function programOf({ use, command }: Program, faults: Faults): AgentName | 'command' | null {
+  if (use && command) objectTo(faults, ['command'], '`use` and `command` each say what to start. Keep one of them.');
   return command ? 'command' : (use ?? null);
-}
-
-function refuseTwoPrograms({ use, command }: Program, context: z.RefinementCtx): void {
-  if (use && command) objectTo(context, 'command', '`use` and `command` each say what to start. Keep one of them.');
 }

@@ -1,7 +1,7 @@
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import { formatDuration, formatMoney } from '../../model/format.ts';
 import { parseTokens } from '../values/quantities.ts';
-import { cost, count, duration, field, mapping, optional, orEmpty } from './fields.ts';
+import { cost, count, duration, field, into, mapping, optional, orEmpty } from './fields.ts';
 
 const { turns, costUsd, timeMs, stall, silenceMs, reviews, retries, waitMs } = DEFAULT_CAPS;
 const tokens = field(parseTokens, { type: ['integer', 'string'], examples: ['500k', '2M'] });
@@ -35,7 +35,8 @@ export const CAP_FIELDS = {
   wait: 'waitMs',
 } as const satisfies Record<keyof typeof capKeys, keyof Caps>;
 
-export const capsSchema = orEmpty(mapping(capKeys, '{ turns: 4, cost: 5 }')).transform(
+export const capsSchema = into(
+  orEmpty(mapping(capKeys, '{ turns: 4, cost: 5 }')),
   (stated): Partial<Caps> =>
     Object.fromEntries(Object.entries(stated).map(([key, cap]) => [CAP_FIELDS[key as keyof typeof capKeys], cap])),
 );

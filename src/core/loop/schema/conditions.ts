@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { ConditionKind } from '../../model/check.ts';
 import { commandCondition } from '../defaults.ts';
 import { isMapping } from '../values/mistake.ts';
@@ -6,7 +6,20 @@ import { parseRegex, parseUrl } from '../values/notations.ts';
 import { parseBound, wholeNumber } from '../values/quantities.ts';
 import { alternatives } from '../values/words.ts';
 import { bodyKeys, gatherBody } from './body.ts';
-import { choice, command, duration, field, objectTo, optional, percent, text, word } from './fields.ts';
+import {
+  choice,
+  command,
+  duration,
+  type Faults,
+  field,
+  into,
+  objectTo,
+  optional,
+  percent,
+  required,
+  text,
+  word,
+} from './fields.ts';
 
 const commonKeys = {
   name: optional(text, 'What reports call it. Default: its command, path or text.'),
@@ -19,100 +32,118 @@ const times = field(wholeNumber(1, 1000), { type: 'integer', minimum: 1, example
 const httpStatus = field(wholeNumber(100, 599), { type: 'integer', examples: [200, 204, 404] });
 
 const KINDS = {
-  run: keys({
-    run: command.describe('Holds when the command exits 0 and, if it is a test run, the tests really ran.'),
-    results: optional(text, 'A JUnit XML or TAP file that the command writes. It is read in place of the output.'),
-    quick: optional(command, 'A fast command that must pass before the real one is tried.'),
-    repeat: optional(times, 'How many times in a row it must pass. Default: 1.'),
-    ...bodyKeys,
-  })
-    .transform(gatherBody)
-    .transform(({ run, ...rest }) => ({ ...commandCondition(run), ...rest })),
+  run: kind(
+    {
+      run: required(command, 'Holds when the command exits 0 and, if it is a test run, the tests really ran.'),
+      results: optional(text, 'A JUnit XML or TAP file that the command writes. It is read in place of the output.'),
+      quick: optional(command, 'A fast command that must pass before the real one is tried.'),
+      repeat: optional(times, 'How many times in a row it must pass. Default: 1.'),
+      ...bodyKeys,
+    },
+    ({ run, ...rest }, faults) => ({ ...commandCondition(run), ...gatherBody(rest, faults) }),
+  ),
 
-  regression: keys({
-    regression: command.describe(
-      "Holds when the command passes now, and the maker's new tests fail on the starting source.",
-    ),
-  }).transform(({ regression, ...rest }) => ({ kind: 'regression' as const, command: regression, ...rest })),
+  regression: kind(
+    {
+      regression: required(
+        command,
+        "Holds when the command passes now, and the maker's new tests fail on the starting source.",
+      ),
+    },
+    ({ regression, ...rest }) => ({ kind: 'regression' as const, command: regression, ...rest }),
+  ),
 
-  coverage: keys({
-    coverage: command.describe('Holds when the command exits 0 with coverage of `atLeast`.'),
-    atLeast: percent.describe('The lowest coverage that will do.'),
-    metric: optional(word(['lines', 'statements', 'branches', 'functions']), 'What is covered. Default: `lines`.'),
-    results: optional(text, 'An lcov, Cobertura or Istanbul summary file that it writes. Default: its output.'),
-  }).transform(({ coverage, metric, ...rest }) => ({
-    kind: 'coverage' as const,
-    command: coverage,
-    metric: metric ?? 'lines',
-    ...rest,
-  })),
+  coverage: kind(
+    {
+      coverage: required(command, 'Holds when the command exits 0 with coverage of `atLeast`.'),
+      atLeast: required(percent, 'The lowest coverage that will do.'),
+      metric: optional(word(['lines', 'statements', 'branches', 'functions']), 'What is covered. Default: `lines`.'),
+      results: optional(text, 'An lcov, Cobertura or Istanbul summary file that it writes. Default: its output.'),
+    },
+    ({ coverage, metric, ...rest }) => ({
+      kind: 'coverage' as const,
+      command: coverage,
+      metric: metric ?? 'lines',
+      ...rest,
+    }),
+  ),
 
-  number: keys({
-    number: command.describe('Holds when the number that the command prints is `atLeast` or `atMost` a bound.'),
-    atLeast: optional(bound, 'The lowest value that will do.'),
-    atMost: optional(bound, 'The highest value that will do.'),
-    pattern: optional(field(parseRegex, { type: 'string' }), 'A regular expression whose first group is the number.'),
-  })
-    .superRefine(({ atLeast, atMost }, context) => {
-      if (atLeast === undefined && atMost === undefined) {
-        objectTo(context, 'number', 'A `number` condition needs a bound. Add `atMost: 0`, or `atLeast`.');
-      } else if ((atLeast ?? -Infinity) > (atMost ?? Infinity)) {
-        objectTo(context, 'atLeast', `No number is at least ${atLeast} and at most ${atMost}. Swap the two.`);
-      }
-    })
-    .transform(({ number, ...rest }) => ({ kind: 'number' as const, command: number, ...rest })),
+  number: kind(
+    {
+      number: required(command, 'Holds when the number that the command prints is `atLeast` or `atMost` a bound.'),
+      atLeast: optional(bound, 'The lowest value that will do.'),
+      atMost: optional(bound, 'The highest value that will do.'),
+      pattern: optional(field(parseRegex, { type: 'string' }), 'A regular expression whose first group is the number.'),
+    },
+    ({ number, ...rest }, faults) => ({ kind: 'number' as const, command: number, ...withBounds(rest, faults) }),
+  ),
 
-  file: keys({
-    file: text.describe('Holds when the file exists and is not empty. A `.json` file must also parse.'),
-    ...bodyKeys,
-  })
-    .transform(gatherBody)
-    .transform(({ file, ...rest }) => ({ kind: 'file' as const, path: file, ...rest })),
+  file: kind(
+    {
+      file: required(text, 'Holds when the file exists and is not empty. A `.json` file must also parse.'),
+      ...bodyKeys,
+    },
+    ({ file, ...rest }, faults) => ({ kind: 'file' as const, path: file, ...gatherBody(rest, faults) }),
+  ),
 
-  http: keys({
-    http: field(parseUrl, { type: 'string' }).describe('Holds when the URL answers with `status`.'),
-    status: optional(httpStatus, 'The status code that it must answer with. Default: 200.'),
-    start: optional(command, 'A command that serves the URL. It is started for each check, and ended after it.'),
-    ...bodyKeys,
-  })
-    .transform(gatherBody)
-    .transform(({ http, status = 200, ...rest }) => ({ kind: 'http' as const, url: http, status, ...rest })),
+  http: kind(
+    {
+      http: required(field(parseUrl, { type: 'string' }), 'Holds when the URL answers with `status`.'),
+      status: optional(httpStatus, 'The status code that it must answer with. Default: 200.'),
+      start: optional(command, 'A command that serves the URL. It is started for each check, and ended after it.'),
+      ...bodyKeys,
+    },
+    ({ http, status = 200, ...rest }, faults) => ({
+      kind: 'http' as const,
+      url: http,
+      status,
+      ...gatherBody(rest, faults),
+    }),
+  ),
 
-  checklist: keys({
-    checklist: text.describe('Holds when every item of the Markdown task list or `prd.json` is accepted.'),
-  }).transform(({ checklist, ...rest }) => ({ kind: 'checklist' as const, path: checklist, ...rest })),
+  checklist: kind(
+    {
+      checklist: required(text, 'Holds when every item of the Markdown task list or `prd.json` is accepted.'),
+    },
+    ({ checklist, ...rest }) => ({ kind: 'checklist' as const, path: checklist, ...rest }),
+  ),
 
-  judge: keys({
-    judge: text.describe('Holds when the checker finds the statement true.'),
-  }).transform(({ judge, ...rest }) => ({ kind: 'judge' as const, statement: judge, ...rest })),
+  judge: kind(
+    {
+      judge: required(text, 'Holds when the checker finds the statement true.'),
+    },
+    ({ judge, ...rest }) => ({ kind: 'judge' as const, statement: judge, ...rest }),
+  ),
 
-  signal: keys({
-    signal: text.describe("Holds when the maker's last message has the phrase. Refused as the only condition."),
-  }).transform(({ signal, ...rest }) => ({ kind: 'signal' as const, phrase: signal, ...rest })),
-} satisfies Record<ConditionKind, z.ZodType>;
+  signal: kind(
+    {
+      signal: required(text, "Holds when the maker's last message has the phrase. Refused as the only condition."),
+    },
+    ({ signal, ...rest }) => ({ kind: 'signal' as const, phrase: signal, ...rest }),
+  ),
+} satisfies Record<ConditionKind, z.ZodMiniType>;
 
 export const CONDITION_KINDS = Object.keys(KINDS) as ConditionKind[];
 
-const bareCommand = command.transform((line) => ({ ...commandCondition(line), timeout: undefined }));
+const bareCommand = into(command, (line) => ({ ...commandCondition(line), timeout: undefined }));
 
 /** Refuses a mapping that names no kind, or several. */
-const unclear = z.custom<Record<string, unknown>>().superRefine((input, context) => {
+const unclear = z.transform((input: Record<string, unknown>, faults) => {
   const [first, second] = kindsIn(input);
-  const [key] = Object.keys(input);
+  const keys = Object.keys(input);
   if (second) {
-    objectTo(context, second, `\`${first}\` and \`${second}\` are two conditions. Start each with its own \`-\`.`);
-  } else if (key !== undefined && Object.keys(input).some((name) => !(name in commonKeys))) {
-    context.addIssue({ code: 'unrecognized_keys', keys: Object.keys(input), input });
+    objectTo(faults, [second], `\`${first}\` and \`${second}\` are two conditions. Start each with its own \`-\`.`);
+  } else if (keys.some((key) => !(key in commonKeys))) {
+    faults.issues.push({ code: 'unrecognized_keys', keys, input });
   } else {
-    context.addIssue({ code: 'custom', message: `needs one of ${alternatives(CONDITION_KINDS)}.` });
+    faults.issues.push({ code: 'custom', message: `needs one of ${alternatives(CONDITION_KINDS)}.`, input });
   }
 });
 
-export const conditionSchema = choice([bareCommand, ...Object.values(KINDS)], (input) => {
-  if (!isMapping(input)) return bareCommand;
-  const [kind, another] = kindsIn(input);
-  return kind && !another ? KINDS[kind] : unclear;
-}).transform(({ timeout, ...rest }) => (timeout === undefined ? rest : { ...rest, timeoutMs: timeout }) as Stated);
+export const conditionSchema = into(
+  choice([bareCommand, ...Object.values(KINDS)], formOf),
+  ({ timeout, ...rest }) => (timeout === undefined ? rest : { ...rest, timeoutMs: timeout }) as Stated,
+);
 
 /** A condition before it has been given its default name. */
 export type Stated = WithTimeoutMs<z.output<(typeof KINDS)[ConditionKind]>>;
@@ -122,6 +153,28 @@ export function kindsIn(condition: Record<string, unknown>): ConditionKind[] {
   return Object.keys(condition).filter((key): key is ConditionKind => Object.hasOwn(KINDS, key));
 }
 
-function keys<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject({ ...shape, ...commonKeys });
+function formOf(condition: unknown): z.ZodMiniType {
+  if (!isMapping(condition)) return bareCommand;
+  const [only, another] = kindsIn(condition);
+  return only && !another ? KINDS[only] : unclear;
+}
+
+function kind<Shape extends z.core.$ZodShape, Output>(
+  shape: Shape,
+  convert: (keys: z.output<z.ZodMiniObject<Shape & typeof commonKeys, z.core.$strict>>, faults: Faults) => Output,
+) {
+  return into(z.strictObject({ ...shape, ...commonKeys }), convert);
+}
+
+function withBounds<Keys extends { atLeast?: number | undefined; atMost?: number | undefined }>(
+  keys: Keys,
+  faults: Faults,
+): Keys {
+  const { atLeast, atMost } = keys;
+  if (atLeast === undefined && atMost === undefined) {
+    objectTo(faults, ['number'], 'A `number` condition needs a bound. Add `atMost: 0`, or `atLeast`.');
+  } else if ((atLeast ?? -Infinity) > (atMost ?? Infinity)) {
+    objectTo(faults, ['atLeast'], `No number is at least ${atLeast} and at most ${atMost}. Swap the two.`);
+  }
+  return keys;
 }

@@ -1,8 +1,8 @@
-import * as z from 'zod';
 import { loopSchema } from '../schema.ts';
 import { type Path, valueAt } from '../source/locate.ts';
 import { isMapping } from '../values/mistake.ts';
 import { kindsIn } from './conditions.ts';
+import { jsonSchemaOf } from './fields.ts';
 
 /** The part of JSON Schema that the loop file's uses. */
 export interface Outline {
@@ -20,7 +20,7 @@ export interface Outline {
 let cached: Outline | undefined;
 
 export function loopJsonSchema(): Outline {
-  cached ??= z.toJSONSchema(loopSchema, { io: 'input', target: 'draft-7' }) as Outline;
+  cached ??= jsonSchemaOf(loopSchema) as Outline;
   return cached;
 }
 

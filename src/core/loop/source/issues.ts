@@ -1,5 +1,5 @@
 import { isScalar, isSeq } from 'yaml';
-import type * as z from 'zod';
+import type * as z from 'zod/mini';
 import { type Fix, MOST_PROBLEMS, type Remark } from '../problem.ts';
 import type { IssueParams } from '../schema/fields.ts';
 import { formsAt } from '../schema/outline.ts';
@@ -17,8 +17,7 @@ export function explainIssues(source: Source, root: unknown, all: readonly z.cor
       : [],
   );
   const others = issues.flatMap((issue) => {
-    // A union fails as a whole when the option that was meant has unknown keys, and those have been reported.
-    if (issue.code === 'unrecognized_keys' || (issue.code === 'invalid_union' && unknownKeys.length > 0)) return [];
+    if (issue.code === 'unrecognized_keys') return [];
     const place = locate(source, issue.path);
     const { aboutKey, suggestion }: IssueParams = (issue.code === 'custom' && issue.params) || {};
     // A key that is only misspelt has been reported as that.
