@@ -1,42 +1,48 @@
 const NEWLINE = 10;
+const USUAL_BYTES = 256 * 1024;
+const MOST_HELD = 256 * 1024;
 
 export interface Capture {
   add(bytes: Buffer): void;
   read(): { text: string; truncated: boolean };
 }
 
-/** Keeps the first and the last `limit / 2` bytes of what it is given, and says how many it left out between them. */
-export function headAndTail(limit: number): Capture {
-  const half = limit / 2;
-  let head = Buffer.allocUnsafe(Math.min(half, 4096));
-  let ring: Buffer | undefined;
+/**
+ * Keeps all that it is given, up to `limit` bytes. Of more it keeps the first and last `ends` bytes, and says how many it
+ * left out between them. `ends` is less than half of `limit`.
+ */
+export function headAndTail(limit: number, ends: number): Capture {
+  let kept = Buffer.allocUnsafe(Math.min(limit, USUAL_BYTES));
+  let length = 0;
   let total = 0;
 
   function add(bytes: Buffer): void {
-    const needed = Math.min(half, total + bytes.length);
-    if (needed > head.length) head = Buffer.concat([head], Math.min(half, needed * 4));
+    total += bytes.length;
+    if (total > kept.length && kept.length < limit) {
+      // Memory that is not written to costs nothing, while growing by steps would leave each step behind.
+      const small = kept;
+      kept = Buffer.allocUnsafe(limit);
+      small.copy(kept);
+    }
     for (let from = 0; from < bytes.length; ) {
-      if (total >= half) ring ??= Buffer.allocUnsafe(half);
-      const copied = bytes.copy(ring ?? head, total % half, from);
+      if (length === limit) length = ends + kept.copy(kept, ends, limit - ends);
+      const copied = bytes.copy(kept, length, from);
       from += copied;
-      total += copied;
+      length += copied;
     }
   }
 
   function read(): { text: string; truncated: boolean } {
-    if (!ring) return { text: head.toString('utf8', 0, total), truncated: false };
-    if (total <= limit) return { text: Buffer.concat([head, ring], total).toString(), truncated: false };
+    if (total <= limit) return { text: kept.toString('utf8', 0, length), truncated: false };
     // Cut at whole lines, so that half a line is not read as something else, nor half a secret left unmasked.
-    const first = head.subarray(0, head.lastIndexOf(NEWLINE) + 1 || half);
-    const tail = Buffer.concat([ring.subarray(total % half), ring.subarray(0, total % half)]);
-    const last = tail.subarray(tail.subarray(0, -1).indexOf(NEWLINE) + 1);
-    return { text: `${first}\n[${total - first.length - last.length} bytes left out]\n${last}`, truncated: true };
+    const head = kept.subarray(0, kept.lastIndexOf(NEWLINE, ends - 1) + 1 || ends);
+    const last = kept.subarray(length - ends, length);
+    const tail = last.subarray(last.subarray(0, -1).indexOf(NEWLINE) + 1);
+    return { text: `${head}\n[${total - head.length - tail.length} bytes left out]\n${tail}`, truncated: true };
   }
 
   return { add, read };
 }
-
-const MOST_HELD = 256 * 1024;
 
 /** Holds back an unfinished line, so that two streams that share a capture never mix inside one. */
 export function byWholeLines(capture: Capture): { add(bytes: Buffer): void; flush(): void } {

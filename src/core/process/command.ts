@@ -36,6 +36,8 @@ export interface CommandResult {
 }
 
 const MOST_OUTPUT = 16 * 1024 * 1024;
+/** Nothing can be counted in output with a gap, so more of it would only cost its readers ten times its size. */
+const ENDS_OF_A_FLOOD = 1024 * 1024;
 /** A longer delay overflows, and the timer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How shells say that they could not run something. The last is a batch file's. */
@@ -52,8 +54,8 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
 
   const began = performance.now();
   const child = startChild({ argv: { command, shell }, cwd, env, input, supervisor });
-  const both = headAndTail(MOST_OUTPUT);
-  const stdout = headAndTail(MOST_OUTPUT);
+  const both = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
+  const stdout = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
   const [fromStdout, fromStderr] = [byWholeLines(both), byWholeLines(both)];
   let hasStderr = false;
   child.stdout?.on('data', stdout.add).on('data', fromStdout.add);

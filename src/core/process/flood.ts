@@ -16,8 +16,14 @@ export function freeSpentChunks(stream: Readable): void {
     bytes += chunk.length;
     if (bytes < COLLECT_EVERY_BYTES) return;
     bytes = 0;
-    if (!collect) setFlagsFromString('--expose-gc');
-    collect ??= runInNewContext('globalThis.gc');
+    collect ??= becomeFrugal();
     collect?.({ type: 'minor' });
   });
+}
+
+/** What floods a pipe is then read line by line, and with memory to spare V8 would let the heap grow to four times its use. */
+function becomeFrugal(): typeof collect {
+  setFlagsFromString('--optimize-for-size');
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('globalThis.gc');
 }

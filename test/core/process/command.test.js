@@ -80,7 +80,7 @@ test('a flood keeps its head and tail, in the result and in the log', async () =
   const { output, truncated } = await run('echo first; yes 0123456789 | head -c 44000000; echo last', { logFile });
   expect(truncated).toBe(true);
   expect([output.slice(0, 6), output.slice(-5)]).toEqual(['first\n', 'last\n']);
-  expect(statSync(logFile).size).toBeLessThan(16 * 1024 * 1024 + 100);
+  expect(statSync(logFile).size).toBeLessThan(2 * 1024 * 1024 + 100);
 });
 
 test('the log is private and has no secrets', async () => {

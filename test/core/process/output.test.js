@@ -43,7 +43,7 @@ test('memory stays flat while a child prints a gigabyte with no end of line', as
 
 test('a capture is the whole text, or its two ends and a true count of the rest', () => {
   const keepsEnds = (text, size) => {
-    const capture = headAndTail(40);
+    const capture = headAndTail(40, 15);
     chunksOf(text, size).forEach(capture.add);
     const kept = capture.read();
     expect(kept.truncated).toBe(text.length > 40);
