@@ -3,7 +3,8 @@ import { describe, test } from 'vitest';
 import { fail, hang, say, shell } from '../../../support/model/steps.js';
 import { isPidAlive } from '../../../support/programs.js';
 import { writeFiles } from '../../../support/scratch.js';
-import { eventually, FIX, interactiveRun } from './terminal.js';
+import { eventually } from '../../../support/terminal.js';
+import { FIX, interactiveRun } from './terminal.js';
 
 const childrenOf = (pid, ...flags) => execFileSync('pgrep', ['-P', pid, ...flags], { encoding: 'utf8' }).trim();
 

@@ -7,7 +7,7 @@ import { followTranscripts } from '../../../../src/core/drivers/stop-hook/transc
 import { cliPath } from '../../../support/cli.js';
 import { scratchFolder, writeFiles } from '../../../support/scratch.js';
 import { scriptedLoop } from '../../../support/scripted-loop.js';
-import { eventually } from './terminal.js';
+import { eventually } from '../../../support/terminal.js';
 
 const STOP = JSON.stringify({ hook_event_name: 'Stop', last_assistant_message: 'Fertig ✓' });
 const LETS_GO = { exitCode: 0, stdout: '{}', stderr: '' };

@@ -4,7 +4,8 @@ import { describe, test } from 'vitest';
 import { hang, say, shell } from '../../../support/model/steps.js';
 import { isPidAlive } from '../../../support/programs.js';
 import { readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
-import { eventually, FIX, interactiveRun } from './terminal.js';
+import { eventually } from '../../../support/terminal.js';
+import { FIX, interactiveRun } from './terminal.js';
 
 describe.concurrent('the person at the real Claude Code', () => {
   test('can interrupt, use a second one beside it, resume that and clear it, and the run goes on', async (context) => {

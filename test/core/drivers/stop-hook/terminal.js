@@ -1,11 +1,10 @@
-import { join } from 'node:path';
-import { execa, execaSync } from 'execa';
 import { vi } from 'vitest';
 import { agentEnv, onboardClaude } from '../../../support/agents.js';
 import { cliPath, donewhenIn, scratchEnv } from '../../../support/cli.js';
 import { startModel } from '../../../support/model/server.js';
 import { edit } from '../../../support/model/steps.js';
 import { scratchFolder, scratchRepository } from '../../../support/scratch.js';
+import { eventually, openTerminal } from '../../../support/terminal.js';
 import { needs } from '../../../support/toolchains.js';
 
 export const FIX = edit('sum.js', '  return a - b;', '  return a + b;');
@@ -20,8 +19,6 @@ const { sum } = require('./sum');
 ${TEST}
 `,
 };
-
-export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 100 });
 
 /** `donewhen run --interactive` in a terminal, with the real Claude Code, a scripted model and a failing test. */
 export async function interactiveRun(context, { maker, checker, files, agent, env: more, trusted = true, ...loop }) {
@@ -51,30 +48,5 @@ export async function interactiveRun(context, { maker, checker, files, agent, en
     ending: () => vi.waitUntil(async () => (await latest())?.outcome && latest(), { timeout: 60_000, interval: 200 }),
     asked,
     whenAsked: (times) => eventually(() => context.expect(asked().length).toBeGreaterThanOrEqual(times)),
-  };
-}
-
-/** A tmux server of its own, with one window that shows the program and then its exit code. */
-function openTerminal(context, argv, { folder, env }) {
-  const server = ['-u', '-f', '/dev/null', '-S', join(scratchFolder(), 'tmux')];
-  const options = { cwd: folder, env, extendEnv: false };
-  const tmux = async (...args) => (await execa('tmux', [...server, ...args], options)).stdout;
-  const shell = ['sh', '-c', '"$@"; echo "exit code $?"; stty -a; read line', 'sh', ...argv];
-  execaSync('tmux', [...server, 'new-session', '-d', '-x', '200', '-y', '100', ...shell], options);
-  context.onTestFinished(() => tmux('kill-server'));
-
-  const screen = () => tmux('capture-pane', '-p', '-J');
-  const shows = (text) => eventually(async () => context.expect(await screen()).toContain(text));
-  const press = (key) => tmux('send-keys', key);
-  return {
-    tmux,
-    screen,
-    shows,
-    press,
-    async say(text) {
-      await tmux('send-keys', '-l', text);
-      await shows(text);
-      await press('Enter');
-    },
   };
 }
