@@ -2,8 +2,6 @@ import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { warn } from './output.ts';
 
-export const CANCELLED = 130;
-
 let cancellation: AbortSignal | undefined;
 
 /**

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import type { Wiring } from '../core/drivers/start/options.ts';
-import { exitCodeFor } from '../core/model/outcome.ts';
+import { exitCodeFor } from '../core/model/exit-codes.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import type { RunState } from '../core/model/state.ts';
 import { journalFile, runFolder } from '../core/store/paths.ts';

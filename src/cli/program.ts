@@ -1,11 +1,9 @@
 import { CommanderError } from 'commander';
+import { EXIT_CODES } from '../core/model/exit-codes.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import { plain } from '../core/render/terminal/text.ts';
 import { flush, printJson, warn } from './output.ts';
 import { createProgram } from './verbs.ts';
-
-const COULD_NOT_START = 2;
-const INTERNAL_FAULT = 70;
 
 /** Runs one command line, words whatever went wrong, and ends the process. */
 export async function runProgram(argv: string[]): Promise<never> {
@@ -30,12 +28,12 @@ function reportFailure(error: unknown, argv: string[]): number {
     if (error.exitCode === 0) return 0;
     const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
     fail('usage', message);
-    return COULD_NOT_START;
+    return EXIT_CODES.refused;
   }
   if (error instanceof Refusal) {
     fail(error.code, error.message);
-    return COULD_NOT_START;
+    return EXIT_CODES.refused;
   }
   fail('internal-error', `Donewhen itself failed: ${error instanceof Error ? error.stack : String(error)}`);
-  return INTERNAL_FAULT;
+  return EXIT_CODES.fault;
 }

@@ -1,7 +1,8 @@
 import { planBrakeTest, runTrial, type Trial, type TrialResult } from '../../core/drivers/brake-test.ts';
 import { loadLoop } from '../../core/loop/load.ts';
+import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { marked } from '../../core/render/terminal/style.ts';
-import { CANCELLED, cancelSignal } from '../cancel-signal.ts';
+import { cancelSignal } from '../cancel-signal.ts';
 import { printLines, style } from '../output.ts';
 import { folder, mediaFolder, self } from '../place.ts';
 
@@ -15,7 +16,7 @@ export default async function brakeTest(name: string | undefined, options: { age
   for (const trial of trials) {
     printLines(trialLines(trial));
     const result = await runTrial(trial, { mediaFolder, self, signal });
-    if (signal.aborted) return CANCELLED;
+    if (signal.aborted) return EXIT_CODES.cancelled;
     printLines(resultLines(result));
     held &&= result.held;
   }

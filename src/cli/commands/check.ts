@@ -2,9 +2,10 @@ import { checkOnce } from '../../core/drivers/check-once.ts';
 import { resolveLoop } from '../../core/loop/flags.ts';
 import type { Check } from '../../core/model/check.ts';
 import { JOURNAL_VERSION } from '../../core/model/events.ts';
+import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { checkLines } from '../../core/render/terminal/check.ts';
 import { labelled } from '../../core/render/terminal/style.ts';
-import { CANCELLED, cancelSignal } from '../cancel-signal.ts';
+import { cancelSignal } from '../cancel-signal.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder, self } from '../place.ts';
 
@@ -21,7 +22,7 @@ export default async function check(
   const { loop } = await resolveLoop(folder, name, { until });
   const signal = cancelSignal();
   const result = await checkOnce({ folder, loop, only, self, signal });
-  if (signal.aborted) return CANCELLED;
+  if (signal.aborted) return EXIT_CODES.cancelled;
 
   const { title, tone, exitCode } = verdictOn(result);
   if (json) {

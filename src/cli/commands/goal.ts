@@ -6,7 +6,7 @@ import { printLoop } from '../../core/loop/print.ts';
 import { saveLoop } from '../../core/loop/save.ts';
 import { parseGoalSentence } from '../../core/loop/sentence.ts';
 import { oneLine } from '../../core/render/terminal/text.ts';
-import { type LiveOptions, showRun } from '../live-run.ts';
+import type { LiveOptions } from '../live-run.ts';
 import { print, printJson, warn } from '../output.ts';
 import { folder } from '../place.ts';
 
@@ -25,6 +25,7 @@ export default async function goal(words: string[], options: Options): Promise<n
   if (file) warn(`Saved as ${relative(folder, file)}`);
   if (!options.run) return 0;
 
+  const { showRun } = await import('../live-run.ts');
   const { startRun } = await import('../../core/drivers/start.ts');
   return showRun(options, (wiring) => startRun({ folder, loop, ...wiring }));
 }

@@ -28,22 +28,13 @@ export default function init(name = 'tests'): number {
 
 /** The recommended conditions, and under them the others as comments that need only be uncommented. */
 function printedLoop(name: string, proposals: Proposal[]): string {
-  const print = (some: Proposal[]) =>
-    printLoop(
-      starterLoop(
-        name,
-        some.map(({ condition }) => condition),
-      ),
-    );
-  const others = proposals.filter(({ recommended }) => !recommended);
-  const hints =
-    others.length > 0
-      ? print(others)
-          .split('\n')
-          .filter((line) => line.startsWith('  '))
-      : [];
-  const comments = joinLines(hints.map((line) => `  # ${line.slice(2)}`));
-  return print(proposals.filter(({ recommended }) => recommended)).replace(/^(?=caps:)/m, () => `${comments}\n`);
+  const print = (wanted: boolean) => {
+    const conditions = proposals.filter(({ recommended }) => recommended === wanted).map(({ condition }) => condition);
+    return printLoop(starterLoop(name, conditions));
+  };
+  const otherItems = print(false).match(/(?<=^ {2}).*/gm) ?? [];
+  const comments = joinLines(otherItems.map((line) => `  # ${line}`));
+  return print(true).replace(/^(?=caps:)/m, () => `${comments}\n`);
 }
 
 function worktreeHint(): string[] {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dueSchedules, enabledSchedules, type Schedule } from '../../core/drivers/schedule/enabled.ts';
+import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
 import { plural } from '../../core/model/format.ts';
-import { exitCodeFor } from '../../core/model/outcome.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { oneLine } from '../../core/render/terminal/text.ts';
 import { cancelSignal } from '../cancel-signal.ts';
@@ -11,7 +11,6 @@ import { textView } from '../run-view.ts';
 
 /** It looks at the clock again and again, because one long timer would be late by however long the machine slept. */
 const LOOK_EVERY_MS = 1000;
-const COULD_NOT_START = 2;
 
 export default async function schedule({ once, json }: { once?: boolean; json?: boolean }): Promise<number> {
   const signal = cancelSignal();
@@ -45,6 +44,6 @@ async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Prom
   const { state, ...said } = firing;
   if (json) printJson({ type: 'schedule.fired', ...said, runId: state?.info.runId });
   else if (firing.result !== 'ran') printLines([oneLine(`${firing.loop}: ${firing.summary}`)]);
-  if (firing.result === 'refused') return COULD_NOT_START;
+  if (firing.result === 'refused') return EXIT_CODES.refused;
   return state?.ending ? exitCodeFor(state.ending) : 0;
 }

@@ -3,14 +3,14 @@ import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
 import { checkFirst } from '../run/check/first.ts';
 import type { Crew } from '../run/crew.ts';
-import type { Decision } from '../run/decide.ts';
+import { type Decision, decideWithoutMaker } from '../run/decide.ts';
 import { loopUntilDecided } from '../run/loop.ts';
 import type { Listeners } from '../run/recorder.ts';
 import type { Run } from '../run/run.ts';
 import { nextRunId } from '../store/ids.ts';
 import { runFolder } from '../store/paths.ts';
 import { afterwards } from './start/afterwards.ts';
-import { endRun, faultDecision } from './start/end.ts';
+import { endAfterFault, endRun } from './start/end.ts';
 import { freezeLoop } from './start/frozen-loop.ts';
 import { withRun } from './start/open.ts';
 import type { PlacedOptions, StartOptions } from './start/options.ts';
@@ -39,7 +39,7 @@ function conduct(options: PlacedOptions, crew: Crew): Promise<RunState> {
       // The journal says how it ended. For the front end it never began.
       const isRefused = error instanceof Refusal && ['no-command', 'setup-failed'].includes(error.code);
       if (isRefused) listening.abort();
-      await endRun(run, faultDecision(error, run.control.cancelled.aborted));
+      await endAfterFault(run, error);
       const state = await afterwards(run);
       if (isRefused) throw error;
       return state;
@@ -55,5 +55,6 @@ async function work(run: Run, { loop, note, earlier, detected = false }: StartOp
   await runSetup(run);
   await checkFirst(run, detected);
   if (run.guard.loop !== loop) freezeLoop(run.runFolder, run.guard.loop);
-  return loopUntilDecided(run);
+  const { crew, record, control } = run;
+  return crew.maker ? loopUntilDecided(run, crew.maker) : decideWithoutMaker(record.state, control.pressure());
 }

@@ -78,9 +78,24 @@ export interface Check {
   ms: number;
 }
 
+/** A deferred condition is not yet known to be unmet. */
+export function isUnmet({ status }: Pick<ConditionResult, 'status'>): boolean {
+  return status === 'fails' || status === 'error';
+}
+
+/** Whether it speaks for the pass. Other findings that do not block are cautions. */
+export function confirmsPass({ kind }: Pick<Finding, 'kind'>): boolean {
+  return kind === 'approved' || kind === 'originals-hold';
+}
+
+/** `src/a.ts:7: the message`. */
+export function located({ file, line, message }: Pick<Finding, 'file' | 'line' | 'message'>): string {
+  return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
+}
+
 /** How much is still wrong: the counted failures, and one for each failing condition that counts nothing. */
 export function countFailures(check: Check): number {
-  const unmet = check.conditions.filter(({ status }) => status === 'fails' || status === 'error');
+  const unmet = check.conditions.filter(isUnmet);
   const count = unmet.reduce((sum, { failing }) => sum + (failing || 1), 0);
   return check.holds ? 0 : Math.max(count, 1);
 }

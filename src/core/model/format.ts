@@ -33,5 +33,6 @@ export function listSome(names: readonly string[], most = 3): string {
 }
 
 export function clip(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  // Half of a surrogate pair is not text, and strict JSON readers refuse it.
+  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }

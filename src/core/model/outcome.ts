@@ -135,12 +135,6 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
   }
 }
 
-export function exitCodeFor({ outcome, reason }: Verdict): number {
-  if (reason === 'cancelled') return 130;
-  if (reason === 'internal-error') return 70;
-  return { done: 0, stopped: 1, blocked: 3 }[outcome];
-}
-
 function describeUnmet(state: RunState): string {
   const check = lastCheck(state);
   const unmet = check?.conditions.find(({ status }) => status === 'fails');

@@ -1,5 +1,5 @@
 import type { Changes, FileChange } from './changes.ts';
-import type { Check, FindingKind } from './check.ts';
+import { type Check, type FindingKind, isUnmet } from './check.ts';
 import type { AgentLabel, Cut } from './events.ts';
 import { formatDuration, formatMoney, formatSpend, plural } from './format.ts';
 import { outcomeSentence, outcomeTitle } from './outcome.ts';
@@ -74,7 +74,8 @@ export function capUses(state: RunState): CapUse[] {
         ? { remark: 'Nothing reported a cost' }
         : { used: formatSpend(spend), remark: COST_REMARKS[spend.costBasis] }),
     },
-    use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String),
+    // A run that only checks has no turns to use.
+    ...(caps.turns === 0 ? [] : [use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String)]),
     use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
     use('Stall', state.stall, caps.stall, 'stalled', String),
     ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
@@ -115,7 +116,7 @@ export function describeTurn(state: RunState, turn: Turn): string {
 
 export function describeCheck({ holds, conditions }: Check): string {
   if (holds) return 'Every condition holds';
-  const unmet = conditions.find(({ status }) => status === 'fails' || status === 'error');
+  const unmet = conditions.find(isUnmet);
   return unmet?.summary ?? 'Not proven';
 }
 

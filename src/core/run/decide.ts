@@ -1,4 +1,4 @@
-import { blockingFinding, type Check, type Finding, type FindingKind } from '../model/check.ts';
+import { blockingFinding, type Check, type FindingKind, located } from '../model/check.ts';
 import type { Ending, MakerOutcome, Verdict } from '../model/events.ts';
 import { clip } from '../model/format.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
@@ -14,6 +14,19 @@ export interface Pressure {
 
 /** How the run ends now, or `null` if it goes on. A pass wins over everything, also over a cap that cut its turn short. */
 export function decide(state: RunState, pressure: Pressure): Decision | null {
+  return weigh(state, pressure, capReached(state, pressure));
+}
+
+/** How a run that only checks ends. */
+export function decideWithoutMaker(state: RunState, pressure: Pressure): Decision {
+  return weigh(state, pressure, { outcome: 'stopped', reason: 'unproven' } as const);
+}
+
+function weigh<Otherwise extends Decision | null>(
+  state: RunState,
+  pressure: Pressure,
+  otherwise: Otherwise,
+): Decision | Otherwise {
   const turn = state.turns.at(-1);
   if ((turn ? turn.check : state.firstCheck)?.holds) {
     return { outcome: 'done', reason: turn || state.info.continues ? 'passed' : 'already-passing' };
@@ -27,8 +40,8 @@ export function decide(state: RunState, pressure: Pressure): Decision | null {
   const hopeless = needsPerson(state, check) ?? noVerdict(check) ?? fatalFault(turn?.maker) ?? keepsCrashing(state);
   if (hopeless) return hopeless;
 
-  const ending = makerIsBlocked(maker, state) ?? nothingLeft(state) ?? capReached(state, pressure);
-  return ending && (disputed(check, maker) ?? ending);
+  const ending = makerIsBlocked(maker, state) ?? nothingLeft(state) ?? otherwise;
+  return ending === null ? ending : (disputed(check, maker) ?? ending);
 }
 
 /** A dispute that another turn will not settle. A checklist item's are counted, and settled, per item. */
@@ -96,7 +109,6 @@ function capReached(state: RunState, { outOfTime }: Pressure): Decision | null {
   const cut = state.turns.at(-1)?.maker?.cut;
   const left = remainingFor('maker', state);
   const reached = [
-    ['unproven', caps.turns === 0],
     ['cost-cap', cut === 'cost' || !canAffordTurn(state)],
     ['token-cap', cut === 'tokens' || (left.tokens ?? 1) <= 0],
     ['time-cap', outOfTime],
@@ -105,8 +117,4 @@ function capReached(state: RunState, { outOfTime }: Pressure): Decision | null {
   ] as const;
   const reason = reached.find(([, isReached]) => isReached)?.[0];
   return reason ? { outcome: 'stopped', reason } : null;
-}
-
-export function located({ file, line, message }: Pick<Finding, 'file' | 'line' | 'message'>): string {
-  return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
 }

@@ -8,13 +8,12 @@ import { judgeProgress } from './progress.ts';
 import type { Run } from './run.ts';
 
 /** Takes turns until there is a verdict. The first check has been made. */
-export async function loopUntilDecided(run: Run): Promise<Decision> {
+export async function loopUntilDecided(run: Run, maker: Member): Promise<Decision> {
   const { record, control } = run;
   for (;;) {
     const decision = decide(record.state, control.pressure());
     if (decision) return decision;
-    if (!run.crew.maker) throw new Error('A run with no maker has no turns to take.');
-    if (!(await pauseIfAsked(run))) await takeTurn(run, run.crew.maker, record.state.turns.length + 1);
+    if (!(await pauseIfAsked(run))) await takeTurn(run, maker, record.state.turns.length + 1);
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUnmet } from '../model/check.ts';
 import type { StallKind, TurnOutcome } from '../model/events.ts';
 import type { RunState } from '../model/state.ts';
 import type { Checked } from './check/check.ts';
@@ -34,7 +35,7 @@ export function judgeProgress(best: Best, state: RunState, checked: Checked): Pr
 
 /** A feature built on a green suite shows nothing until the maker says that it is complete. */
 function awaitsOnlySignal({ evaluated }: Checked): boolean {
-  const unmet = evaluated.filter(({ status }) => status === 'fails' || status === 'error');
+  const unmet = evaluated.filter(isUnmet);
   return unmet.length > 0 && unmet.every(({ condition }) => condition.kind === 'signal');
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Check, ConditionResult } from '../../core/model/check.ts';
+import { type Check, type ConditionResult, isUnmet } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { type LoopRef, pickLoop } from '../loops/target.ts';
 import { callCli } from '../runner/command-line.ts';
@@ -42,7 +42,7 @@ function checkWithProgress(loop: LoopRef, only?: string): Thenable<LoggedCheck |
 
 async function announce(loop: LoopRef, check: LoggedCheck, only?: string): Promise<void> {
   const { holds, conditions, logFolder } = check;
-  const subject = conditions.find(({ status }) => status === 'fails' || status === 'error') ?? conditions[0];
+  const subject = conditions.find(isUnmet) ?? conditions[0];
   const held = conditions.filter(({ status }) => status === 'holds').length;
   const tally = only || conditions.length === 1 ? '' : `${held} of ${plural(conditions.length, 'condition')} met. `;
   const finding = check.findings.find(({ blocks }) => blocks)?.message ?? '';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { exitCodeFor } from '../../core/model/outcome.ts';
+import { exitCodeFor } from '../../core/model/exit-codes.ts';
 import { plain } from '../../core/render/terminal/text.ts';
 import { createRenderer } from '../../core/render/terminal.ts';
 import { followRun } from '../../core/store/follow.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileChange } from '../../core/model/changes.ts';
-import { countFailures } from '../../core/model/check.ts';
+import { countFailures, isUnmet } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
@@ -76,8 +76,8 @@ function turnNode(state: RunState, turn: Turn): PartNode {
 function describeCheck({ check }: Turn, isWorking: boolean): string {
   if (!check) return isWorking ? 'working' : 'not checked';
   if (check.holds) return 'holds';
-  const isUnmet = check.conditions.some(({ status }) => status === 'fails' || status === 'error');
-  return isUnmet ? `failing: ${countFailures(check)}` : 'pass not accepted';
+  const hasUnmet = check.conditions.some(isUnmet);
+  return hasUnmet ? `failing: ${countFailures(check)}` : 'pass not accepted';
 }
 
 function turnIcon({ check, outcome }: Turn): vscode.ThemeIcon {

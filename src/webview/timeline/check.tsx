@@ -1,4 +1,11 @@
-import type { Check, ConditionResult, Failure, Finding } from '../../core/model/check.ts';
+import {
+  type Check,
+  type ConditionResult,
+  confirmsPass,
+  type Failure,
+  type Finding,
+  isUnmet,
+} from '../../core/model/check.ts';
 import { FINDING_TITLES, STATUS_WORDS } from '../../core/model/report.ts';
 import { Place } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
@@ -10,7 +17,7 @@ const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked
 export function CheckResult({ check: { conditions, findings } }: { check: Check }) {
   const drawConditions = (unmet: boolean) =>
     conditions
-      .filter(({ status }) => (status === 'fails' || status === 'error') === unmet)
+      .filter((condition) => isUnmet(condition) === unmet)
       .map((condition) => <Condition key={condition.name} {...condition} />);
   const drawFindings = (blocking: boolean) =>
     findings
@@ -53,7 +60,7 @@ function FailureItem({ name, message, file, line }: Failure) {
 }
 
 function FindingItem({ kind, blocks, message, file, line }: Finding) {
-  const confirms = kind === 'approved' || kind === 'originals-hold';
+  const confirms = confirmsPass({ kind });
   return (
     <li class="marked">
       <Icon name={blocks ? 'blocked' : confirms ? 'done' : 'info'} label={blocks ? 'Not accepted' : undefined} />

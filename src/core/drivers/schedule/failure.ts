@@ -1,4 +1,5 @@
 import { openSnapshots } from '../../git/snapshots.ts';
+import { isUnmet } from '../../model/check.ts';
 import type { Ending } from '../../model/events.ts';
 import type { RunState } from '../../model/state.ts';
 import { fingerprint } from '../../readers/fingerprint.ts';
@@ -16,7 +17,7 @@ export async function filesKey(schedule: Consent): Promise<string> {
 
 /** One name for what a run's first check found. */
 export function failureKey({ info, firstCheck }: RunState): string {
-  const unmet = firstCheck?.conditions.filter(({ status }) => status === 'fails' || status === 'error') ?? [];
+  const unmet = firstCheck?.conditions.filter(isUnmet) ?? [];
   const lines = unmet.flatMap(({ name, kind, summary, failures, excerpt = '' }) =>
     // A judge words the same finding anew each time.
     kind === 'judge' ? [name] : [name, summary, ...failures.map((failure) => failure.name), excerpt],

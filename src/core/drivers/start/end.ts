@@ -9,10 +9,29 @@ import type { Run } from '../../run/run.ts';
 import { postponeHandover } from '../recovery/handover.ts';
 import { handOver } from './hand-over.ts';
 
+type Particulars = Pick<Ending, 'snapshot' | 'changes' | 'landing'>;
+
 /** Hands unproven work on to the next run, lands proven work, and writes `run.ended`, whatever else goes wrong. */
-export async function endRun(run: Run, decision: Decision): Promise<void> {
-  const { record, control } = run;
-  const particulars = await wrapUp(run, decision).catch((error: Error) => {
+export function endRun(run: Run, decision: Decision): Promise<void> {
+  return recordEnding(run, decision, wrapUp(run, decision));
+}
+
+/** The same for a run that an error broke off, whose last edits may be in no snapshot yet. */
+export function endAfterFault(run: Run, error: unknown): Promise<void> {
+  const decision = faultDecision(error, run.control.cancelled.aborted);
+  return recordEnding(
+    run,
+    decision,
+    catchUp(run).then(() => wrapUp(run, decision)),
+  );
+}
+
+async function recordEnding(
+  { record, control }: Run,
+  decision: Decision,
+  wrappingUp: Promise<Particulars>,
+): Promise<void> {
+  const particulars = await wrappingUp.catch((error: Error) => {
     record.notice(`The last snapshot could not be taken or landed: ${error.message}`);
     return postponeHandover(record.state.info);
   });
@@ -25,7 +44,7 @@ export async function endRun(run: Run, decision: Decision): Promise<void> {
 }
 
 /** A full disk or a damaged store stops the check, and is no fault in Donewhen. */
-export function faultDecision(cause: unknown, isCancelled: boolean): Decision {
+function faultDecision(cause: unknown, isCancelled: boolean): Decision {
   const error = explainFullDisk(cause);
   if (error instanceof Refusal || error instanceof GitError)
     return { outcome: 'stopped', reason: isCancelled ? 'cancelled' : 'check-error', detail: error.message };
@@ -33,17 +52,16 @@ export function faultDecision(cause: unknown, isCancelled: boolean): Decision {
   return { outcome: 'stopped', reason: 'internal-error', detail };
 }
 
-async function wrapUp(
-  run: Run,
-  { outcome, reason, detail }: Decision,
-): Promise<Pick<Ending, 'snapshot' | 'changes' | 'landing'>> {
+async function catchUp(run: Run): Promise<void> {
   const { guard, record } = run;
-  // After a fault the last edits may be in no snapshot yet. Before any turn they are not the maker's.
-  if (reason === 'check-error' || reason === 'internal-error' || (reason === 'cancelled' && detail)) {
-    // A swap that the fault kept from being undone would hide the maker's files from that snapshot.
-    for (const collision of await undoSwap(guard.snapshots)) record.notice(describeCollision(collision));
-    await snapshot(run, record.state.turns.length > 0 ? 'maker' : 'tools');
-  }
+  // A swap that the fault kept from being undone would hide the maker's files from the snapshot.
+  for (const collision of await undoSwap(guard.snapshots)) record.notice(describeCollision(collision));
+  // Before any turn the edits are not the maker's.
+  await snapshot(run, record.state.turns.length > 0 ? 'maker' : 'tools');
+}
+
+async function wrapUp(run: Run, { outcome, reason }: Decision): Promise<Particulars> {
+  const { guard, record } = run;
   const left = run.files.tree;
   const landing = await landResult(run, outcome === 'done');
 

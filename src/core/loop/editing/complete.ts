@@ -59,19 +59,6 @@ function itemsAt(cursor: Cursor, folder: string | undefined): Completion[] {
 function keys(forms: Outline[], { siblings, inFlow, hasColon }: Cursor): Completion[] {
   const unused = forms.flatMap((form) => [...keysOf(form)]).filter(([key]) => !siblings.includes(key));
   return unused.map(([key, form]) => {
-    const isList = form.type === 'array';
-    const isSection = form.type === 'object' && !form.anyOf;
-    const opening = inFlow
-      ? isList
-        ? ' [$0]'
-        : isSection
-          ? ' { $0 }'
-          : ' '
-      : isList
-        ? '\n  - '
-        : isSection
-          ? '\n  '
-          : ' ';
     const hasChoices = [form, ...(form.anyOf ?? [])].some(
       (option) => option.enum || option.properties || option.format,
     );
@@ -79,11 +66,18 @@ function keys(forms: Outline[], { siblings, inFlow, hasColon }: Cursor): Complet
     return {
       label: key,
       kind: 'key',
-      snippet: hasColon ? key : `${key}:${opening}`,
+      snippet: hasColon ? key : `${key}:${openingOf(form, inFlow)}`,
       documentation: form.description,
       leadsOn,
     };
   });
+}
+
+/** What follows a key's colon. */
+function openingOf({ type, anyOf }: Outline, inFlow: boolean): string {
+  if (type === 'array') return inFlow ? ' [$0]' : '\n  - ';
+  if (type === 'object' && !anyOf) return inFlow ? ' { $0 }' : '\n  ';
+  return ' ';
 }
 
 function values(forms: Outline[], { written }: Cursor, folder: string | undefined): Completion[] {

@@ -1,4 +1,4 @@
-import type { Check, ConditionResult, Finding } from '../../model/check.ts';
+import { type Check, type ConditionResult, confirmsPass, type Finding } from '../../model/check.ts';
 import { type FailureGroup, groupFailures } from '../../model/failures.ts';
 import { clip, formatDuration } from '../../model/format.ts';
 import { paintPatchLine } from './changes.ts';
@@ -60,8 +60,7 @@ function findingLines(finding: Finding, style: Style): string[] {
   const place = placeOf(finding);
   const message = place && !finding.message.includes(place) ? `${finding.message} (${place})` : finding.message;
   if (!finding.blocks) {
-    const confirms = finding.kind === 'approved' || finding.kind === 'originals-hold';
-    return confirms ? marked(style, ...MARKS.holds, message) : marked(style, 'yellow', '!', message);
+    return confirmsPass(finding) ? marked(style, ...MARKS.holds, message) : marked(style, 'yellow', '!', message);
   }
   const patch = style.fit(finding.patch ?? '', 6).filter((line) => /^(\+|-)/.test(line));
   return [

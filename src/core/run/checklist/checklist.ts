@@ -31,10 +31,8 @@ export async function openChecklist(
   { loop, site, snapshots, origin }: Guard,
   hasChecker: boolean,
 ): Promise<Checklist | null> {
-  const [condition, second] = loop.done.filter((each) => each.kind === 'checklist');
+  const condition = loop.done.find((each) => each.kind === 'checklist');
   if (!condition) return null;
-  if (second)
-    throw new Refusal('bad-checklist', 'A loop works through one checklist. Give the second a loop of its own.');
   const cwd = folderOf(condition, site);
   const path = pathInRoot(site.root, cwd, condition.path);
   if (!path)

@@ -2,10 +2,9 @@ import type { ListItem } from '../../conditions/checklist/item.ts';
 import { sameEntry, type TreeChange } from '../../git/objects/trees.ts';
 import { writeFiles } from '../../git/write.ts';
 import { undo } from '../../guard/originals/originals.ts';
-import { blockingFinding, type FindingKind } from '../../model/check.ts';
+import { blockingFinding, type FindingKind, isUnmet, located } from '../../model/check.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
 import type { Checked } from '../check/check.ts';
-import { located } from '../decide.ts';
 import { snapshot } from '../files.ts';
 import { landItem } from '../landing.ts';
 import type { Run } from '../run.ts';
@@ -48,7 +47,7 @@ export function reasonToPark({ record, caps, control }: Run, item: ListItem, che
       .every(({ outcome, maker }) => (outcome ? outcome.progress === 'none' : maker?.changes.count === 0));
   if (turns.length < caps.retries && !isIdle && times('test-change') < 2 && times('veto') < caps.reviews)
     return undefined;
-  const unmet = checked.evaluated.find(({ status }) => status === 'fails' || status === 'error');
+  const unmet = checked.evaluated.find(isUnmet);
   const why = blocking ? located(blocking) : `${unmet?.condition.name}: ${unmet?.summary}`;
   return `not accepted in ${plural(turns.length, 'turn')} (${clip(why, 300)})`;
 }

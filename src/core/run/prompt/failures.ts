@@ -1,14 +1,13 @@
 import { join } from 'node:path';
-import type { Check, ConditionResult, Finding } from '../../model/check.ts';
+import { type Check, type ConditionResult, type Finding, isUnmet, located } from '../../model/check.ts';
 import { groupFailures } from '../../model/failures.ts';
 import { clip } from '../../model/format.ts';
-import { located } from '../decide.ts';
 
 const MOST_FAILURES = 10;
 
 /** The latest check alone: stale failures lead a maker astray. */
 export function describeFailures({ conditions, findings }: Check, runFolder: string): string {
-  const unmet = conditions.filter(({ status }) => status === 'fails' || status === 'error');
+  const unmet = conditions.filter(isUnmet);
   return [
     ...new Set(findings.flatMap(describeFinding)),
     ...unmet.map((result) => describeResult(result, runFolder)),

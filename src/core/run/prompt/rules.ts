@@ -16,7 +16,7 @@ export function describeRules({ record: { state }, caps, guard: { loop } }: Run,
     loop.protect.length > 0 && `These must stay as they are: ${quoted(loop.protect)}.`,
     loop.editable.length > 0 && `These you may change freely: ${quoted(loop.editable)}.`,
     state.theirs.length > 0 && `The person has edited ${quoted(state.theirs)} meanwhile. Keep their edits.`,
-    maker.agent.program && permissions === 'least' && aboutCommands(allow),
+    maker.agent.program && permissions === 'least' && aboutCommands(allow, state.info.interactive),
     'Do not commit. End with a short message on what you changed and what you learned: the next turn sees only that.',
     'If the goal cannot be met honestly, or you need a decision or a command that is refused, stop and say so in your last message, on a line that starts with "BLOCKED:". That is a good outcome; a faked pass is not.',
   ];
@@ -37,12 +37,15 @@ function aboutOriginals(conditions: readonly Condition[]): string[] {
   return lines.filter((line) => line !== false);
 }
 
-function aboutCommands(allow: string[]): string {
+function aboutCommands(allow: string[], isInteractive: boolean): string {
   const allowed =
     allow.length > 0
       ? `You may run ${quoted(allow)}, with any arguments and nothing in front: the environment is set up. `
       : '';
-  return `${allowed}Nobody is there to approve other commands, so do not retry one that is refused.`;
+  const approval = isInteractive
+    ? 'Other commands wait for the person to approve them'
+    : 'Nobody is there to approve other commands';
+  return `${allowed}${approval}, so do not retry one that is refused.`;
 }
 
 function quoted(names: string[]): string {
