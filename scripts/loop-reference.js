@@ -39,9 +39,7 @@ Conditions that name the same command share one execution.
 
 ## A command as maker or checker
 
-It runs in the shell, in the workspace folder, with the prompt on stdin and \`DONEWHEN_TURN\` and \`DONEWHEN_BUDGET_USD\` set.
-A stdout line \`{"costUsd": 0.42}\` reports what this invocation has spent so far. A maker's other stdout is its message.
-A checker ends with \`{"pass": false, "reason": "..."}\`, or with a line that starts \`PASS\` or \`FAIL\`.`;
+[Agents](agents.md#commands) says what it is given, and how it reports its cost and its verdict.`;
 
 /** The reference page for the loop file, from its JSON Schema. */
 export function loopReference({ properties }) {

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { outcomeTitle } from '../core/model/outcome.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import { findRun, listRuns, type RunRecord } from '../core/store/history.ts';
@@ -6,9 +7,16 @@ import { folder, root } from './place.ts';
 /** A run that outlasts this many later ones has to be named. */
 const RECENT_RUNS = 50;
 
-/** The run that was named, or else this folder's latest. */
+/** The run with this id, or the latest of the loop with this name, or else the latest: here, or in a folder above. */
 export function chosenRun(id: string | undefined): RunRecord {
-  return findRun(root, id, folder);
+  try {
+    return findRun(root, id, folder);
+  } catch (error) {
+    const isMeant = (run: RunRecord) => (folder + sep).startsWith(run.folder + sep) && (!id || run.loop === id);
+    const meant = listRuns(root, { limit: RECENT_RUNS }).find(isMeant);
+    if (meant) return meant;
+    throw error;
+  }
 }
 
 /** As `chosenRun`, but a live run comes before a later one that has ended, as it can with worktrees. */

@@ -5,7 +5,7 @@ import { Refusal } from '../core/model/refusal.ts';
 import type { RunState } from '../core/model/state.ts';
 import { journalFile, runFolder } from '../core/store/paths.ts';
 import { cancelSignal } from './cancel-signal.ts';
-import { warn } from './output.ts';
+import { flush, warn } from './output.ts';
 import { root, self } from './place.ts';
 import { jsonView, textView } from './run-view.ts';
 
@@ -23,6 +23,8 @@ export async function showRun(options: LiveOptions, start: (wiring: Wiring) => P
   const state = await start({ self, runId, interactive, signal: cancelSignal(), ...view });
   if (!state.ending) throw new Error(`Run ${state.info.runId} returned without an ending.`);
   await appendStepSummary(state);
+  // The exit code is the verdict, even if it could not be shown.
+  await flush();
   return exitCodeFor(state.ending);
 }
 

@@ -4,8 +4,16 @@ import { joinLines } from '../core/render/terminal/text.ts';
 /** How much may wait for a slow reader before an agent's chatter is dropped. The run's own files still have it. */
 const MOST_UNREAD_BYTES = 4_000_000;
 
-// A closed pipe or a terminal that hung up must not end a run, so what can no longer be shown is dropped.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+/** A pipe that was closed, or a terminal that hung up. Whoever was reading has left, and misses nothing. */
+const READER_LEFT = ['EPIPE', 'EIO', 'ECONNRESET', 'EOF'];
+
+let lost: Error | undefined;
+
+// No failed write may end a run, so what can no longer be shown is dropped.
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (!READER_LEFT.includes(error.code ?? '')) lost ??= error;
+});
 
 export const screen = { color: wantsColor(), columns: process.stdout.isTTY ? process.stdout.columns : undefined };
 export const style: Style = createStyle(screen);
@@ -37,10 +45,16 @@ export function isReaderBehind(): boolean {
   return process.stdout.writableLength > MOST_UNREAD_BYTES;
 }
 
-/** Resolves once everything printed has been handed on, or can no longer be. */
-export async function flush(): Promise<void> {
+/** Waits until everything printed has been handed on, or can no longer be. Says so, and gives `false`, if some is lost. */
+export async function flush(): Promise<boolean> {
   const busy = [process.stdout, process.stderr].filter((stream) => stream.writable && stream.writableLength > 0);
   await Promise.all(busy.map((stream) => new Promise((resolve) => stream.write('', resolve))));
+  // A write that has failed says so a tick later.
+  await new Promise(setImmediate);
+  if (!lost) return true;
+  warn(`donewhen: The output could not be written (${lost.message}).`);
+  lost = undefined;
+  return false;
 }
 
 function wantsColor(): boolean {

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { findRoot } from '../core/git/root.ts';
+import { LOOPS_FOLDER } from '../core/loop/files.ts';
 import { Refusal } from '../core/model/refusal.ts';
 
 const script = realpathSync(process.argv[1] ?? '');
@@ -12,14 +13,15 @@ export const self: string[] = [process.execPath, script];
 export const distFolder: string = dirname(script);
 export const mediaFolder: string = join(distFolder, '..', 'media');
 
-/** The workspace folder, which is where the command was typed. */
+/** The workspace folder: where the command was typed, or the folder whose loops it was typed among. */
 export const folder: string = currentFolder();
 
 export const { root } = findRoot(folder);
 
 function currentFolder(): string {
   try {
-    return realpathSync.native(process.cwd());
+    const current = realpathSync.native(process.cwd());
+    return basename(current) === LOOPS_FOLDER ? dirname(current) : current;
   } catch (error) {
     throw new Refusal('no-folder', `The current folder is gone or cannot be read (${(error as Error).message}).`);
   }

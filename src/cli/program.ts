@@ -3,6 +3,7 @@ import { EXIT_CODES } from '../core/model/exit-codes.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import { plain } from '../core/render/terminal/text.ts';
 import { flush, printJson, warn } from './output.ts';
+import { explainUsage } from './usage.ts';
 import { createProgram } from './verbs.ts';
 
 /** Runs one command line, words whatever went wrong, and ends the process. */
@@ -13,7 +14,7 @@ export async function runProgram(argv: string[]): Promise<never> {
   } catch (error) {
     process.exitCode = reportFailure(error, argv);
   }
-  await flush();
+  if (!(await flush())) process.exitCode ||= EXIT_CODES.refused;
   process.exit();
 }
 
@@ -26,8 +27,7 @@ function reportFailure(error: unknown, argv: string[]): number {
 
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return 0;
-    const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
-    fail('usage', message);
+    fail('usage', explainUsage(error, argv));
     return EXIT_CODES.refused;
   }
   if (error instanceof Refusal) {

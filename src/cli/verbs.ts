@@ -6,16 +6,17 @@ import { defineRunningVerbs } from './verbs/running.ts';
 import { defineRecordVerbs } from './verbs/runs.ts';
 import { defineSteeringVerbs } from './verbs/steering.ts';
 
-const EXIT_CODES = `
+const AFTERWORD = `
 Exit codes: 0 done, 1 stopped, 2 could not start, 3 blocked (needs a person),
-70 internal fault, 130 cancelled. A [run] is an id, or else this folder's latest.`;
+70 internal fault, 130 cancelled. A [run] is an id or a loop's name; by default,
+this folder's latest.`;
 
 /** Every verb, with its arguments and options. Its code is a file in `commands/`, loaded only when it is used. */
 export function createProgram(): Command {
   const program = new Command('donewhen')
     .description(description)
     .version(version)
-    .addHelpText('after', EXIT_CODES)
+    .addHelpText('after', AFTERWORD)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .configureHelp({ subcommandTerm: (verb) => `${verb.name()} ${verb.usage().replace('[options]', '').trim()}` });

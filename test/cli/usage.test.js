@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { donewhenIn } from '../support/cli.js';
+import { cliPath, donewhenIn } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
+import { scriptedLoop } from '../support/scripted-loop.js';
 
 const donewhen = donewhenIn(scratchFolder());
 
@@ -22,7 +26,11 @@ test('with no verb it shows the verbs, and does not pass for a finished run', as
 test.each([
   ['rnu', 'usage', 'Did you mean run?'],
   ['run --max-turn 3', 'usage', 'Did you mean --max-turns?'],
-  ['run one two', 'usage', 'too many arguments'],
+  ['run npm test', 'usage', 'needs quotes'],
+  ['run --until yarn test', 'usage', '--until "yarn test"'],
+  ['run --until pytest tests', 'usage', '--until "pytest tests"'],
+  ['stop', 'usage', 'Did you mean cancel?'],
+  ['run --until true --land commit', 'no-repository', 'git init'],
   ['run --land merge', 'usage', 'apply, commit, branch'],
   ['run --run-id ../elsewhere', 'usage', 'letters, digits and dashes'],
   ['run --interactive', 'usage', "cannot be used with option '--json'"],
@@ -49,4 +57,32 @@ test('without --json a refusal goes to stderr alone, with no stack and no escape
 
 test('a sentence in place of a loop is pointed to --goal', async () => {
   expect((await donewhen('run', 'fix the login bug')).stderr).toContain('use --goal');
+});
+
+test("below the workspace folder it finds that folder's runs, and points to its loops", async () => {
+  const { folder, donewhen, run } = scriptedLoop({ files: { 'src/a.js': '' }, done: ['test -d src'] });
+  const { runId } = (await run()).ending;
+  const [below, amongLoops] = ['src', '.donewhen'].map((name) => donewhenIn(join(folder, name), donewhen.env));
+  const [list, check, logs, byName, checked] = await Promise.all([
+    below('list'),
+    below('check'),
+    below.json('logs'),
+    donewhen.json('logs', 'loop'),
+    amongLoops('check', './loop.yaml'),
+  ]);
+  expect(list.stdout).toContain(`There are loops in ${folder}.`);
+  expect(check.stderr).toContain(`There are loops in ${folder}.`);
+  expect([logs.ending.runId, byName.ending.runId]).toEqual([runId, runId]);
+  expect(checked.exitCode).toBe(0);
+});
+
+test("output that is lost is a failure, except that a run's exit code stays its verdict", async (context) => {
+  context.skip(!existsSync('/dev/full'), 'needs /dev/full');
+  const { folder, donewhen } = scriptedLoop({ done: ['test -d .donewhen'] });
+  const options = { cwd: folder, env: donewhen.env, extendEnv: false, reject: false };
+  const intoFullDisk = (...args) =>
+    execa('sh', ['-c', '"$@" > /dev/full', 'sh', process.execPath, cliPath, ...args], options);
+  const stderr = expect.stringMatching(/^donewhen: The output could not be written \(ENOSPC[^\n]*$/);
+  expect(await intoFullDisk('run', 'loop')).toMatchObject({ exitCode: 0, stderr });
+  expect(await intoFullDisk('report')).toMatchObject({ exitCode: 2, stderr });
 });

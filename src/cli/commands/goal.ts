@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { loopNameOf } from '../../core/loop/files.ts';
 import { applyFlags, type LoopFlags } from '../../core/loop/flags.ts';
 import { parseLoop } from '../../core/loop/parse.ts';
-import { printLoop } from '../../core/loop/print.ts';
+import { loopKeys, printLoop } from '../../core/loop/print.ts';
 import { saveLoop } from '../../core/loop/save.ts';
 import { parseGoalSentence } from '../../core/loop/sentence.ts';
 import { oneLine } from '../../core/render/terminal/text.ts';
@@ -20,7 +20,7 @@ export default async function goal(words: string[], options: Options): Promise<n
   const loop = file ? { ...stated, name: loopNameOf(file), file } : stated;
 
   if (!options.json) print(options.run ? `${text}\n` : text);
-  else if (!options.run) printJson(loop);
+  else if (!options.run) printJson(loopKeys(loop));
   for (const { message } of parseLoop(text, { ...loop, folder }).problems) warn(`Advice: ${oneLine(message)}`);
   if (file) warn(`Saved as ${relative(folder, file)}`);
   if (!options.run) return 0;

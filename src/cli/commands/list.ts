@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { listLoops } from '../../core/loop/files.ts';
+import { listLoops, whereToGetLoops } from '../../core/loop/files.ts';
 import { toneOf } from '../../core/render/terminal/style.ts';
 import { oneLine, table } from '../../core/render/terminal/text.ts';
 import { listRuns } from '../../core/store/history.ts';
@@ -14,7 +14,7 @@ const HEADINGS = ['Loop', 'File', 'Last run'];
 export default function list({ json }: { json?: boolean }): number {
   const loops = listLoops(folder);
   if (json) printJson(loops);
-  else if (loops.length === 0) printLines(['No loops yet. Write one with `donewhen init`.']);
+  else if (loops.length === 0) printLines([oneLine(`No loops here. ${whereToGetLoops(folder)}`)]);
   else {
     const runs = listRuns(root, { folder, limit: RECENT_RUNS });
     const rows = loops.map(({ name, file, personal }) => {

@@ -1,5 +1,4 @@
-import { relative } from 'node:path';
-import { LOOPS_FOLDER, listLoops } from '../../core/loop/files.ts';
+import { LOOPS_FOLDER, listLoops, shownPath, whereToGetLoops } from '../../core/loop/files.ts';
 import { findLoopFile, readLoopFile } from '../../core/loop/load.ts';
 import { describeProblem, type Problem } from '../../core/loop/problem.ts';
 import { Refusal } from '../../core/model/refusal.ts';
@@ -11,7 +10,10 @@ import { folder } from '../place.ts';
 export default async function validate(names: string[], { json }: { json?: boolean }): Promise<number> {
   const files = names.length > 0 ? names.map((name) => findLoopFile(folder, name)) : allLoopFiles();
   const results = await Promise.all(
-    files.map(async (file) => ({ file: shown(file), problems: (await readLoopFile(folder, file)).problems })),
+    files.map(async (file) => ({
+      file: shownPath(folder, file),
+      problems: (await readLoopFile(folder, file)).problems,
+    })),
   );
   const problems = results.flatMap(({ file, problems }) => problems.map((problem) => ({ file, ...problem })));
   const errors = problems.filter(({ severity }) => severity === 'error');
@@ -25,7 +27,7 @@ export default async function validate(names: string[], { json }: { json?: boole
 function allLoopFiles(): string[] {
   const loops = listLoops(folder);
   if (loops.length > 0) return loops.map(({ file }) => file);
-  throw new Refusal('no-loop', `There is no loop file in ${LOOPS_FOLDER}/. Write one with \`donewhen init\`.`);
+  throw new Refusal('no-loop', `There is no loop file in ${LOOPS_FOLDER}/. ${whereToGetLoops(folder)}`);
 }
 
 /** The errors themselves follow, on stderr. */
@@ -36,9 +38,4 @@ function fileLines(file: string, problems: Problem[]): string[] {
     ...(problem.fix ? indent([`Fix: ${oneLine(problem.fix.title)}`], 4) : []),
   ]);
   return [...marked(style, 'green', '✓', file), ...indent(advice)];
-}
-
-function shown(file: string): string {
-  const fromFolder = relative(folder, file);
-  return fromFolder.startsWith('..') ? file : fromFolder;
 }

@@ -17,7 +17,7 @@ export function defineOtherVerbs(program: Command): void {
     .option('--run', 'run it, after showing it')
     .option('--agent <name>', 'the maker: claude, codex, opencode, gemini or copilot')
     .option('--model <model>', "the maker's model");
-  withRunFlags(withCapFlags(goal));
+  withRunFlags(withCapFlags(goal), "print the loop as JSON; with --run, the run's events");
 
   defineVerb(
     program,

@@ -1,10 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** The flags of every verb that starts a run. */
-export function withRunFlags(verb: Command): Command {
-  return verb
-    .option('--json', 'print one JSON event a line, and nothing else')
-    .addOption(new Option('--run-id <id>').argParser(runId).hideHelp());
+export function withRunFlags(verb: Command, aboutJson = 'print one JSON event a line, and nothing else'): Command {
+  return verb.option('--json', aboutJson).addOption(new Option('--run-id <id>').argParser(runId).hideHelp());
 }
 
 /** The flags that override a loop's caps. Their values are checked by the loop's own schema. */

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { stateHome } from '../process/home.ts';
 
 export interface LoopFile {
@@ -12,12 +12,32 @@ export interface LoopFile {
 
 export const LOOPS_FOLDER = '.donewhen';
 export const LOOP_EXTENSION = /\.ya?ml$/i;
+export const START_THERE = 'Start Donewhen there: it works on the folder that it is started in.';
 
 /** The folder's loops by name, then the personal ones that they do not hide. */
 export function listLoops(folder: string): LoopFile[] {
   const own = loopsIn(join(folder, LOOPS_FOLDER), false);
   const names = new Set(own.map(({ name }) => name));
   return [...own, ...loopsIn(personalLoopsFolder(), true).filter(({ name }) => !names.has(name))];
+}
+
+/** What to say to someone who has no loop here. */
+export function whereToGetLoops(folder: string): string {
+  const above = folderAboveWith(folder, () => true);
+  return above ? `There are loops in ${above}. ${START_THERE}` : 'Write one with `donewhen init`.';
+}
+
+/** The nearest folder above this one that has such a loop of its own. */
+export function folderAboveWith(folder: string, isWanted: (loop: LoopFile) => boolean): string | undefined {
+  const parent = dirname(folder);
+  if (parent === folder) return undefined;
+  return loopsIn(join(parent, LOOPS_FOLDER), false).some(isWanted) ? parent : folderAboveWith(parent, isWanted);
+}
+
+/** A loop file's path as messages give it. */
+export function shownPath(folder: string, file: string): string {
+  const fromFolder = relative(folder, file);
+  return fromFolder.startsWith('..') ? file : fromFolder;
 }
 
 export function personalLoopsFolder(): string {

@@ -3,12 +3,13 @@ import { listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import { commandCondition, defaultAgent, emptyLoop, nameConditions } from './defaults.ts';
 import { detectTestCommand } from './detect.ts';
-import { listLoops } from './files.ts';
+import { LOOP_EXTENSION, listLoops, whereToGetLoops } from './files.ts';
 import { loadLoop } from './load.ts';
 import type { Stated } from './schema/conditions.ts';
 import type { AgentSpec, Loop } from './schema.ts';
 import { parseGlob } from './values/glob.ts';
-import { Mistake, type ValueParser } from './values/mistake.ts';
+import { code, Mistake, type ValueParser } from './values/mistake.ts';
+import { nearest } from './values/nearest.ts';
 import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
 import { parseAgentName, parseText } from './values/words.ts';
 
@@ -34,13 +35,19 @@ const CAP_FLAGS = [
   ['maxStall', '--max-stall', 'stall', parseCount],
 ] as const;
 
+/** Programs that check nothing until they are told what to run. */
+const LAUNCHER = /^(?:npm|npx|pnpm|yarn|bun|deno|node|cargo|go|dotnet|mvn|gradle|python3?|uv|bash|sh)$/;
+
 /** The loop that a command line means. `detected`: it named no condition, so the project's test command is the one. */
 export async function resolveLoop(
   folder: string,
   name: string | undefined,
   flags: LoopFlags,
 ): Promise<{ loop: Loop; detected: boolean }> {
-  if (name !== undefined) return { loop: applyFlags(await loadLoop(folder, name), flags), detected: false };
+  if (name !== undefined) {
+    refuseUnquoted(folder, name, flags);
+    return { loop: applyFlags(await loadLoop(folder, name), flags), detected: false };
+  }
   const stated = applyFlags(emptyLoop('ad-hoc'), flags);
   if (flags.until?.length) return { loop: stated, detected: false };
 
@@ -62,6 +69,15 @@ export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
   };
 }
 
+/** In `--until yarn test`, the shell has made a condition of `yarn`, which exits 0, and a loop's name of `test`. */
+function refuseUnquoted(folder: string, name: string, { until = [] }: LoopFlags): void {
+  const isLoop = LOOP_EXTENSION.test(name) || listLoops(folder).some((loop) => nearest(name, [loop.name]));
+  const program = until.findLast((command) => LAUNCHER.test(command) || (!isLoop && /^\S+$/.test(command)));
+  if (!program) return;
+  const why = isLoop ? `${code(program)} alone checks nothing.` : `There is no loop named ${code(name)}.`;
+  throw new Refusal('usage', `${why} A command with spaces needs quotes: --until "${program} ${name}".`);
+}
+
 function conditionsOf({ until = [], completionSignal }: LoopFlags): Stated[] {
   const commands = until.map((command) => commandCondition(read('--until', parseText, command)));
   if (completionSignal === undefined) return commands;
@@ -77,6 +93,12 @@ function agentWith(stated: AgentSpec | null, { agent, model, allow = [] }: LoopF
   if (agent === undefined && model === undefined && allow.length === 0) return stated;
   const base = stated ?? defaultAgent();
   const use = agent === undefined ? base.use : read('--agent', parseAgentName, agent);
+  if (use === 'command' && model !== undefined) {
+    throw new Refusal(
+      'bad-flag',
+      "--model cannot reach this loop's maker, which is a command. Add --agent, or leave it out.",
+    );
+  }
   // One CLI's model, arguments and prices mean nothing to another.
   const sameProgram = base.use === null || base.use === use;
   return {
@@ -96,7 +118,8 @@ function read<T>(flag: string, parse: ValueParser<T>, typed: string | undefined)
 function nothingToCheck(folder: string, flags: LoopFlags): Refusal {
   const names = listLoops(folder).map(({ name }) => name);
   const signal = flags.completionSignal ? ", and a completion signal alone is only the maker's word" : '';
-  const otherwise = names.length > 0 ? `name a loop: ${listSome(names, 10)}` : 'write a loop with `donewhen init`';
-  const advice = `Say what must pass with --until "COMMAND", or ${otherwise}.`;
+  const otherwise =
+    names.length > 0 ? `name a loop: ${listSome(names, 10)}.` : `use a loop. ${whereToGetLoops(folder)}`;
+  const advice = `Say what must pass with --until "COMMAND", or ${otherwise}`;
   return new Refusal('no-condition', `No test command was found in this folder${signal}. ${advice}`);
 }

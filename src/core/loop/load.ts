@@ -1,8 +1,18 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, relative, resolve } from 'node:path';
+import { basename, normalize, resolve } from 'node:path';
 import { listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
-import { LOOP_EXTENSION, LOOPS_FOLDER, listLoops, loopNameMistake, loopNameOf } from './files.ts';
+import {
+  folderAboveWith,
+  LOOP_EXTENSION,
+  LOOPS_FOLDER,
+  listLoops,
+  loopNameMistake,
+  loopNameOf,
+  START_THERE,
+  shownPath,
+  whereToGetLoops,
+} from './files.ts';
 import type { ParsedLoop } from './parse.ts';
 import { describeProblem } from './problem.ts';
 import type { Loop } from './schema.ts';
@@ -14,8 +24,7 @@ export async function loadLoop(folder: string, nameOrPath: string): Promise<Loop
   const file = findLoopFile(folder, nameOrPath);
   const { loop, problems } = await readLoopFile(folder, file);
   if (loop) return loop;
-  const fromFolder = relative(folder, file);
-  const shown = fromFolder.startsWith('..') ? file : fromFolder;
+  const shown = shownPath(folder, file);
   throw new Refusal('bad-loop', problems.map((problem) => describeProblem(shown, problem)).join('\n'));
 }
 
@@ -32,13 +41,13 @@ export async function readLoopFile(folder: string, file: string): Promise<Parsed
 
 export function findLoopFile(folder: string, nameOrPath: string): string {
   const path = resolve(folder, nameOrPath);
-  const hasFolder = basename(nameOrPath) !== nameOrPath;
+  const hasFolder = basename(nameOrPath) !== normalize(nameOrPath);
   if (hasFolder || (LOOP_EXTENSION.test(nameOrPath) && existsSync(path))) return path;
 
   const loops = listLoops(folder);
   const name = loopNameOf(nameOrPath);
   const [match, another] = [
-    loops.filter((loop) => basename(loop.file) === nameOrPath),
+    loops.filter((loop) => basename(loop.file) === basename(nameOrPath)),
     loops.filter((loop) => loop.name === name),
     loops.filter((loop) => loop.name.toLowerCase() === name.toLowerCase()),
   ].find((matches) => matches.length > 0) ?? [undefined];
@@ -48,21 +57,12 @@ export function findLoopFile(folder: string, nameOrPath: string): string {
   }
   if (match) return match.file;
 
-  const above = folderAboveWith(name, folder);
-  if (above) {
-    const advice = 'Start Donewhen there: it works on the folder that it is started in.';
-    throw new Refusal('bad-loop', `The loop ${code(name)} belongs to ${above}. ${advice}`);
-  }
+  const above = folderAboveWith(folder, (loop) => loop.name === name);
+  if (above) throw new Refusal('bad-loop', `The loop ${code(name)} belongs to ${above}. ${START_THERE}`);
   const names = loops.map((loop) => loop.name);
   const meant = nearest(name, names);
-  const others = names.length > 0 ? `The loops here: ${listSome(names, 10)}.` : 'Create one with `donewhen init`.';
+  const others = names.length > 0 ? `The loops here: ${listSome(names, 10)}.` : whereToGetLoops(folder);
   const sentence = /\s/.test(name) ? 'To say what the maker should do, use --goal.' : undefined;
   const hint = meant ? `Did you mean ${code(meant)}?` : (sentence ?? loopNameMistake(name) ?? others);
   throw new Refusal('bad-loop', `There is no loop named ${code(name)} in ${LOOPS_FOLDER}/. ${hint}`);
-}
-
-function folderAboveWith(name: string, folder: string): string | undefined {
-  const parent = dirname(folder);
-  if (parent === folder) return undefined;
-  return listLoops(parent).some((loop) => loop.name === name) ? parent : folderAboveWith(name, parent);
 }

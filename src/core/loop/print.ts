@@ -25,24 +25,25 @@ const DEFAULTS: Keys = {
 
 /** The text of a loop file that reads back as this loop. What is only a default is left out. */
 export function printLoop(loop: Loop): string {
-  const { name, file, goal, goalFile, agent, checker, done, caps, schedule, ...rest } = loop;
-  const document = new Document(
-    stated({
-      ...(goalFile ? { goalFile } : { goal }),
-      agent: agent && programKeys(agent),
-      checker: checker === 'off' ? checker : checker && programKeys(checker),
-      done: done.map(conditionKeys),
-      caps: capKeys(caps),
-      ...rest,
-      schedule: schedule && stated({ cron: schedule.cron, dailyCost: schedule.dailyCostUsd }),
-    }),
-    { aliasDuplicateObjects: false },
-  );
+  const document = new Document(loopKeys(loop), { aliasDuplicateObjects: false });
   for (const key of ['caps', 'protect', 'editable']) {
     const node = document.get(key);
     if (isMap(node) || isSeq(node)) node.flow = true;
   }
   return document.toString({ lineWidth: 0 });
+}
+
+/** The same as data. */
+export function loopKeys({ name, file, goal, goalFile, agent, checker, done, caps, schedule, ...rest }: Loop): Keys {
+  return stated({
+    ...(goalFile ? { goalFile } : { goal }),
+    agent: agent && programKeys(agent),
+    checker: checker === 'off' ? checker : checker && programKeys(checker),
+    done: done.map(conditionKeys),
+    caps: capKeys(caps),
+    ...rest,
+    schedule: schedule && stated({ cron: schedule.cron, dailyCost: schedule.dailyCostUsd }),
+  });
 }
 
 /** Exact, where `formatDuration` rounds. */

@@ -41,7 +41,7 @@ function weigh<Otherwise extends Decision | null>(
   if (hopeless) return hopeless;
 
   const ending = makerIsBlocked(maker, state) ?? nothingLeft(state) ?? otherwise;
-  return ending === null ? ending : (disputed(check, maker) ?? ending);
+  return ending ? (disputed(check, maker) ?? ending) : otherwise;
 }
 
 /** A dispute that another turn will not settle. A checklist item's are counted, and settled, per item. */

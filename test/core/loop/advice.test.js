@@ -6,6 +6,7 @@ import { applyFix, loopOf, packageJson, read } from './read.js';
 const folder = scratchFolder({
   ...packageJson({ test: 'node --test', lint: 'eslint .', soft: 'jest || true', start: 'node .' }),
   'package-lock.json': '{}',
+  'web/package.json': '{}',
 });
 
 /** The text after the fix for its one piece of advice, which must leave none. */
@@ -16,6 +17,22 @@ function fixed(text) {
   expect(read(result, folder).problems).toEqual([]);
   return result;
 }
+
+test.each([
+  ['done:\n  - run:npm test', 'done:\n  - { run: npm test }'],
+  ['done: “npm test”', 'done: npm test'],
+  ['done: all the tests pass', 'done: npm test'],
+])('the slip in %j is mended', (text, mended) => {
+  expect(fixed(text)).toBe(mended);
+});
+
+test('a folder or a checklist that is not there is pointed out', () => {
+  const { problems } = read('done: [{ run: a, cwd: gone }, { run: a, cwd: . }, { checklist: gone.md }]', folder);
+  expect(problems.map(({ message }) => message.split('.')[0])).toEqual([
+    'There is no such folder',
+    'There is no such file',
+  ]);
+});
 
 test.each([
   ['npm test || true', 'npm test'],

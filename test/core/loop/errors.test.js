@@ -24,7 +24,7 @@ test.each([
   ['done:\n  - run: a\n    ▸status: 200', 'goes with `http` conditions'],
   ['done:\n  - run: a\n    ▸file: b', 'two conditions'],
   ['done:\n  - run: a\n    ▸run: b', 'given twice'],
-  ['done:\n  - a\n  - ▸timeout: 1s', 'needs one of run'],
+  ['done:\n  - a\n  - ▸timeout: 1s', 'part of the one above'],
   ['done:\n  - ▸signal: DONE', "only the maker's word"],
   ['done:\n  - ▸number: n', 'needs a bound'],
   ['done:\n  - { number: n, ▸atLeast: 5, atMost: 1 }', 'No number is'],
@@ -74,6 +74,9 @@ test.each(CAPS)('nothing switches the %s cap off', (cap) => {
 test.each([
   ['▸dnoe: a', 'done: a'],
   ['▸until: a', 'done: a'],
+  ['done: a\ncaps: {▸turns:4}', 'done: a\ncaps: {turns: 4}'],
+  ['done:\n  ▸-run: a', 'done:\n  - run: a'],
+  ['▸```yaml\ndone: a\n```\n', 'done: a\n'],
   ['done:▸\u00a0a', 'done: a'],
   ['done: a\ncaps:\n▸\u00a0\u00a0turns: 2', 'done: a\ncaps:\n  turns: 2'],
   ['done: a\ncaps: { ▸max_iterations: 4 }', 'done: a\ncaps: { turns: 4 }'],

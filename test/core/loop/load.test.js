@@ -74,6 +74,11 @@ describe('flags', () => {
     expect(loop).toMatchObject({ goal: 'g', agent: { use: 'claude', model: 'opus', allow: ['a', 'b'] } });
   });
 
+  test('a model is refused for a maker that could not be told', async () => {
+    const scripted = scratchFolder({ '.donewhen/a.yaml': 'agent: { command: b }\ndone: c' });
+    await expect(resolveLoop(scripted, 'a', { model: 'opus' })).rejects.toMatchObject(refusal('bad-flag', '--model'));
+  });
+
   test("another agent does not get the first one's model", async () => {
     const { loop } = await resolveLoop(folder, 'fix', { agent: 'codex' });
     expect(loop.agent).toEqual({ use: 'codex', allow: ['a'], args: [], permissions: 'least', context: 'fresh' });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { folderOf } from '../../conditions/evaluate.ts';
+import { isRepositoryTop } from '../../git/root.ts';
 import type { Loop } from '../../loop/schema.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
@@ -11,9 +12,16 @@ const BUILT_IN =
 
 /** All that can be refused without touching anything. */
 export async function hireCrew({ loop, folder, checkOnly }: StartOptions, root: string): Promise<Crew> {
+  refuseLandingNowhere(loop, root);
   await refuseMissingCommands(loop, folder, root);
   const maker = checkOnly ? null : await hireMaker(loop, { root, folder });
   return { maker, checker: await hireChecker(loop, { root, folder }, maker?.agent) };
+}
+
+function refuseLandingNowhere({ land }: Loop, root: string): void {
+  if ((land !== 'commit' && land !== 'branch') || isRepositoryTop(root)) return;
+  const advice = 'Run `git init` there, or do without `land`.';
+  throw new Refusal('no-repository', `A ${land} needs a git repository, and ${root} is not in one. ${advice}`);
 }
 
 /**

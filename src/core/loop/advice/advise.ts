@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isScalar, visit } from 'yaml';
 import { DEFAULT_CAPS } from '../../model/caps.ts';
 import { detectCommands } from '../detect.ts';
@@ -16,6 +18,7 @@ export function advise(source: Source, loop: Loop, folder: string | undefined): 
     loop,
     commands: () => (folder ? detectCommands(folder) : {}),
     scripts: () => (folder ? scriptsOf(folder) : new Map()),
+    isMissing: (...path) => folder !== undefined && !existsSync(resolve(folder, ...path)),
   };
   const onConditions = loop.done.map((condition, index) => adviseOnCondition(subject, condition, index));
   const onLoop = [judgeAlone, repeatedCondition, everythingEditable, worktreeWithoutSetup, scheduleWithoutBudget];

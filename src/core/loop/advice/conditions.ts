@@ -1,4 +1,5 @@
 import type { Remark } from '../problem.ts';
+import { CONDITION_KINDS } from '../schema/conditions.ts';
 import type { BodyOptions, Condition } from '../schema.ts';
 import { addKey, replaceCondition, replaceValue } from '../source/edits.ts';
 import { yamlText } from '../source/locate.ts';
@@ -20,6 +21,13 @@ export function adviseOnCondition(subject: Subject, condition: Condition, index:
     remarkOn(source, at(condition.kind), why, addKey(source, ['done', index], title, entry));
   const body: BodyOptions = 'body' in condition ? condition.body : {};
 
+  // A maker may be meant to make a file's folder, but a command has to start before the first turn.
+  if ('command' in condition && condition.cwd && subject.isMissing(condition.cwd)) {
+    return remarkOn(source, at('cwd'), 'There is no such folder. The path is relative to the workspace folder.');
+  }
+  if (condition.kind === 'checklist' && subject.isMissing(condition.cwd ?? '', condition.path)) {
+    return remarkOn(source, at('checklist'), 'There is no such file. The path is relative to the workspace folder.');
+  }
   if ('command' in condition) {
     const onlyExitCode = condition.kind !== 'number' && Object.keys(body).length === 0;
     const remark = adviseOnCommand(subject, condition, index, onlyExitCode);
@@ -68,6 +76,17 @@ function adviseOnCommand(
   const path = ['done', index, kind];
   const change = (why: string, better: string, title = `Change to ${better}`) =>
     remarkOn(source, path, why, replaceValue(source, path, title, better));
+
+  const [, key = '', rest = ''] = /^(\w+):(?=\S)(.*)/.exec(command) ?? [];
+  if (CONDITION_KINDS.some((each) => each === key)) {
+    const fix = replaceCondition(source, index, 'Add the space', `${key}: ${yamlText(rest)}`);
+    return remarkOn(source, path, 'Without a space after its colon, the key is part of the command.', fix);
+  }
+  if (/^[“‘].*[”’]$/.test(command))
+    return change('Curly quotes are not quotes to YAML or the shell.', command.slice(1, -1));
+  if (/^(?:all|the|every|no) [a-z ]+\.?$/i.test(command)) {
+    return change('This will be run as a command. A statement goes under `judge`.', testCommand(subject));
+  }
 
   const weakness = findWeakness(command, onlyExitCode);
   if (weakness) return change(weakness.message, weakness.better, weakness.title);

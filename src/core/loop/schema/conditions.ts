@@ -133,7 +133,7 @@ const unclear = z.transform((input: Record<string, unknown>, faults) => {
   const keys = Object.keys(input);
   if (second) {
     objectTo(faults, [second], `\`${first}\` and \`${second}\` are two conditions. Start each with its own \`-\`.`);
-  } else if (keys.some((key) => !(key in commonKeys))) {
+  } else if (keys.length > 0) {
     faults.issues.push({ code: 'unrecognized_keys', keys, input });
   } else {
     faults.issues.push({ code: 'custom', message: `needs one of ${alternatives(CONDITION_KINDS)}.`, input });

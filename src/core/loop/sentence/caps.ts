@@ -43,7 +43,7 @@ export function readCaps({ text, start }: Piece, follows: boolean): Partial<Caps
     // A limit that is not understood must never be dropped, or taken for a condition.
     if (!pattern || !cap || !parse) {
       if (!stop && !(follows && /^[\d$]\S*(?: \S+)?$/.test(amount))) return undefined;
-      throw refusalAt(start, `${code(text)} is not a limit. Try "or stop after 4 turns / 30 minutes / $5".`);
+      throw refusalAt(start, `${code(text)} is not a limit. Try "or stop after 4 turns / 30 minutes / 5 dollars".`);
     }
     const value = parse(pattern.exec(amount)?.[1]);
     if (value instanceof Mistake) throw refusalAt(start, `the limit in ${code(text)} ${value.message}`);

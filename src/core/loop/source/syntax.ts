@@ -20,7 +20,7 @@ export function readSource(text: string): Source {
 export function readValue(source: Source): { value: unknown } | { remarks: Remark[] } {
   // Later syntax errors mostly follow from the first.
   const [error] = source.document.errors;
-  const remarks = error ? [explain(source, error)] : findTraps(source);
+  const remarks = error ? [pastedFence(source) ?? explain(source, error)] : findTraps(source);
   if (remarks.length > 0) return { remarks };
   try {
     return { value: withNumbersAsTyped(source.document).toJS({ maxAliasCount: MOST_ALIASES }) };
@@ -37,6 +37,14 @@ export function blameOddSpaces(text: string, remarks: Remark[]): Remark[] {
   const end = found.index + found[0].length;
   const fix = { title: 'Use ordinary spaces', start: 0, end: text.length, text: text.replaceAll('\u00a0', ' ') };
   return [{ start: end - 1, end, message: 'This is a no-break space, which YAML does not read as a space.', fix }];
+}
+
+function pastedFence({ text }: Source): Remark | undefined {
+  const fences = /^```\w*[ \t]*(?:\r?\n|$)/gm;
+  const start = text.search(fences);
+  if (start === -1) return undefined;
+  const fix = { title: 'Remove the fence', start: 0, end: text.length, text: text.replace(fences, '') };
+  return { ...lineAround(text, start), message: "This line is Markdown's code fence, and no part of the loop.", fix };
 }
 
 function explain({ text }: Source, { code: kind, message, pos: [start, end] }: YAMLError): Remark {

@@ -47,6 +47,11 @@ export function explainUnknownKeys(source: Source, root: unknown, path: Path, ke
       const message = 'YAML reads the `: ` in this command as the end of a key. Put the command in quotes.';
       return { ...span, message, fix: quoteLine(source.text, span.start) };
     }
+    const spaced = key.replace(/^-(?=\w)|(?<=^\w+):(?=\S)/, '$& ');
+    if (spaced !== key) {
+      const fix = { ...span, title: 'Add the space', text: spaced };
+      return { ...span, message: `${start} YAML needs a space here: ${code(spaced)}.`, fix };
+    }
     const home = homeOf(key, path, lacksKind);
     const meant = likelyKey(key.replaceAll(' ', ''), known);
     if (home && !(meant && SYNONYMS[meant]?.includes(fold(key)))) return { ...span, message: `${start} ${home}` };

@@ -36,7 +36,7 @@ export const parseTokens = limit((input) => {
 
 export const parsePrice: ValueParser<number> = (input) => {
   const usd = Number(MONEY.exec(spelling(input))?.[1]);
-  return usd <= 100_000 ? usd : expected('US dollars up to 100,000, such as 5 or $0.50', input);
+  return usd <= 100_000 ? usd : expected('US dollars up to 100,000, such as 5 or 0.50', input);
 };
 
 export const parseCost = limit(parsePrice);
