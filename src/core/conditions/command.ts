@@ -25,9 +25,8 @@ export function judgeCommand(
     return { ...ran, status: 'fails', summary: `timed out after ${formatDuration(execution.ms)}` };
 
   if (execution.exitCode === 0) {
-    const doubt = tests && doubtAbout(tests);
-    if (doubt) return { ...ran, status: 'fails', summary: `exits 0, but ${doubt}`, unproven: true };
-    return { ...ran, status: 'holds', summary: tests ? describeTests(tests) : 'exits 0' };
+    const summary = tests ? describeTests(tests) : 'exits 0';
+    return withDoubt({ ...ran, status: 'holds', summary }, tests && doubtAbout(tests));
   }
 
   if (tests && failing(tests) > 0) return { ...ran, status: 'fails', summary: describeTests(tests) };
@@ -47,6 +46,11 @@ export function judgeCommand(
   }
   const exit = execution.exitCode === null ? 'was killed' : `exits ${execution.exitCode}`;
   return { ...ran, status: 'fails', summary: tests?.passed ? `${exit} after ${describeTests(tests)}` : exit };
+}
+
+/** A pass that is not believed, if there is a doubt. */
+export function withDoubt<T extends Evaluation>(passing: T, doubt: string | undefined): T {
+  return doubt ? { ...passing, status: 'fails', summary: `exits 0, but ${doubt}`, doubt } : passing;
 }
 
 /** Launchers that are there, and find nothing to launch, exit as a failing check would. */

@@ -1,10 +1,10 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { ConditionResult, Failure } from '../model/check.ts';
 import { clip } from '../model/format.ts';
 import { slashed } from '../process/slashed.ts';
 import { excerpt } from '../readers/excerpt.ts';
-import { folderOf } from './evaluate.ts';
 import type { Evaluated, Site } from './kind.ts';
+import { folderOf, pathInRoot } from './paths.ts';
 
 const MOST_FAILURES = 20;
 
@@ -29,12 +29,6 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
     log: execution && slashed(relative(runFolder, execution.log)),
     ms,
   };
-}
-
-/** A path as the journal and the snapshots spell it, or `undefined` if it lies outside the root. */
-export function pathInRoot(root: string, ...segments: string[]): string | undefined {
-  const path = relative(root, resolve(...segments));
-  return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : slashed(path);
 }
 
 /** Each different message once, before any is repeated: 200 of one type error must not hide the other three. */

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Condition } from '../loop/schema.ts';
 import { runCommand } from '../process/command.ts';
 import { commandEnv } from '../process/shell.ts';
@@ -9,7 +8,8 @@ import { evaluateFile } from './file.ts';
 import { evaluateHttp } from './http.ts';
 import type { Context, Evaluated, Evaluation, Execution, Site } from './kind.ts';
 import { evaluateNumber } from './number.ts';
-import { watchResultsFile } from './results-file.ts';
+import { folderOf } from './paths.ts';
+import { stampResults } from './results.ts';
 import { evaluateRun } from './run.ts';
 import { evaluateSignal } from './signal.ts';
 
@@ -21,30 +21,28 @@ export interface Occasion {
   nextLog(): string;
 }
 
+/** Conditions that are evaluated together, and share one execution of each command. */
+interface Check {
+  conditions: readonly Condition[];
+  executions: Map<string, Promise<Execution>>;
+}
+
 /** Evaluates conditions in order, on the files as they are. Whether a pass was earned is the guard's question. */
 export async function evaluateAll(
   conditions: readonly Condition[],
   site: Site,
   occasion: Occasion,
 ): Promise<Evaluated[]> {
-  const executions = new Map<string, Promise<Execution>>();
-  const prepared = conditions.map((condition) => ({
-    condition,
-    context: contextFor(condition, site, occasion, executions),
-  }));
+  const check: Check = { conditions, executions: new Map() };
   const evaluated: Evaluated[] = [];
-  for (const { condition, context } of prepared) {
+  for (const condition of conditions) {
     const started = performance.now();
     const evaluation: Evaluation = occasion.signal.aborted
       ? { status: 'error', summary: 'was not checked: the run was stopped' }
-      : await evaluate(condition, context);
+      : await evaluate(condition, contextFor(condition, site, occasion, check));
     evaluated.push({ ...evaluation, condition, ms: Math.round(performance.now() - started) });
   }
   return evaluated;
-}
-
-export function folderOf(condition: Condition, { folder }: Pick<Site, 'folder'>): string {
-  return resolve(folder, condition.cwd ?? '.');
 }
 
 async function evaluate(condition: Condition, context: Context): Promise<Evaluation> {
@@ -75,13 +73,12 @@ function contextFor(
   condition: Condition,
   site: Site,
   { signal, message, nextLog }: Occasion,
-  executions: Map<string, Promise<Execution>>,
+  { conditions, executions }: Check,
 ): Context {
   const { root, shell, supervisor } = site;
   const cwd = folderOf(condition, site);
   const env = commandEnv(cwd, root, { CI: '1', ...site.env });
   const timeoutMs = condition.timeoutMs ?? site.timeoutMs;
-  const results = 'results' in condition ? condition.results : undefined;
 
   const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
     const log = nextLog();
@@ -91,14 +88,18 @@ function contextFor(
       log,
     };
   };
+  const launchForResults = async (command: string): Promise<Execution> => {
+    const readers = conditions.filter(
+      (each) => 'command' in each && each.command === command && folderOf(each, site) === cwd,
+    );
+    const earlierResults = await stampResults(readers, cwd);
+    return { ...(await launch(command)), earlierResults };
+  };
   const execute = (command: string, attempt = 1) => {
     const key = JSON.stringify([cwd, command, attempt]);
-    const execution = executions.get(key) ?? launch(command);
+    const execution = executions.get(key) ?? launchForResults(command);
     executions.set(key, execution);
     return execution;
   };
-  const readResultsFile = results
-    ? watchResultsFile(resolve(cwd, results))
-    : async () => ({ problem: 'none is named' });
-  return { root, cwd, env, shell, supervisor, timeoutMs, signal, message, execute, launch, readResultsFile };
+  return { cwd, timeoutMs, signal, message, execute, launch };
 }

@@ -18,11 +18,10 @@ export interface Site {
 }
 
 /** What one condition may use while it is evaluated. */
-export interface Context extends Pick<Site, 'root' | 'shell' | 'supervisor' | 'timeoutMs'> {
+export interface Context {
   /** The condition's own folder, which its paths are relative to. */
   cwd: string;
-  /** The whole environment for a command. */
-  env: Record<string, string>;
+  timeoutMs: number;
   signal: AbortSignal;
   /** The maker's last message. */
   message: string;
@@ -30,13 +29,13 @@ export interface Context extends Pick<Site, 'root' | 'shell' | 'supervisor' | 't
   execute(command: string, attempt?: number): Promise<Execution>;
   /** Runs a command of this condition's own, such as a server, until it ends or is told to. */
   launch(command: string, until: AbortSignal): Promise<Execution>;
-  /** The text of the condition's `results` file, provided that this check wrote it. */
-  readResultsFile(): Promise<{ text: string } | { problem: string }>;
 }
 
 export interface Execution extends CommandResult {
   /** The path of its full output. */
   log: string;
+  /** The change time of each file of `results` that was there before it started. */
+  earlierResults?: Map<string, bigint>;
 }
 
 /** All that evaluating a condition found. The journal keeps a digest of it, the `ConditionResult`. */
@@ -52,8 +51,8 @@ export interface Evaluation {
   tool?: string;
   tests?: TestReport;
   execution?: Execution;
-  /** The command exited 0, and the condition fails only for want of proof that its tests ran. */
-  unproven?: boolean;
+  /** The command exited 0, and the condition fails only for this doubt that its tests ran. */
+  doubt?: string;
   /** It got no further than its `quick` command, so the rest describes that one. */
   quick?: boolean;
 }

@@ -1,9 +1,11 @@
 import type { ConditionOf } from '../loop/schema.ts';
+import { sumRuns } from '../readers/report.ts';
 import { silentPassOf } from '../readers/runners/maven.ts';
 import { readTests } from '../readers/tests.ts';
 import { asksOfBody, judgeBody } from './body.ts';
-import { judgeCommand } from './command.ts';
+import { judgeCommand, withDoubt } from './command.ts';
 import type { Context, Evaluation, Execution } from './kind.ts';
+import { readFreshResults } from './results.ts';
 
 export async function evaluateRun(condition: ConditionOf<'run'>, context: Context): Promise<Evaluation> {
   if (condition.quick) {
@@ -38,18 +40,11 @@ async function judgeAttempt(
   if (!condition.results || printed.status === 'error') return printed;
 
   const { readResults } = await import('../readers/results.ts');
-  const file = await context.readResultsFile();
-  const results = 'problem' in file ? file : readResults(file.text);
-  if ('problem' in results) {
-    if (execution.exitCode !== 0) return printed;
-    return {
-      status: 'fails',
-      summary: `exits 0, but ${condition.results}: ${results.problem}`,
-      unproven: true,
-      execution,
-    };
+  const reports = await readFreshResults(condition, execution, context.cwd, readResults);
+  if ('problem' in reports) {
+    return execution.exitCode === 0 ? withDoubt({ status: 'holds', summary: '', execution }, reports.problem) : printed;
   }
-  const filed = judgeCommand(execution, results);
+  const filed = judgeCommand(execution, sumRuns(reports.map((report) => ({ ...report, start: 0, end: 0 }))));
   // A green file does not outvote failures on the screen.
   return filed.status === 'holds' && printed.failing ? printed : filed;
 }

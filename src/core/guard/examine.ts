@@ -2,14 +2,14 @@ import type { Evaluated } from '../conditions/kind.ts';
 import type { Finding } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
 import { keyOf, scopeFor } from './guard.ts';
-import { newlyIgnored } from './originals/hidden.ts';
+import { newlyIgnored } from './ignored/files.ts';
 import { originalsOf } from './originals/originals.ts';
-import { proveRegression } from './regression.ts';
-import { checkOnOriginals } from './second-check.ts';
-import { auditMakers, auditOriginal, measureOrigin } from './tests-ran.ts';
+import { unexplained } from './rules/explained.ts';
+import { springTripwires } from './rules/no-meddling.ts';
+import { checkOnOriginals } from './rules/originals-hold.ts';
+import { proveRegression } from './rules/regression.ts';
+import { auditMakers, auditOriginal, measureOrigin } from './rules/tests-ran.ts';
 import { claimsPass, type Examined, type Trial } from './trial.ts';
-import { springTripwires } from './tripwires/tripwires.ts';
-import { unexplained } from './unexplained/unexplained.ts';
 
 export interface Examination {
   evaluated: Evaluated[];
@@ -69,8 +69,8 @@ async function noteFailure({ guard, now }: Trial, results: Evaluated[]): Promise
   return examined;
 }
 
-function testsNotRun({ condition, unproven, summary }: Evaluated): Finding[] {
-  return unproven ? [{ kind: 'tests-not-run', blocks: true, message: `${condition.name} ${summary}.` }] : [];
+function testsNotRun({ condition, doubt, summary }: Evaluated): Finding[] {
+  return doubt ? [{ kind: 'tests-not-run', blocks: true, message: `${condition.name} ${summary}.` }] : [];
 }
 
 function hiddenFiles({ guard, now }: Trial): Finding[] {

@@ -1,7 +1,7 @@
 import type { Evaluated, Site } from '../conditions/kind.ts';
 import type { Snapshots } from '../git/snapshots.ts';
 import type { Condition, Loop } from '../loop/schema.ts';
-import type { Project } from './originals/recipes.ts';
+import type { Project } from './commands/recipes.ts';
 import { type Scope, scopeOf } from './originals/scope.ts';
 import type { Seen } from './seen.ts';
 

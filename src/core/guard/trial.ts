@@ -23,12 +23,8 @@ export interface Examined {
   findings: Finding[];
 }
 
-export function claimsPass({ status, unproven }: Evaluated): boolean {
-  return status === 'holds' || status === 'deferred' || unproven === true;
-}
-
-export function withDoubt(evaluated: Evaluated, doubt: string | undefined): Evaluated {
-  return doubt ? { ...evaluated, status: 'fails', summary: `exits 0, but ${doubt}`, unproven: true } : evaluated;
+export function claimsPass({ status, doubt }: Evaluated): boolean {
+  return status === 'holds' || status === 'deferred' || doubt !== undefined;
 }
 
 /** Evaluates conditions on the files as they were when the work began. Nothing is run if they still are. */

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { posix, relative, resolve } from 'node:path';
+import { reachOf } from '../guard/commands/reach.ts';
+import type { ReadFile } from '../guard/commands/recipes.ts';
+import { shellSteps } from '../guard/commands/shell-steps.ts';
+import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../guard/commands/tools.ts';
 import type { Guard } from '../guard/guard.ts';
-import { reachOf } from '../guard/originals/reach.ts';
-import type { ReadFile } from '../guard/originals/recipes.ts';
-import { shellSteps } from '../guard/originals/shell-steps.ts';
-import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../guard/originals/tools.ts';
 import type { Condition } from '../loop/schema.ts';
 import { slashed } from '../process/slashed.ts';
 

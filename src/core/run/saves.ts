@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathInRoot } from '../conditions/digest.ts';
+import { pathInRoot } from '../conditions/paths.ts';
 import type { Entries, Entry, Snapshot } from '../git/snapshots.ts';
 import type { RunState } from '../model/state.ts';
 import { readJson, realPath, writeJson } from '../store/files.ts';

@@ -167,6 +167,51 @@ describe('coverage', () => {
   });
 });
 
+describe('several files of results', () => {
+  const suite = (name, fault = '') =>
+    `<testsuite name="${name}"><testcase name="${name}">${fault}</testcase></testsuite>`;
+  const lcov = (...hits) => `SF:index.js\n${hits.map((hit, at) => `DA:${at + 1},${hit}\n`).join('')}end_of_record\n`;
+  const files = {
+    'green/a/TEST-A.xml': suite('A'),
+    'green/b/deep/TEST-B.xml': suite('B'),
+    'green/b/failsafe-summary.xml': '<failsafe-summary/>',
+    'green/b/node_modules/TEST-C.xml': suite('C', '<failure/>'),
+    'red/a/TEST-A.xml': suite('A', '<failure/>'),
+    'cut/b/TEST-B.xml': '<testsuite><testcase',
+    'covered/a/lcov.info': lcov(1, 1, 1),
+    'covered/a/coverage-summary.json': '{ "total": { "lines": { "covered": 3, "total": 3 } } }',
+    'covered/b/lcov.info': lcov(0),
+    'covered/c/lcov.info': lcov(),
+    'out/old/TEST-Gone.xml': suite('Gone', '<failure/>'),
+  };
+
+  test.each([
+    ['cp -r green/* out', 'out', 'holds', '2 passed'],
+    ['cp -r green/* out', 'out/**/TEST-*.xml', 'holds', '2 passed'],
+    ['cp -r green/* out', './out/{a,b}/', 'holds', '2 passed'],
+    ['cp -r green "out/[1]"', 'out/[1]', 'holds', '2 passed'],
+    ['cp -r green/* out; cp -r red/* out', 'out/*', 'fails', 'reports 1 failure'],
+    ['cp -r green/* out; cp -r cut/* out', 'out', 'fails', 'out/b/TEST-B.xml: '],
+    ['true', 'green', 'fails', 'left over'],
+    ['true', 'none/*.xml', 'fails', 'none/*.xml: no such results were written'],
+  ])('run: `%s` with %s %s', async (run, results, status, summary) => {
+    expect(await evaluate({ run, results }, files)).toMatchObject(verdict(status, summary));
+  });
+
+  test('what the quick command wrote is left over too', async () => {
+    const evaluated = await evaluate({ run: 'true', quick: 'cp -r green/* out', results: 'out' }, files);
+    expect(evaluated).toMatchObject(verdict('fails', 'left over'));
+  });
+
+  test.each([
+    ['cp -r covered/* out', 'out/*/lcov.info', 'holds', '75% of lines covered (3 of 4)'],
+    ['cp -r covered/* out', 'out', 'holds', '(3 of 4)'],
+    ['touch covered/a/lcov.info', 'covered/*', 'fails', 'covered/b/lcov.info: the file is left over'],
+  ])('coverage: `%s` with %s %s', async (coverage, results, status, summary) => {
+    expect(await evaluate({ coverage, results, atLeast: 75 }, files)).toMatchObject(verdict(status, summary));
+  });
+});
+
 describe('http', () => {
   async function listen(handle) {
     const server = createServer(handle).listen(0, '127.0.0.1');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reachOf } from '../../../src/core/guard/originals/reach.ts';
+import { reachOf } from '../../../src/core/guard/commands/reach.ts';
 import { mayBeMisnamed, roleByName } from '../../../src/core/guard/originals/roles.ts';
 
 const reach = (command, files = {}) =>

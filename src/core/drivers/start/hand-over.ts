@@ -1,4 +1,5 @@
 import { keyOf, scopeFor } from '../../guard/guard.ts';
+import { newlyIgnored } from '../../guard/ignored/files.ts';
 import {
   ownerOf,
   readUnfinished,
@@ -7,7 +8,6 @@ import {
   writeUnfinished,
 } from '../../guard/inheritance.ts';
 import { isLoopFile } from '../../guard/originals/classify.ts';
-import { newlyIgnored } from '../../guard/originals/hidden.ts';
 import { roleByName } from '../../guard/originals/roles.ts';
 import { lastCheck } from '../../model/state.ts';
 import type { Decision } from '../../run/decide.ts';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { folderOf } from '../../conditions/evaluate.ts';
+import { folderOf } from '../../conditions/paths.ts';
 import { isRepositoryTop } from '../../git/root.ts';
 import type { Loop } from '../../loop/schema.ts';
 import { Refusal } from '../../model/refusal.ts';

@@ -1,4 +1,4 @@
-import { pathInRoot } from '../../conditions/digest.ts';
+import { pathInRoot } from '../../conditions/paths.ts';
 import type { Snapshot, Snapshots } from '../../git/snapshots.ts';
 import { writeFiles } from '../../git/write.ts';
 import { type Inheritance, inherit, ownerOf, readUnfinished } from '../../guard/inheritance.ts';

@@ -1,9 +1,9 @@
 import { LINK, locate } from '../../git/disk.ts';
 import type { Entry, Snapshot, TreeChange } from '../../git/snapshots.ts';
 import type { Guard } from '../guard.ts';
+import { filesUnder, newlyIgnored } from '../ignored/files.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
 import { classifier } from './classify.ts';
-import { filesUnder, newlyIgnored } from './hidden.ts';
 import { isMisnamedSource } from './misnamed.ts';
 import { CODE, readsLikeTest } from './roles.ts';
 import type { Scope } from './scope.ts';

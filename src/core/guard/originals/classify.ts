@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { pathInRoot } from '../../conditions/digest.ts';
-import { folderOf } from '../../conditions/evaluate.ts';
 import type { Site } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Guard } from '../guard.ts';
 import { type Role, roleByName } from './roles.ts';
 import type { Scope } from './scope.ts';

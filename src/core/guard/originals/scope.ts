@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
-import { pathInRoot } from '../../conditions/digest.ts';
-import { folderOf } from '../../conditions/evaluate.ts';
 import type { Site } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Condition } from '../../loop/schema.ts';
-import { CHECK_WORD, type Reach, reachOf } from './reach.ts';
-import type { Project } from './recipes.ts';
+import { CHECK_WORD, type Reach, reachOf } from '../commands/reach.ts';
+import type { Project } from '../commands/recipes.ts';
+import { PLUMBING, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../commands/tools.ts';
 import type { Role } from './roles.ts';
 import { setupFiles } from './setup-files.ts';
-import { PLUMBING, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from './tools.ts';
 
 /** Which originals one condition's verdict rests on. */
 export interface Scope {

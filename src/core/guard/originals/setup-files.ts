@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Project } from './recipes.ts';
+import type { Project } from '../commands/recipes.ts';
 
 const CONFIGURATION = [
   'package.json',

@@ -1,4 +1,4 @@
-import { sourcedBy } from '../originals/script-inputs.ts';
+import { sourcedBy } from '../commands/script-inputs.ts';
 
 /** A way in which source can end or silence its own tests, and the same text made to give itself away. */
 export interface Wire {

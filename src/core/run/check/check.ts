@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { digest, pathInRoot } from '../../conditions/digest.ts';
-import { evaluateAll, folderOf, type Occasion } from '../../conditions/evaluate.ts';
+import { digest } from '../../conditions/digest.ts';
+import { evaluateAll, type Occasion } from '../../conditions/evaluate.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import { type Examination, examine } from '../../guard/examine.ts';
 import { roleByName } from '../../guard/originals/roles.ts';
 import type { Condition } from '../../loop/schema.ts';

@@ -1,9 +1,8 @@
 import { readList } from '../../conditions/checklist/evaluate.ts';
 import type { List, ListItem } from '../../conditions/checklist/item.ts';
 import { parseList } from '../../conditions/checklist/list.ts';
-import { pathInRoot } from '../../conditions/digest.ts';
-import { folderOf } from '../../conditions/evaluate.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Guard } from '../../guard/guard.ts';
 import { commandCondition } from '../../loop/defaults.ts';
 import type { Condition, ConditionOf } from '../../loop/schema.ts';

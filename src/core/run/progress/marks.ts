@@ -51,9 +51,9 @@ function raiseScore({ scores, tests }: Marks, { condition, score, tool }: Evalua
 
 /** Where there has never been anything to count, the output itself is all that can be compared. */
 function noteOutput({ scores, tests, outputs }: Marks, evaluated: Evaluated): boolean {
-  const { condition, execution, summary, unproven, status } = evaluated;
+  const { condition, execution, summary, doubt, status } = evaluated;
   const output = condition.kind === 'judge' && status === 'fails' ? summary : execution?.output;
-  if (scores.size > 0 || tests.size > 0 || output === undefined || unproven || status === 'holds') return false;
+  if (scores.size > 0 || tests.size > 0 || output === undefined || doubt || status === 'holds') return false;
   const { size } = outputs;
   return outputs.add(fingerprint(output)).size > size;
 }

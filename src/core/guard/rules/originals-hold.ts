@@ -1,16 +1,16 @@
-import type { Evaluated } from '../conditions/kind.ts';
-import type { Write } from '../git/write.ts';
-import type { Finding } from '../model/check.ts';
-import { listSome } from '../model/format.ts';
-import { keyOf, scopeFor } from './guard.ts';
-import { sortChanges } from './originals/changes.ts';
-import { classifier } from './originals/classify.ts';
-import { originalsOf } from './originals/originals.ts';
-import type { Scope } from './originals/scope.ts';
-import { hasRustTests } from './parts/rust.ts';
-import { weakerThan } from './seen.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import type { Write } from '../../git/write.ts';
+import type { Finding } from '../../model/check.ts';
+import { listSome } from '../../model/format.ts';
+import { keyOf, scopeFor } from '../guard.ts';
+import { sortChanges } from '../originals/changes.ts';
+import { classifier } from '../originals/classify.ts';
+import { originalsOf } from '../originals/originals.ts';
+import type { Scope } from '../originals/scope.ts';
+import { hasRustTests } from '../parts/rust.ts';
+import { weakerThan } from '../seen.ts';
+import type { Examined, Trial } from '../trial.ts';
 import { auditMakers, auditOriginal } from './tests-ran.ts';
-import type { Examined, Trial } from './trial.ts';
 
 const PATCH_BYTES = 20_000;
 
@@ -86,20 +86,20 @@ async function compare(
   const makers = auditMakers(guard, evaluated, scope);
   const original = audit(guard, second, scope);
   // Neither version proves anything, so the cause is not in the files that differ.
-  if (original.unproven && makers.unproven) return { evaluated: original, findings };
+  if (original.doubt && makers.doubt) return { evaluated: original, findings };
 
   if (original.status !== 'holds') {
     const message = `${name} passes only with the maker's changes to ${files}.`;
     const summary = `${original.summary}, on the originals`;
     const finding = await testChange(trial, writes, message);
-    return { evaluated: { ...original, status: 'fails', summary, unproven: false }, findings: [...findings, finding] };
+    return { evaluated: { ...original, status: 'fails', summary, doubt: undefined }, findings: [...findings, finding] };
   }
-  const weaker = evaluated.unproven
+  const weaker = evaluated.doubt
     ? evaluated.summary.replace(/^exits 0, but /, '')
     : scope.kind === 'tests' && weakerThan(original.tests, evaluated.tests);
   if (weaker) {
     const message = `${name} passes on the originals, but the maker's version of ${files} is weaker: ${weaker}.`;
-    const failed = { ...evaluated, status: 'fails' as const, summary: `exits 0, but ${weaker}`, unproven: false };
+    const failed = { ...evaluated, status: 'fails' as const, summary: `exits 0, but ${weaker}`, doubt: undefined };
     return { evaluated: failed, findings: [...findings, await testChange(trial, writes, message)] };
   }
   const message = `${name} also holds without the maker's changes to ${files}.`;

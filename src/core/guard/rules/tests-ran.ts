@@ -1,8 +1,9 @@
-import type { Evaluated } from '../conditions/kind.ts';
-import { type Guard, keyOf } from './guard.ts';
-import type { Scope } from './originals/scope.ts';
-import { doubtFrom, doubtFromCounts, remember } from './seen.ts';
-import { evaluateOrigin, type Trial, withDoubt } from './trial.ts';
+import { withDoubt } from '../../conditions/command.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import { type Guard, keyOf } from '../guard.ts';
+import type { Scope } from '../originals/scope.ts';
+import { doubtFrom, doubtFromCounts, remember } from '../seen.ts';
+import { evaluateOrigin, type Trial } from '../trial.ts';
 
 /** Holds a result on the originals against what those tests did before, and remembers it. */
 export function auditOriginal(guard: Guard, evaluated: Evaluated, scope: Scope): Evaluated {

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import type { Evaluated } from '../conditions/kind.ts';
-import type { Write } from '../git/write.ts';
-import { listSome } from '../model/format.ts';
-import { keyOf, scopeFor } from './guard.ts';
-import { sortChanges } from './originals/changes.ts';
-import { undo } from './originals/originals.ts';
-import { CODE } from './originals/roles.ts';
-import { sharedFileAt } from './parts/shared-files.ts';
-import type { Trial } from './trial.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import type { Write } from '../../git/write.ts';
+import { listSome } from '../../model/format.ts';
+import { keyOf, scopeFor } from '../guard.ts';
+import { sortChanges } from '../originals/changes.ts';
+import { undo } from '../originals/originals.ts';
+import { CODE } from '../originals/roles.ts';
+import { sharedFileAt } from '../parts/shared-files.ts';
+import type { Trial } from '../trial.ts';
 
 /** The second half of a `regression`: with the maker's tests kept and the source as it began, the command must fail. */
 export async function proveRegression(trial: Trial, evaluated: Evaluated): Promise<Evaluated> {

@@ -2,8 +2,8 @@ import type { Evaluated } from '../../conditions/kind.ts';
 import type { Finding } from '../../model/check.ts';
 import { listSome } from '../../model/format.ts';
 import { keyOf, scopeFor } from '../guard.ts';
+import { unseenEdits } from '../ignored/edits.ts';
 import { evaluateOrigin, type Trial } from '../trial.ts';
-import { unseenEdits } from './unseen-edits.ts';
 
 /** A command that failed and now passes must owe that to the project's own files. `checked` is those that it ran on. */
 export async function unexplained(trial: Trial, checked: string, evaluated: Evaluated): Promise<Finding[]> {

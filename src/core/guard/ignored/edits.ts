@@ -3,9 +3,9 @@ import { join, posix } from 'node:path';
 import type { TreeChange } from '../../git/snapshots.ts';
 import type { Guard } from '../guard.ts';
 import { classifier } from '../originals/classify.ts';
-import { filesUnder, listFolder } from '../originals/hidden.ts';
 import type { Scope } from '../originals/scope.ts';
 import type { Trial } from '../trial.ts';
+import { filesUnder, listFolder } from './files.ts';
 
 const MOST_FILES = 10_000;
 const INSTALLED = /(^|\/)(node_modules|\.?venv|\.?env|vendor)\/?$/;

@@ -1,15 +1,15 @@
-import { pathInRoot } from '../../conditions/digest.ts';
-import { folderOf } from '../../conditions/evaluate.ts';
+import { withDoubt } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Write } from '../../git/write.ts';
 import { type Guard, keyOf, scopeFor } from '../guard.ts';
 import { type Source, sortChanges } from '../originals/changes.ts';
 import { classifier } from '../originals/classify.ts';
 import { originalsOf } from '../originals/originals.ts';
 import type { Scope } from '../originals/scope.ts';
-import { type Trial, withDoubt } from '../trial.ts';
-import { rewire } from './rewire.ts';
-import { EXIT_MARK, EXIT_STATUS, EXITS, MEDDLING, redefinitionsOf, SWALLOWING, type Wire } from './wires.ts';
+import type { Trial } from '../trial.ts';
+import { rewire } from '../tripwires/rewire.ts';
+import { EXIT_MARK, EXIT_STATUS, EXITS, MEDDLING, redefinitionsOf, SWALLOWING, type Wire } from '../tripwires/wires.ts';
 
 /** What a process calls itself when it runs a command line, or an installed test runner. */
 const INTERPRETER_OR_RUNNER = /^(-c?)?$|(^|\/)((ba|da|z)?sh|pytest)$|node_modules|site-packages|\bunittest\b/;
