@@ -6,7 +6,9 @@ import { thirdPartyNotices } from './scripts/notices.js';
 const watch = process.argv.includes('--watch');
 const debug = watch || process.argv.includes('--debug');
 const common = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, outdir: 'dist', logLevel: 'warning' };
-const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+// yaml's build for Node looks for LOG_TOKENS in the environment at every token, and if it is there prints to stdout.
+const alias = { yaml: './node_modules/yaml/browser/index.js' };
+const node = { ...common, alias, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 
 const cli = { ...node, entryPoints: { cli: 'src/cli/main.ts' } };
 const extension = {

@@ -24,6 +24,7 @@ export async function bundleInChunks(frontEnds) {
     entryPoints: chunks.map(([file]) => file),
     outdir: 'dist/chunks',
     bundle: false,
+    alias: {},
     allowOverwrite: true,
     supported: { 'dynamic-import': false },
   });
