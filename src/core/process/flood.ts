@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 
 const COLLECT_EVERY_BYTES = 2 * 1024 * 1024;
 
-let collect: ((options: { type: 'minor' }) => void) | undefined;
+let collect: ((options?: { type: 'minor' }) => void) | undefined;
 
 /**
  * Each chunk of output is a new buffer outside V8's heap, and V8 lets some 70 MB of dead ones pile up before it frees
@@ -12,12 +12,16 @@ let collect: ((options: { type: 'minor' }) => void) | undefined;
  */
 export function freeSpentChunks(stream: Readable): void {
   let bytes = 0;
+  let isFirst = true;
   stream.on('data', (chunk: Buffer) => {
     bytes += chunk.length;
     if (bytes < COLLECT_EVERY_BYTES) return;
     bytes = 0;
     collect ??= becomeFrugal();
-    collect?.({ type: 'minor' });
+    // Only a full collection frees what was kept of an earlier flood.
+    if (isFirst) collect?.();
+    else collect?.({ type: 'minor' });
+    isFirst = false;
   });
 }
 
