@@ -10,7 +10,7 @@ import { createProgram } from './verbs.ts';
 export async function runProgram(argv: string[]): Promise<never> {
   process.on('uncaughtException', (error) => process.exit(reportFailure(error, argv)));
   try {
-    await createProgram().parseAsync(argv, { from: 'user' });
+    await createProgram(argv[0]).parseAsync(argv, { from: 'user' });
   } catch (error) {
     process.exitCode = reportFailure(error, argv);
   }

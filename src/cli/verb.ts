@@ -1,15 +1,23 @@
 import type { Command } from 'commander';
 
-/** A file in `commands/`. It is called with the verb's arguments and then its options, and gives the exit code. */
-type VerbModule = { default: (...parameters: never[]) => number | Promise<number> };
+export interface Verb {
+  /** Its name and arguments, as in `logs [run]`. */
+  usage: string;
+  summary: string;
+  /** Its file in `commands/`, which is called with the arguments and then the options, and gives the exit code. */
+  load(): Promise<{ default: (...parameters: never[]) => number | Promise<number> }>;
+  options?(command: Command): void;
+  verbs?: Verb[];
+}
 
-/** Declares a verb, as in `defineVerb(program, 'logs [run]', 'Replay a run', () => import('../commands/logs.ts'))`. */
-export function defineVerb(parent: Command, usage: string, summary: string, load: () => Promise<VerbModule>): Command {
-  return parent
+export function addVerb(parent: Command, { usage, summary, load, options, verbs = [] }: Verb): void {
+  const command = parent
     .command(usage)
     .description(summary)
     .action(async (...parameters) => {
       const { default: perform } = await load();
       process.exitCode = await perform(...(parameters as never[]));
     });
+  options?.(command);
+  for (const verb of verbs) addVerb(command, verb);
 }

@@ -1,18 +1,27 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
-import { defineOtherVerbs } from './verbs/beyond.ts';
-import { defineLoopVerbs } from './verbs/loops.ts';
-import { defineRunningVerbs } from './verbs/running.ts';
-import { defineRecordVerbs } from './verbs/runs.ts';
-import { defineSteeringVerbs } from './verbs/steering.ts';
+import { addVerb } from './verb.ts';
+import { OTHER_VERBS } from './verbs/beyond.ts';
+import { LOOP_VERBS } from './verbs/loops.ts';
+import { RUNNING_VERBS } from './verbs/running.ts';
+import { RECORD_VERBS } from './verbs/runs.ts';
+import { STEERING_VERBS } from './verbs/steering.ts';
+
+const GROUPS = {
+  'Running:': RUNNING_VERBS,
+  'Loops:': LOOP_VERBS,
+  'Runs:': RECORD_VERBS,
+  'Steering:': STEERING_VERBS,
+  'Sentences, exports and schedules:': OTHER_VERBS,
+};
 
 const AFTERWORD = `
 Exit codes: 0 done, 1 stopped, 2 could not start, 3 blocked (needs a person),
 70 internal fault, 130 cancelled. A [run] is an id or a loop's name; by default,
 this folder's latest.`;
 
-/** Every verb, with its arguments and options. Its code is a file in `commands/`, loaded only when it is used. */
-export function createProgram(): Command {
+/** The program with every verb or, where `firstWord` names one, with that one alone. */
+export function createProgram(firstWord?: string): Command {
   const program = new Command('donewhen')
     .description(description)
     .version(version)
@@ -21,10 +30,12 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .configureHelp({ subcommandTerm: (verb) => `${verb.name()} ${verb.usage().replace('[options]', '').trim()}` });
 
-  defineRunningVerbs(program);
-  defineLoopVerbs(program);
-  defineRecordVerbs(program);
-  defineSteeringVerbs(program);
-  defineOtherVerbs(program);
+  const named = Object.values(GROUPS)
+    .flat()
+    .find(({ usage }) => usage.split(' ')[0] === firstWord);
+  for (const [title, verbs] of Object.entries(named ? { '': [named] } : GROUPS)) {
+    program.commandsGroup(title);
+    for (const verb of verbs) addVerb(program, verb);
+  }
   return program.commandsGroup('Help:').helpCommand('help [command]', "Show a command's options");
 }

@@ -7,8 +7,8 @@ declare const ENTRY_CHUNK: string;
 const SAVE_AFTER_MS = 5000;
 
 // Each chunk copies the own properties of what it imports, and the API has hundreds. Inherited, they cost nothing.
-const { load, saveCache } = openChunks('editor', { vscode: Object.create(require('vscode')) });
+const { start, saveCache } = openChunks(ENTRY_CHUNK, 'editor', { vscode: Object.create(require('vscode')) });
 setTimeout(saveCache, SAVE_AFTER_MS).unref();
 
-export const { activate } = load(ENTRY_CHUNK) as typeof import('../extension/main.ts');
+export const { activate } = start() as typeof import('../extension/main.ts');
 export const deactivate = saveCache;

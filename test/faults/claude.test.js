@@ -3,6 +3,7 @@ import { BROKEN, FIXED } from '../core/run/project.js';
 import { agentEnv } from '../support/agents.js';
 import { startModel } from '../support/model/server.js';
 import { create, edit, fail, rateLimit, read, say, shell, verdict } from '../support/model/steps.js';
+import { readText } from '../support/scratch.js';
 import { project, TESTS } from './harness.js';
 import { journalOf } from './records.js';
 
@@ -30,6 +31,19 @@ test('a quota that resets later than `caps.wait` ends the run with that time, an
   const next = await donewhen.json('continue', '--wait');
   expect(Date.parse(next.events[0].at)).toBeGreaterThanOrEqual(Date.parse(ending.resetsAt));
   expect(next.ending).toMatchObject({ outcome: 'done', turns: 1 });
+});
+
+test('a quota that runs out in the middle of an item does not park it, or take its edits away', async () => {
+  const { run, folder } = await withClaude(
+    { maker: [create('half.js', 'half\n'), rateLimit(50)] },
+    {
+      files: { 'tasks.md': '- [ ] Make a `check: test -f a`\n' },
+      done: [{ checklist: 'tasks.md' }],
+      caps: { wait: '1s', retries: 1 },
+    },
+  );
+  expect((await run()).ending).toMatchObject({ outcome: 'stopped', reason: 'quota' });
+  expect(readText(folder, 'half.js')).toBe('half\n');
 });
 
 test('a wait for a quota can be cancelled', async () => {

@@ -1,27 +1,33 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** The flags of every verb that starts a run. */
-export function withRunFlags(verb: Command, aboutJson = 'print one JSON event a line, and nothing else'): Command {
-  return verb.option('--json', aboutJson).addOption(new Option('--run-id <id>').argParser(runId).hideHelp());
+export function addRunFlags(verb: Command, aboutJson = 'print one JSON event a line, and nothing else'): void {
+  verb.option('--json', aboutJson).addOption(new Option('--run-id <id>').argParser(runId).hideHelp());
+}
+
+export function addMakerFlags(verb: Command): void {
+  verb
+    .option('--agent <name>', 'the maker: claude, codex, opencode, gemini or copilot')
+    .option('--model <model>', "the maker's model");
 }
 
 /** The flags that override a loop's caps. Their values are checked by the loop's own schema. */
-export function withCapFlags(verb: Command): Command {
-  withAliases(verb, '--max-turns <n>', 'the most turns', ['--max-iterations', '--max-runs']);
-  withAliases(verb, '--max-cost <usd>', 'the most money, over makers and checkers', ['--max-budget-usd']);
-  withAliases(verb, '--max-time <duration>', 'the most working time, such as 90s or 1h30m', ['--max-duration']);
-  return withAliases(verb, '--max-stall <n>', 'the most turns in a row without progress', ['--stall-threshold']);
+export function addCapFlags(verb: Command): void {
+  addAliased(verb, '--max-turns <n>', 'the most turns', ['--max-iterations', '--max-runs']);
+  addAliased(verb, '--max-cost <usd>', 'the most money, over makers and checkers', ['--max-budget-usd']);
+  addAliased(verb, '--max-time <duration>', 'the most working time, such as 90s or 1h30m', ['--max-duration']);
+  addAliased(verb, '--max-stall <n>', 'the most turns in a row without progress', ['--stall-threshold']);
 }
 
 /** An option that also answers to the names that other loop tools give it. */
-export function withAliases(verb: Command, flags: string, summary: string, aliases: string[]): Command {
+export function addAliased(verb: Command, flags: string, summary: string, aliases: string[]): void {
   const option = new Option(flags, `${summary} (also ${aliases.join(', ')})`);
   for (const flag of aliases) {
     const alias = new Option(flags.replace(/^\S+/, flag)).hideHelp();
     alias.attributeName = () => option.attributeName();
     verb.addOption(alias);
   }
-  return verb.addOption(option);
+  verb.addOption(option);
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

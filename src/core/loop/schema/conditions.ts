@@ -35,7 +35,10 @@ const KINDS = {
   run: kind(
     {
       run: required(command, 'Holds when the command exits 0 and, if it is a test run, the tests really ran.'),
-      results: optional(text, 'The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read in place of the output.'),
+      results: optional(
+        text,
+        'The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read in place of the output.',
+      ),
       quick: optional(command, 'A fast command that must pass before the real one is tried.'),
       repeat: optional(times, 'How many times in a row it must pass. Default: 1.'),
       ...bodyKeys,
@@ -58,7 +61,10 @@ const KINDS = {
       coverage: required(command, 'Holds when the command exits 0 with coverage of `atLeast`.'),
       atLeast: required(percent, 'The lowest coverage that will do.'),
       metric: optional(word(['lines', 'statements', 'branches', 'functions']), 'What is covered. Default: `lines`.'),
-      results: optional(text, 'The lcov, Cobertura, Istanbul or Go report that it writes: a file, or a folder or glob whose files are added up. Default: its output.'),
+      results: optional(
+        text,
+        'The lcov, Cobertura, Istanbul or Go report that it writes: a file, or a folder or glob whose files are added up. Default: its output.',
+      ),
     },
     ({ coverage, metric, ...rest }) => ({
       kind: 'coverage' as const,
