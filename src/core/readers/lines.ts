@@ -20,7 +20,10 @@ export function toLines(output: string): string[] {
 
 /** The lines at both ends of a flood, for those who want its gist rather than every result in it. */
 export function outerLines(output: string): string[] {
-  return toLines(output.length > 2 * END ? `${output.slice(0, END)}\n${output.slice(-END)}` : output);
+  if (output.length <= 2 * END) return toLines(output);
+  const [head, tail] = [toLines(output.slice(0, END)), toLines(output.slice(-END))];
+  // The lines that were cut in two are left out, unless they are all there is.
+  return [...head.slice(0, Math.max(1, head.length - 1)), ...tail.slice(tail.length > 1 ? 1 : 0)];
 }
 
 export function indentOf(line: string): number {
@@ -33,6 +36,14 @@ export function blockAfter(lines: string[], index: number, ends: (line: string) 
   let end = index + 1;
   while (end < limit && !ends(lines[end] as string)) end++;
   return lines.slice(index + 1, end);
+}
+
+/** Each line that `heading` matches, with the lines under it as far as the next, or one that `ends` its block. */
+export function headedBlocks(lines: string[], heading: RegExp, ends: RegExp): [RegExpExecArray, string[]][] {
+  return lines.flatMap((line, index) => {
+    const match = heading.exec(line);
+    return match ? [[match, blockAfter(lines, index, (next) => heading.test(next) || ends.test(next))]] : [];
+  });
 }
 
 /** Follows headings that nest by indentation, and gives the path of names down to each. */

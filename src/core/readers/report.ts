@@ -18,11 +18,11 @@ export interface TestReport extends TestCounts {
   /** Every passing test is in `cases`. */
   namesPasses: boolean;
   failures: Failure[];
-  /** Why not: a run began, and its summary is missing or short of its plan. */
+  /** Set, to the reason, if a run began and its summary is missing or short of its plan. */
   unfinished?: string;
   /** An import or compile error, or fail-fast, may have hidden tests. A file that did not load is in `failures` alone. */
   partial: boolean;
-  /** Tests ran that the counts leave out: the runner did not print how many (plain `go test`, Gradle). */
+  /** Tests ran that the counts leave out: the runner did not print how many (plain `go test`, Gradle, Nx). */
   counted?: false;
   /** No known runner printed this: the counts come from lines that look like results. */
   guessed?: true;
@@ -52,10 +52,21 @@ export function total({ passed, failed, skipped }: TestCounts): number {
 
 /** The sum of the numbers before the given words, as in `2 failed, 3 passed`. */
 export function numberBefore(text: string, ...words: string[]): number {
-  let sum = 0;
-  for (const [, count] of text.matchAll(new RegExp(`\\b(\\d{1,9}) (?:${words.join('|')})\\b`, 'g')))
-    sum += Number(count);
-  return sum;
+  return sumOf(text, new RegExp(`\\b(\\d{1,9}) (?:${words.join('|')})\\b`, 'g'));
+}
+
+/** The sum of the numbers after the given words and a colon, as in `Failed: 2, Passed: 3`. */
+export function numberAfter(text: string, ...words: string[]): number {
+  return sumOf(text, new RegExp(`\\b(?:${words.join('|')}): +(\\d{1,9})`, 'gi'));
+}
+
+/** For a runner that says how many tests there were, and not how many passed. */
+export function countsOf(ran: number, failed: number, skipped: number): TestCounts {
+  return { passed: Math.max(0, ran - failed - skipped), failed, skipped };
+}
+
+export function failedCases(failures: Failure[]): TestCase[] {
+  return failures.map(({ name }) => ({ name, status: 'failed' }));
 }
 
 export function sumRuns(runs: TestRun[]): TestReport {
@@ -74,4 +85,8 @@ export function sumRuns(runs: TestRun[]): TestReport {
     ...(runs.some((run) => run.counted === false) && { counted: false }),
     ...(runs.some((run) => run.guessed) && { guessed: true }),
   };
+}
+
+function sumOf(text: string, pattern: RegExp): number {
+  return [...text.matchAll(pattern)].reduce((sum, [, count]) => sum + Number(count), 0);
 }

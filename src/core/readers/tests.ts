@@ -3,20 +3,30 @@ import { type RunReader, sumRuns, type TestReport, type TestRun } from './report
 import { readAva } from './runners/ava.ts';
 import { readBun } from './runners/bun.ts';
 import { readCargo } from './runners/cargo.ts';
+import { readCtest } from './runners/ctest.ts';
+import { readDeno } from './runners/deno.ts';
 import { readDotnet } from './runners/dotnet.ts';
 import { readGo } from './runners/go.ts';
+import { readGoogleTest } from './runners/googletest.ts';
+import { readGotestsum } from './runners/gotestsum.ts';
 import { readGradle } from './runners/gradle.ts';
+import { hiddenRuns } from './runners/hidden.ts';
 import { guessRun } from './runners/home-made.ts';
+import { readJasmine } from './runners/jasmine.ts';
 import { readJest } from './runners/jest.ts';
 import { readMaven } from './runners/maven.ts';
+import { readMinitest } from './runners/minitest.ts';
 import { readMocha } from './runners/mocha.ts';
 import { readNextest } from './runners/nextest.ts';
 import { readNodeSpec } from './runners/node-spec.ts';
+import { readPhpunit } from './runners/phpunit.ts';
+import { readPlaywright } from './runners/playwright.ts';
 import { readProve } from './runners/prove.ts';
 import { readPytest } from './runners/pytest.ts';
 import { readRspec } from './runners/rspec.ts';
 import { readTap } from './runners/tap.ts';
 import { readUnittest } from './runners/unittest.ts';
+import { readUvu } from './runners/uvu.ts';
 import { readVitest } from './runners/vitest.ts';
 import { fromStream, type Stream, splitStreams } from './streams.ts';
 
@@ -33,17 +43,26 @@ const READERS: [RunReader, RegExp][] = [
   [readMocha, / passing \(|✔/],
   [readAva, / {2}─/],
   [readBun, /bun test v/],
+  [readDeno, /running \d+ tests? from |\| \d+ failed/],
+  [readPlaywright, /Running \d+ tests? using /],
+  [readJasmine, /\d specs?, \d|No specs found|Randomized with seed/],
+  [readUvu, / {2}Skipped: {3}\d|Exiting early before/],
   [readProve, /Files=/],
   [readTap, /TAP version|1\.\.\d/],
   [readPytest, /= | \[ *\d+[%/]| in \d/],
   [readUnittest, /Ran \d/],
   [readNextest, / across \d/],
   [readCargo, /running \d|could not compile/],
+  [readGotestsum, /DONE \d/],
   [readGo, /\t|=== RUN|"Action"/],
   [readMaven, /T E S T S|Tests run: |Tests are skipped/],
   [readGradle, /> Task /],
   [readDotnet, /Failed:|[Tt]est (?:[Rr]un|summary|is available|matches)/],
   [readRspec, /\d examples?, /],
+  [readMinitest, /Run options: |\d assertions, /],
+  [readPhpunit, /PHPUnit \d/],
+  [readCtest, /Test project /],
+  [readGoogleTest, /\[={10}\]/],
 ];
 
 /**
@@ -52,9 +71,11 @@ const READERS: [RunReader, RegExp][] = [
  */
 export function readTests(output: string, { truncated = false } = {}): TestReport | null {
   if (!output) return null;
-  const streams = splitStreams(toLines(output));
+  const lines = toLines(output);
+  const streams = splitStreams(lines);
   const known = streams.flatMap((stream) => knownRuns(stream.lines).map((run) => inStream(run, stream)));
-  const runs = known.length > 0 ? known : streams.flatMap((stream) => guessRun(stream.lines) ?? []);
+  const shown = known.length > 0 ? known : streams.flatMap((stream) => guessRun(stream.lines) ?? []);
+  const runs = [...hiddenRuns(lines), ...shown];
   if (runs.length === 0) return null;
   if (!truncated) return sumRuns(runs);
 

@@ -164,8 +164,10 @@ describe('others', () => {
     ['node_modules/bats/bin/bats test/mixed.bats', [1, 1, 1], 'adds wrongly', 'mixed.bats:3', '[ 3 = 4 ]'],
     ['ava test/ava.js', [1, 1, 2], 'adds wrongly', 'ava.js:4', '- 3\n+ 4'],
   ])('%s', async (command, expected, name, place, message) => {
-    const report = readTests(await print(command));
+    const output = await print(command);
+    const report = readTests(output);
     expect(counts(report)).toEqual(expected);
+    expect(counts(readTests(output.replace(/\n+/g, '\n'))), 'with no blank lines').toEqual(expected);
     expect(named(report, 'failed')).toEqual([name]);
     expect(places(report.failures)).toEqual([place]);
     expect(messages(report.failures)).toContain(message);

@@ -49,3 +49,12 @@ export function places(failures) {
 export function messages(failures) {
   return failures.map(({ message }) => message).join('\n');
 }
+
+/**
+ * What a tool printed for each version of one suite, by the version's name: `adds` and `alone` pass, `later` is skipped,
+ * and `wrongly` is `failing`, `passing`, `skipped`, `deleted` or `exits`. `again` is a second run on the same files.
+ */
+export function recordedSuite(tool) {
+  const [, ...parts] = recorded(`suite/${tool}`).split(/^#### (\w+), exit \d+\n/m);
+  return Object.fromEntries(parts.flatMap((part, index) => (index % 2 === 0 ? [[part, parts[index + 1]]] : [])));
+}

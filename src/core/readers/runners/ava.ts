@@ -10,10 +10,13 @@ export function readAva(lines: string[]): TestRun[] {
   const runs: TestRun[] = [];
   let from = 0;
   for (const [index, line] of lines.entries()) {
-    if (line !== '  ─' || !TOTAL.test(lines[index + 2] ?? '')) continue;
-    const totals = blockAfter(lines, index + 1, (next) => !TOTAL.test(next), 8);
+    if (line !== '  ─') continue;
+    // Nx and Lerna drop blank lines from what they pass on.
+    const above = lines[index + 1] ? index : index + 1;
+    const totals = blockAfter(lines, above, (next) => !TOTAL.test(next), 8);
+    if (totals.length === 0) continue;
     const count = (...words: string[]) => numberBefore(totals.join(), ...words);
-    const run = { ...newRun('ava', index), end: index + 1 + totals.length };
+    const run = { ...newRun('ava', index), end: above + totals.length };
     readBody(lines, from, run);
     run.failed = count('tests? failed');
     // A red run does not say how many passed.
@@ -32,8 +35,8 @@ function readBody(lines: string[], from: number, run: TestRun): void {
     const [, passed, failed, title] = TICK.exec(lines[index] as string) ?? [];
     if (title) run.start = Math.min(run.start, index);
     if (title && !failed) run.cases.push({ name: title, status: passed ? 'passed' : 'skipped' });
-    if (index <= run.start || !/^ {2}\S+:\d+$/.test(lines[index] as string) || lines[index - 1]) continue;
-    const name = lines[index - 2]?.trim() ?? '';
+    if (index <= run.start || !/^ {2}\S+:\d+$/.test(lines[index] as string)) continue;
+    const name = (lines[index - 1] || lines[index - 2])?.trim() ?? '';
     const block = blockAfter(lines, index, (line) => /^ {2}[›─]/.test(line), 40).filter(
       (line) => !/^ +\d+:/.test(line),
     );

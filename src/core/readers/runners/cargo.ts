@@ -2,7 +2,7 @@ import type { Failure } from '../../model/check.ts';
 import { toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
 import { readRustc } from '../linters/rustc.ts';
-import { countCases, newRun, numberBefore, type TestRun, total } from '../report.ts';
+import { countCases, failedCases, newRun, numberBefore, type TestRun, total } from '../report.ts';
 
 const PLAN = /^running (\d+) tests?$/;
 const TARGET = /^ +(?:Running (?:unittests )?(\S+)(?: \(.*?([\w-]+)-[\da-f]{16}(?:\.exe)?\))?|Doc-tests (\S+))$/;
@@ -52,10 +52,9 @@ function readTarget(lines: string[], start: number): TestRun {
     if (PLAN.test(line) && !lines[index - 1] && !target && failed.size === 0) break;
     const [, test, verdict] = RESULT.exec(line) ?? [];
     const explained = /^---- (.+) stdout ----$/.exec(line)?.[1];
-    const quietly = /^(\S+) --- FAILED$/.exec(line)?.[1];
-    if (test && verdict !== 'FAILED')
-      run.cases.push({ name: toName(test), status: verdict === 'ok' ? 'passed' : 'skipped' });
-    else if (test ?? quietly) failed.set(test ?? quietly ?? '', { name: toName(test ?? quietly ?? ''), message: '' });
+    const failing = verdict === 'FAILED' ? test : /^(\S+) --- FAILED$/.exec(line)?.[1];
+    if (failing) failed.set(failing, { name: toName(failing), message: '' });
+    else if (test) run.cases.push({ name: toName(test), status: verdict === 'ok' ? 'passed' : 'skipped' });
     if (explained) {
       const block = blockAfter(lines, index, (next) => next === 'failures:' || next.startsWith('---- '), 2000);
       failed.set(explained, rustFailure(toName(explained), block));
@@ -82,7 +81,7 @@ function withFailures(run: TestRun, failed: Map<string, Failure>): TestRun {
   return {
     ...run,
     failures,
-    cases: [...run.cases, ...failures.map(({ name }) => ({ name, status: 'failed' as const }))],
+    cases: [...run.cases, ...failedCases(failures)],
   };
 }
 

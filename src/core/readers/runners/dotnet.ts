@@ -1,6 +1,6 @@
 import { toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
-import { newRun, type TestRun, type TestStatus } from '../report.ts';
+import { newRun, numberAfter, type TestRun, type TestStatus } from '../report.ts';
 
 const VSTEST_RESULT = /^ {2}(Passed|Failed|Skipped) (\S.*?)(?: \[[^[\]]*\b(?:m?s|m|h)\])?$/;
 /** Microsoft.Testing.Platform. */
@@ -33,8 +33,8 @@ export function readDotnet(lines: string[]): TestRun[] {
 
 function countsAt(lines: string[], index: number) {
   const text = [lines[index], ...blockAfter(lines, index, (next) => !/^ +\w+: \d+$/.test(next), 6)].join();
-  const count = (word: string) => Number(new RegExp(`\\b(?:${word}): +(\\d+)`, 'i').exec(text)?.[1] ?? 0);
-  return { passed: count('passed|succeeded'), failed: count('failed'), skipped: count('skipped') };
+  const count = (...words: string[]) => numberAfter(text, ...words);
+  return { passed: count('passed', 'succeeded'), failed: count('failed'), skipped: count('skipped') };
 }
 
 function errorAfter(lines: string[], index: number) {

@@ -89,7 +89,7 @@ function readPackage(lines: string[], start: number, end: number, name: string):
     const fullName = name ? `${name} > ${test}` : test;
     if (status) run.cases.push({ name: fullName, status });
     else if (!test.startsWith('Benchmark')) run.unfinished ??= `${test} began, and has no result`;
-    if (status === 'failed' && !failedBelow.has(test)) run.failures.push(toFailure(fullName, printed));
+    if (status === 'failed' && !failedBelow.has(test)) run.failures.push(goFailure(fullName, printed));
     run.partial ||= status === 'failed' && printed.some((line) => line.startsWith('panic: '));
   }
   return { ...run, ...countCases(run.cases), ...(!isVerbose && tests.size > 0 && { counted: false }) };
@@ -99,7 +99,8 @@ function parentOf(test: string): string[] {
   return test.includes('/') ? [test.slice(0, test.lastIndexOf('/'))] : [];
 }
 
-function toFailure(name: string, printed: string[]): Failure {
+/** From what a failing test printed. */
+export function goFailure(name: string, printed: string[]): Failure {
   const stack = printed.findIndex((line) => line.startsWith('goroutine '));
   const told = (stack < 0 ? printed : printed.slice(0, stack)).map((line) => line.replace(/^\s*\S+\.go:\d+: ?/, ''));
   const place = printed.map((line) => /^\s*(\S+_test\.go:\d+)/.exec(line)?.[1]).find(Boolean);

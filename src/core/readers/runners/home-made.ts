@@ -1,12 +1,16 @@
 import type { TestCounts } from '../../model/check.ts';
 import { toMessage } from '../failure.ts';
 import { blockAfter, indentOf } from '../lines.ts';
-import { countCases, newRun, type TestRun, type TestStatus } from '../report.ts';
+import { countCases, countsOf, newRun, type TestRun, type TestStatus } from '../report.ts';
 
 const LEADING =
   /^ *(?:\[ *(PASS|FAIL|SKIP|OK)(?:P?ED)? *\]|(PASS|FAIL|SKIP)(?:P?ED)?:?|(not ok|ok)(?: \d+)?(?: -|(?<=\d)))(?: -)?[ \t]+(\S.*)$/;
 const TRAILING = /^ *(\S.*?)(?::| \.\.\.) (PASS|FAIL|SKIP)(?:P?ED)?$/;
-const WORDS = { passed: 'pass(?:ed|es|ing)?', failed: 'fail(?:ed|ures?|ing|s)?', skipped: 'skip(?:ped|s)?' };
+const WORDS = {
+  passed: 'pass(?:ed|es|ing)?',
+  failed: 'fail(?:ed|ures?|ing|s)?',
+  skipped: '(?:skip(?:ped|s)?|ignored|omissions?)',
+};
 
 /** The last resort, for a suite that someone wrote by hand: a line of totals, or lines that start PASS or FAIL. */
 export function guessRun(lines: string[]): TestRun | undefined {
@@ -70,7 +74,6 @@ function readTotals(line: string): TestCounts | undefined {
     return { passed: Number(some), failed: failed ?? Math.max(0, Number(all) - Number(some) - skipped), skipped };
   if (passed !== undefined && (failed !== undefined || /\btests?\b|^\d+ passed\.?$/i.test(line)))
     return { passed, failed: failed ?? 0, skipped };
-  if (ran !== undefined && failed !== undefined)
-    return { passed: Math.max(0, ran - failed - skipped), failed, skipped };
+  if (ran !== undefined && failed !== undefined) return countsOf(ran, failed, skipped);
   return undefined;
 }

@@ -1,9 +1,10 @@
 import { toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
-import { newRun, sumRuns, type TestReport, type TestRun } from '../report.ts';
+import { countsOf, newRun, numberAfter, sumRuns, type TestReport, type TestRun } from '../report.ts';
 
 const LEVEL = /^\[(?:INFO|WARNING|ERROR)\] ?/;
-const TOTALS = /^Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/;
+const FAILURE = /^(?!Tests run)(\S.*?) (?:-- | )Time elapsed.* <<< (?:FAILURE|ERROR)!$/;
+const TOTALS = /^Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?$/;
 
 /** Maven's Surefire and Failsafe: one run for each module. Each class has totals too, with a time after them. */
 export function readMaven(lines: string[]): TestRun[] {
@@ -15,23 +16,15 @@ export function readMaven(lines: string[]): TestRun[] {
     if (line === ' T E S T S' || (line.startsWith('Tests run: ') && line.includes(' <<< ')))
       run ??= newRun('maven', index);
     if (line === 'Tests are skipped.' && line !== labelled) runs.push(newRun('maven', index));
-    const name =
-      run &&
-      line.includes(' <<< ') &&
-      /^(?!Tests run)(\S.*?) (?:-- | )Time elapsed.* <<< (?:FAILURE|ERROR)!$/.exec(line)?.[1];
-    if (name) run?.cases.push({ name, status: 'failed' });
-    if (name)
-      run?.failures.push({
-        name,
-        ...javaError(
-          name,
-          blockAfter(lines, index, (next) => LEVEL.test(next), 60),
-        ),
-      });
-    const [, ran, failures, errors, skipped] = (TOTALS.exec(line) ?? []).map(Number);
-    if (ran === undefined || skipped === undefined) continue;
-    const failed = (failures ?? 0) + (errors ?? 0);
-    const counts = { passed: Math.max(0, ran - failed - skipped), failed, skipped };
+    const name = line.includes(' <<< ') && FAILURE.exec(line)?.[1];
+    if (run && name) {
+      const block = blockAfter(lines, index, (next) => LEVEL.test(next), 60);
+      run.cases.push({ name, status: 'failed' });
+      run.failures.push({ name, ...javaError(name, block) });
+    }
+    if (!TOTALS.test(line)) continue;
+    const failed = numberAfter(line, 'Failures', 'Errors');
+    const counts = countsOf(numberAfter(line, 'Tests run'), failed, numberAfter(line, 'Skipped'));
     runs.push({ ...(run ?? newRun('maven', index)), ...counts, end: index, partial: failed > 0 });
     run = undefined;
   }

@@ -5,7 +5,7 @@ import { readPytestDetails } from './pytest-details.ts';
 const BANNER = /^=+ test session starts =+$/;
 const SUMMARY =
   /^(?:=+ )?(no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
-const OUTCOME = /\d (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?)\b|^no tests ran/;
+const OUTCOME = /\d (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?)\b|no tests ran/;
 const PROGRESS = /^(?:\S+\.\w+ )?([.FEsxXRu,]+) +\[ *(?:\d+%|\d+\/\d+)\]$/;
 const SECTION = /^=+ (?:FAILURES|ERRORS|warnings summary|short test summary info) =+$/;
 const MARKS: Record<string, TestStatus> = {

@@ -1,6 +1,6 @@
 import { placeIn, placeInTest, toMessage } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
-import { newRun, numberBefore, type TestRun } from '../report.ts';
+import { countsOf, newRun, numberBefore, type TestRun } from '../report.ts';
 
 export function readRspec(lines: string[]): TestRun[] {
   const runs: TestRun[] = [];
@@ -18,13 +18,9 @@ export function readRspec(lines: string[]): TestRun[] {
       if (!unloaded) run.cases.push({ name, status: 'failed' });
     }
     if (!/^\d+ examples?, \d+ failures?/.test(line)) continue;
-    const [failed, skipped] = [numberBefore(line, 'failures?'), numberBefore(line, 'pending')];
-    const passed = Math.max(0, numberBefore(line, 'examples?') - failed - skipped);
     runs.push({
       ...(run ?? newRun('rspec', index)),
-      passed,
-      failed,
-      skipped,
+      ...countsOf(numberBefore(line, 'examples?'), numberBefore(line, 'failures?'), numberBefore(line, 'pending')),
       end: index,
       partial: line.includes('outside of examples'),
     });
