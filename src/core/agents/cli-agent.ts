@@ -1,6 +1,6 @@
-import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { variableName } from '../process/environment.ts';
+import { makeFolder } from '../store/files.ts';
 import type { Agent, AgentRequest, Env } from './agent.ts';
 import type { AgentCli } from './cli.ts';
 import type { Reporter } from './conversation.ts';
@@ -36,8 +36,7 @@ function asChecker({ checksFromOutside }: AgentCli, request: AgentRequest): Agen
   // The diff that it judges can reach beyond the workspace folder.
   const readable = [request.root, ...request.readable];
   if (!checksFromOutside) return { ...request, readable };
-  const cwd = join(request.scratch, 'checker');
-  mkdirSync(cwd, { recursive: true, mode: 0o700 });
+  const cwd = makeFolder(join(request.scratch, 'checker'));
   return {
     ...request,
     cwd,

@@ -1,15 +1,14 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
+import { join } from 'node:path';
+import { replaceFile } from '../store/files.ts';
+import { type Line, tailLines } from '../store/json-lines.ts';
 import type { Env } from './agent.ts';
-import { parseJson } from './json.ts';
 
 /** Writes a file for an agent to read, and returns its path. */
 export function writeSideFile(folder: string, name: string, content: string): string {
   const path = join(folder, name);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(path, content);
+  replaceFile(path, content);
   return path;
 }
 
@@ -18,16 +17,15 @@ export function writeSideFile(folder: string, name: string, content: string): st
  * the records that are new. The file need not exist yet.
  */
 export function followRecords(path: string, onRecord: (record: unknown) => void, start = 0): () => void {
-  const decoder = new StringDecoder('utf8');
-  let position = start;
-  let unfinished = '';
+  const read = tailLines(path, start);
   return () => {
-    const bytes = readFrom(path, position);
-    if (bytes.length === 0) return;
-    position += bytes.length;
-    const lines = (unfinished + decoder.write(bytes)).split('\n');
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) onRecord(parseJson(line));
+    let lines: Line<object>[] = [];
+    try {
+      lines = read();
+    } catch {
+      // The file is the agent's. If it cannot be read, the spend is reported as unknown.
+    }
+    for (const { value } of lines) onRecord(value);
   };
 }
 
@@ -51,19 +49,5 @@ export function pathsIn(folder: string): string[] {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
     return [];
-  }
-}
-
-function readFrom(path: string, position: number): Buffer {
-  const buffer = Buffer.allocUnsafe(Math.max(sizeOf(path) - position, 0));
-  if (buffer.length === 0) return buffer;
-  let file: number | undefined;
-  try {
-    file = openSync(path, 'r');
-    return buffer.subarray(0, readSync(file, buffer, { position }));
-  } catch {
-    return Buffer.alloc(0);
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
 }

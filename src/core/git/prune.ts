@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../store/files.ts';
 import { git, orNull } from './command.ts';
 import { ledgersFolder, readLedger } from './ledger.ts';
-import { inStore, replaceFile, storeFolder } from './objects/layout.ts';
+import { inStore, storeFolder } from './objects/layout.ts';
 
 const DAY_MS = 24 * 3600_000;
 

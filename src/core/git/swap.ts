@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { replaceFile, writeJson } from '../store/files.ts';
 import { blockedAbove, locate, onDisk } from './disk.ts';
 import { mergeEntries } from './merge.ts';
 import { parentsOf } from './names.ts';
-import { replaceFile, rescueFolder, storeFolder } from './objects/layout.ts';
+import { rescueFolder, storeFolder } from './objects/layout.ts';
 import { sameEntry } from './objects/trees.ts';
 import { viewPaths } from './scan/view.ts';
 import { openSnapshots, type Snapshots } from './snapshots.ts';
@@ -45,7 +46,7 @@ export async function withFiles<T>(
 
   const journal = describeSwap(snapshots, writes);
   const file = join(swapsFolder(root, workTree), `${listJournals(root, workTree).length}.json`);
-  replaceFile(file, JSON.stringify(journal));
+  writeJson(file, journal);
   let outcome: { value: T } | { skipped: Skipped[] };
   let collisions: Collision[];
   try {

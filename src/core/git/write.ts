@@ -4,7 +4,6 @@ import {
   lutimesSync,
   mkdirSync,
   readdirSync,
-  renameSync,
   rmdirSync,
   rmSync,
   type Stats,
@@ -12,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, posix } from 'node:path';
-import { errorCode } from '../store/files.ts';
+import { errorCode, renameOver } from '../store/files.ts';
 import { unsavedPaths } from '../store/unsaved.ts';
 import { explainFullDisk } from './command.ts';
 import { blockedAbove, EXECUTABLE, type Found, LINK, locate, onDisk } from './disk.ts';
@@ -116,7 +115,7 @@ async function writeOne(snapshots: Snapshots, write: Write): Promise<Skipped['wh
     writeDraft(draft, content, write, replaced);
     lutimesSync(draft, mtime, mtime);
     if (found.kind !== 'folder' && !isUntouched()) return 'changed';
-    renameSync(draft, file);
+    renameOver(draft, file);
     return null;
   } finally {
     removeDraft(workTree, path);

@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  type PathLike,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** State holds prompts, source and output, so it is for its owner alone. */
@@ -21,11 +30,12 @@ export function listFolder(path: string): string[] {
   }
 }
 
-/** A reader sees the old content or the new, never part of either. */
-export function writeJson(path: string, value: unknown): void {
+/** Gives a file this content in one step, so that neither a kill nor a reader ever finds half of it. */
+export function replaceFile(path: string, content: Buffer | string): void {
+  // `listFolder` passes over hidden names, and so does git when it lists refs.
   const draft = join(makeFolder(dirname(path)), `.${basename(path)}.${process.pid}`);
   try {
-    writeFileSync(draft, JSON.stringify(value), { mode: PRIVATE_FILE });
+    writeFileSync(draft, content, { mode: PRIVATE_FILE });
     renameOver(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -33,8 +43,12 @@ export function writeJson(path: string, value: unknown): void {
   }
 }
 
+export function writeJson(path: string, value: unknown): void {
+  replaceFile(path, JSON.stringify(value));
+}
+
 /** Windows refuses to replace a file that is open, as it briefly is while a reader or a virus scanner looks at it. */
-export function renameOver(from: string, to: string, platform = process.platform, rename = renameSync): void {
+export function renameOver(from: PathLike, to: PathLike, platform = process.platform, rename = renameSync): void {
   for (let waitMs = 1; ; waitMs *= 2) {
     try {
       rename(from, to);

@@ -44,8 +44,8 @@ export function appendLines(file: string): LineWriter {
 }
 
 /** Each call gives the whole lines written since the last. Damaged ones are passed over; the file need not exist yet. */
-export function tailLines<T extends object>(file: string): () => Line<T>[] {
-  let position = 0;
+export function tailLines<T extends object>(file: string, from = 0): () => Line<T>[] {
+  let position = from;
   return () => {
     const bytes = withFile(file, (fd, size) => readRange(fd, position, Math.max(size - position, 0))) ?? Buffer.of();
     const lines: Line<T>[] = [];

@@ -5,6 +5,7 @@ import { Refusal } from '../model/refusal.ts';
 import { stateHome } from '../process/home.ts';
 import { identify, isFromThisHost } from '../process/identity.ts';
 import { errorCode, makeFolder, writeJson } from './files.ts';
+import { isDiskFull } from './json-lines.ts';
 import {
   abandonedFolder,
   claimsIn,
@@ -40,7 +41,8 @@ export function tryLock(root: string, claim: Omit<Holder, 'process'>): Lock | Ho
   } catch (error) {
     if (!errorCode(error)) throw error;
     const cause = `Donewhen cannot write to ${stateHome()}: ${(error as Error).message}.`;
-    throw new Refusal('no-state', `${cause} Make room there, or set DONEWHEN_HOME to a folder that it can write to.`);
+    const advice = isDiskFull(error) ? 'Make room there, or set' : 'Set';
+    throw new Refusal('no-state', `${cause} ${advice} DONEWHEN_HOME to a folder that it can write to.`);
   } finally {
     ignoreFailure(() => rmSync(draft, { recursive: true }));
   }

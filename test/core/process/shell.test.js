@@ -1,6 +1,8 @@
+import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cleanEnv, variableName } from '../../../src/core/process/environment.ts';
+import { stateHome } from '../../../src/core/process/home.ts';
 import { commandEnv, findProgram, quoteArgument, shellInvocation } from '../../../src/core/process/shell.ts';
 import { scratchFolder } from '../../support/scratch.js';
 
@@ -70,4 +72,9 @@ test('cmd.exe is never given lines that it would drop', () => {
   const invoke = (command) => shellInvocation({ command }, {}, 'win32').argv.at(-1);
   expect(invoke('npm test\n')).toBe('"npm test"');
   expect(() => invoke('cd app\nnpm test\n')).toThrow('only its first line');
+});
+
+test('a state folder may start with ~, which no shell expands in a settings file', () => {
+  expect(stateHome({ DONEWHEN_HOME: '~/state' })).toBe(join(homedir(), 'state'));
+  expect(stateHome({ DONEWHEN_HOME: '~state' })).toBe(join(process.cwd(), '~state'));
 });

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { errorCode } from '../../store/files.ts';
-import { GitError } from '../command.ts';
-import { inStore, objectFormat, replaceFile } from './layout.ts';
+import { replaceFile } from '../../store/files.ts';
+import { GitError, isWindows } from '../command.ts';
+import { inStore, objectFormat } from './layout.ts';
 import { openSession } from './session.ts';
 
 /** The store's objects. Reading is one long-lived `git cat-file`, and writing needs no process at all. */
@@ -55,12 +55,9 @@ export function notInStore(id: string): GitError {
 
 function writeLoose(store: string, id: string, object: Buffer): void {
   const file = join(store, 'objects', id.slice(0, 2), id.slice(2));
-  try {
-    replaceFile(file, deflateSync(object, { level: 1 }));
-  } catch (error) {
-    // Windows does not let a rename replace the read-only file that git wrote.
-    if (errorCode(error) !== 'EPERM' || !existsSync(file)) throw error;
-  }
+  // Windows does not let a rename replace the read-only file that git wrote.
+  if (isWindows && existsSync(file)) chmodSync(file, 0o600);
+  replaceFile(file, deflateSync(object, { level: 1 }));
 }
 
 /** `<id> <type> <size>`, the content and a newline; or the one line `<id> missing`. */

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { PRIVATE_FILE } from '../../store/files.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeFolder, replaceFile } from '../../store/files.ts';
 import { treeFolder } from '../../store/paths.ts';
 import { type GitContext, gitEnvironment, isWindows } from '../command.ts';
 
@@ -22,12 +22,8 @@ export function inStore(store: string, env: NodeJS.ProcessEnv = {}): GitContext 
 
 /** Creates the store, or mends its fixed files. A store keeps the object format that it began with. */
 export function prepareStore(store: string, formatIfNew: string): void {
-  const format =
-    readIfThere(join(store, 'format'))
-      .trim()
-      .match(/^sha(1|256)$/)?.[0] ?? formatIfNew;
-  for (const folder of ['objects/pack', 'refs', 'ledgers'])
-    mkdirSync(join(store, folder), { recursive: true, mode: 0o700 });
+  const format = savedFormat(store) ?? formatIfNew;
+  for (const folder of ['objects/pack', 'refs', 'ledgers']) makeFolder(join(store, folder));
   ensureFile(join(store, 'format'), `${format}\n`);
   ensureFile(join(store, 'config'), configFor(format));
   ensureFile(join(store, 'HEAD'), 'ref: refs/heads/none\n');
@@ -35,16 +31,7 @@ export function prepareStore(store: string, formatIfNew: string): void {
 }
 
 export function objectFormat(store: string): string {
-  return readIfThere(join(store, 'format')).trim() === 'sha256' ? 'sha256' : 'sha1';
-}
-
-/** Gives a file this content in one step, so that neither a kill nor another run ever sees half of it. */
-export function replaceFile(file: string, content: Buffer | string): void {
-  // Git passes over names that end in `.lock` when it lists refs.
-  const draft = `${file}.${process.pid}.lock`;
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, content, { mode: PRIVATE_FILE });
-  renameSync(draft, file);
+  return savedFormat(store) ?? 'sha1';
 }
 
 export function ensureFile(file: string, content: string): void {
@@ -53,6 +40,10 @@ export function ensureFile(file: string, content: string): void {
 
 export function readIfThere(file: string): string {
   return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+function savedFormat(store: string): string | undefined {
+  return /^sha(1|256)$/m.exec(readIfThere(join(store, 'format')))?.[0];
 }
 
 function configFor(format: string): string {

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { replaceFile } from '../../store/files.ts';
 import { nameFor } from '../../store/paths.ts';
 import { type GitContext, git, gitLine } from '../command.ts';
 import { isInside, PLAIN } from '../disk.ts';
 import { encodePath, joinNames, splitNames } from '../names.ts';
 import type { Database } from '../objects/database.ts';
-import { ensureFile, inStore, objectFormat, readIfThere, replaceFile } from '../objects/layout.ts';
+import { ensureFile, inStore, objectFormat, readIfThere } from '../objects/layout.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
 /** How the work tree differs from the base. Folders, which only `untracked` and `ignored` hold, end in a slash. */
