@@ -2,10 +2,6 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { setUpAgents } from '../test/support/agents.js';
-import { setUpEditor } from '../test/support/editor.js';
-import { setUpReleases } from '../test/support/releases.js';
-import { setUpRunners } from '../test/support/runners.js';
 import { projectRoot } from '../test/support/tools.js';
 
 const reports = mkdtempSync(join(tmpdir(), 'donewhen-reports-'));
@@ -16,10 +12,7 @@ const STEPS = {
   Types: () => check('npm', ['run', '--silent', 'types']),
   'Dead code': () => check('knip', ['--no-progress']),
   Build: () => check('npm', ['run', '--silent', 'build']),
-  'Set up the test runners': () => setUp(setUpRunners),
-  'Set up the released packages': () => setUp(setUpReleases),
-  'Set up the agent CLIs': () => setUp(setUpAgents),
-  'Set up the editor and a browser': onLinux(() => setUp(setUpEditor)),
+  'Install the tools': () => check(process.execPath, ['scripts/install-tools.js']),
   'Core and command line': runVitest,
   Editor: onLinux(runPlaywright),
 };
@@ -59,16 +52,6 @@ function onLinux(step) {
     console.warn('Skipped: the editor tests need Linux.');
     return { skipped: 1 };
   };
-}
-
-async function setUp(install) {
-  try {
-    await install();
-    return {};
-  } catch (error) {
-    console.error(error.message);
-    return { failed: 1 };
-  }
 }
 
 async function runVitest() {

@@ -96,9 +96,9 @@ test('a step summary that cannot be written does not change the verdict', async 
 });
 
 test('all that a run keeps, snapshots included, is for its owner alone', async () => {
-  const donewhen = projectWith(FIX);
+  const home = join(scratchFolder(), 'state');
+  const donewhen = projectWith(FIX, { env: { DONEWHEN_HOME: home } });
   expect((await donewhen('run', 'fix')).exitCode).toBe(0);
-  const home = donewhen.env.DONEWHEN_HOME;
   const paths = readdirSync(home, { recursive: true });
   expect(paths).toContainEqual(expect.stringContaining('snapshots'));
   expect(paths.filter((path) => statSync(join(home, path)).mode & 0o077)).toEqual([]);

@@ -58,6 +58,7 @@ const SETTINGS = {
 
   gemini: (url) => ({
     GEMINI_API_KEY: KEY,
+    NODE_COMPILE_CACHE: join(caches, 'gemini'),
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_CLI_HOME: scratchFolder({
       '.gemini/settings.json': JSON.stringify({

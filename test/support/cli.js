@@ -1,7 +1,8 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { gitEnv, scratchFolder } from './scratch.js';
+import { gitEnv, scratchFolder, suiteFolder } from './scratch.js';
 import { safePath } from './search-path.js';
 import { projectRoot } from './tools.js';
 
@@ -13,9 +14,11 @@ export function scratchEnv(extra = {}) {
   return {
     PATH: safePath(),
     HOME: home,
-    DONEWHEN_HOME: join(home, 'state'),
+    DONEWHEN_HOME: stateFolderIn(home),
     LANG: 'C.UTF-8',
     npm_config_update_notifier: 'false',
+    // Whatever plugins this machine has would double the time of each start.
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1',
     // Toolchain managers find their installs, and Go its build cache, through the real home.
     RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
     GOCACHE: join(projectRoot, '.tools/go-cache'),
@@ -37,4 +40,14 @@ export function donewhenIn(folder, env = scratchEnv()) {
     return { ...result, events, ending: events.at(-1) };
   };
   return Object.assign(donewhen, { folder, env });
+}
+
+/** The tests of a Vitest run share the compiled code that the command line keeps, so that few of them compile it. */
+function stateFolderIn(home) {
+  const state = join(home, 'state');
+  if (!suiteFolder) return state;
+  const code = join(suiteFolder, 'code');
+  for (const folder of [state, code]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  symlinkSync(code, join(state, 'code'), 'junction');
+  return state;
 }

@@ -9,18 +9,20 @@ const PLATFORM = `${process.platform}-${process.arch}`;
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge'];
 const NATIVE_MODULES = ['node-pty', '@vscode/spdlog', '@vscode/native-watchdog', 'native-watchdog'];
 
-/**
- * Makes sure of VS Code (as code-server) and a browser to show it in, and returns their paths.
- * `DONEWHEN_EDITOR=oldest` selects the oldest version that the extension supports.
- */
+/** Makes sure of VS Code (as code-server) and a browser to show it in, and returns their paths. */
 export function setUpEditor() {
-  const tools = process.env.DONEWHEN_EDITOR === 'oldest' ? 'editor-oldest' : 'editor';
-  const folder = installTools(tools, { npmFlags: ['--ignore-scripts'], afterInstall: completeServer });
+  const folder = installEditor();
   return {
     node: nodeIn(folder),
     server: join(folder, 'node_modules/code-server/out/node/entry.js'),
     browser: findBrowser() ?? installBrowser(),
   };
+}
+
+/** `DONEWHEN_EDITOR=oldest` selects the oldest version that the extension supports. */
+export function installEditor() {
+  const tools = process.env.DONEWHEN_EDITOR === 'oldest' ? 'editor-oldest' : 'editor';
+  return installTools(tools, { npmFlags: ['--ignore-scripts'], afterInstall: completeServer });
 }
 
 /** code-server's own install script downloads from outside the registry, so its steps are done here instead. */

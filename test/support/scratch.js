@@ -3,9 +3,12 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-/** Everything a test process makes lives here, and goes when the process does. */
-const base = realpathSync(mkdtempSync(join(process.env.DONEWHEN_TEST_TMP ?? tmpdir(), 'donewhen-test-')));
-process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+/** The one folder of a whole Vitest run, which global-setup.js makes and removes. */
+export const suiteFolder = process.env.DONEWHEN_TEST_TMP;
+
+/** Everything a test makes lives here. Outside Vitest, it goes when the process does. */
+const base = realpathSync(mkdtempSync(join(suiteFolder ?? tmpdir(), 'donewhen-test-')));
+if (!suiteFolder) process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
 
 export const gitEnv = {
   GIT_CONFIG_GLOBAL: devNull,

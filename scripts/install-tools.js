@@ -1,0 +1,22 @@
+// Installs the pinned tools of test/tools/ into .tools/: those named, or else all of them side by side.
+import { execaNode } from 'execa';
+import { setUpAgents } from '../test/support/agents.js';
+import { installEditor } from '../test/support/editor.js';
+import { setUpReleases } from '../test/support/releases.js';
+import { setUpRunners } from '../test/support/runners.js';
+
+const INSTALLS = {
+  agents: setUpAgents,
+  runners: setUpRunners,
+  releases: setUpReleases,
+  ...(process.platform === 'linux' && { editor: installEditor }),
+};
+
+const [script, ...named] = process.argv.slice(1);
+if (named.length > 0) {
+  for (const name of named) INSTALLS[name]();
+} else {
+  const options = { stdio: 'inherit', reject: false };
+  const results = await Promise.all(Object.keys(INSTALLS).map((name) => execaNode(script, [name], options)));
+  process.exitCode = results.some(({ failed }) => failed) ? 1 : 0;
+}

@@ -1,0 +1,9 @@
+import { afterAll, vi } from 'vitest';
+
+afterAll(() => {
+  vi.unstubAllEnvs();
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+  vi.resetModules();
+});
