@@ -113,7 +113,7 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
     case 'already-passing':
       return [];
     case 'question':
-      return state.turns.at(-1)?.maker?.denied.length ? ['answer', 'allow'] : ['answer'];
+      return state.turns.at(-1)?.maker?.denied.length ? ['allow', 'answer'] : ['answer'];
     case 'permission':
       return ['allow', 'replan'];
     case 'test-change':

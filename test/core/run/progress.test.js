@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scriptedLoop } from '../../support/scripted-loop.js';
-import { BROKEN, failing, HEADER, SUITE } from './project.js';
+import { BROKEN, FIXED, failing, HEADER, SUITE } from './project.js';
 
 const caps = { turns: 10 };
 const outcomes = ({ events }) => events.filter(({ type }) => type === 'turn.ended');
@@ -93,4 +93,13 @@ test('work on a green suite that waits for its signal stalls only when it stops 
   const turns = [source('// 1\n'), source('// 2\n'), {}];
   const loop = { files: {}, done: ['test -e .donewhen', { signal: 'COMPLETE' }], caps: { turns: 10, stall: 1 }, turns };
   expect(outcomes(await scriptedLoop(loop).run()).map(({ stall }) => stall)).toEqual([0, 0, 1]);
+});
+
+test.each([
+  ['adds a test that fails', { 'new.test.js': `${HEADER}test('new', () => assert.fail());\n` }, 'better'],
+  ['breaks the tests that passed', { 'sum.js': BROKEN }, 'none'],
+])('towards a regression, a maker that %s', async (_, write, progress) => {
+  const files = { 'sum.js': FIXED, 'sum.test.js': SUITE };
+  const loop = { files, done: [{ regression: 'node --test' }], caps: { turns: 1 }, turns: [{ write }] };
+  expect(outcomes(await scriptedLoop(loop).run())).toMatchObject([{ progress }]);
 });

@@ -37,7 +37,9 @@ export function raiseMarks(best: Best, evaluated: Evaluated, isEdited: Checked['
   if (!known && !quick && best.has(keyFor(true))) return { gain: `${condition.name} gets past its quick check` };
   if (marks.held) return { gain: `${condition.name} holds` };
   if (!known) return {};
-  if (condition.kind === 'regression' && !hadFailure && marks.tests.everFailed) return { gain: 'a test now fails' };
+  // A new test that fails is the first half of a regression. An old one that has been broken is not.
+  const hasNewFailure = !hadFailure && marks.tests.everFailed && tests?.passed === marks.tests.mostPassed;
+  if (condition.kind === 'regression' && hasNewFailure) return { gain: 'a new test fails' };
   return { gain: ofTests ?? ofScore.gain, isNew: ofScore.isNew || isNewOutput };
 }
 
