@@ -60,7 +60,8 @@ function announcedStreams(lines: string[], headingIn: (line: string) => string |
     if (label) streams.set(label, { label, folder: folder?.startsWith('...') ? undefined : folder, lines: [] });
   };
   for (const line of lines) {
-    if (line.length < 6) continue;
+    // Most lines have nothing that a label could end in.
+    if (!/[$:\]|]/.test(line)) continue;
     add(headingIn(line));
     for (const pattern of patterns) {
       const groups = pattern.exec(line)?.groups;

@@ -43,7 +43,7 @@ describe('RSpec, recorded', () => {
   });
 });
 
-describe('dotnet, written in the form that it prints', () => {
+describe('dotnet, in forms that were written out and not recorded', () => {
   test("one project's failure after another's summary", () => {
     const report = readTests(`Test run for /p/A.dll (.NETCoreApp,Version=v8.0)
 Test run for /p/B.dll (.NETCoreApp,Version=v8.0)

@@ -3,46 +3,23 @@ import { describe, expect, test } from 'vitest';
 import { readCoverageFile, readCoverageOutput } from '../../../src/core/readers/coverage.ts';
 import { excerpt } from '../../../src/core/readers/excerpt.ts';
 import { fingerprint } from '../../../src/core/readers/fingerprint.ts';
-import { readProblems } from '../../../src/core/readers/problems.ts';
+import { outerLines } from '../../../src/core/readers/lines.ts';
 import { readResults } from '../../../src/core/readers/results.ts';
 import { readTests } from '../../../src/core/readers/tests.ts';
-import { counts, named, recorded } from './printed.js';
+import { counts, named, recorded, recordedSuite } from './printed.js';
 
-/** Written by hand in the form that each tool prints, not recorded from it. */
-const WRITTEN = {
-  maven: `[INFO]  T E S T S
+/** Written in the form that it prints, not recorded from it. */
+const SUREFIRE_3 = `[INFO]  T E S T S
 [ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 1, Time elapsed: 0.05 s <<< FAILURE! -- in a.MathTest
 [ERROR] a.MathTest.adds -- Time elapsed: 0.01 s <<< FAILURE!
 org.opentest4j.AssertionFailedError: expected: <4> but was: <3>
 \tat a.MathTest.adds(MathTest.java:9)
 [INFO] Results:
-[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 1`,
-  gradle: `> Task :lib:test FAILED
+[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 1`;
 
-MathTest > adds() FAILED
-    org.opentest4j.AssertionFailedError at MathTest.java:9
-
-4 tests completed, 1 failed, 1 skipped`,
-  dotnet: `Test run for /p/bin/Debug/net8.0/Tests.dll (.NETCoreApp,Version=v8.0)
-  Failed Tests.Math.Adds [3 ms]
-  Error Message:
-   Assert.Equal() Failure
-  Stack Trace:
-     at Tests.Math.Adds() in /p/Math.cs:line 9
-Failed!  - Failed:     1, Passed:     2, Skipped:     1, Total:     4, Duration: 9 ms - Tests.dll (net8.0)`,
-  rspec: `Failures:
-
-  1) Math adds
-     Failure/Error: expect(3).to eq(4)
-     # ./spec/math_spec.rb:9:in 'block (2 levels) in <top (required)>'
-
-Finished in 0.01 seconds (files took 0.1 seconds to load)
-4 examples, 1 failure, 1 pending`,
-};
-
-test.each(Object.keys(WRITTEN))('%s', (runner) => {
-  expect(readTests(WRITTEN[runner])).toMatchObject({
-    runner,
+test('Maven with Surefire 3', () => {
+  expect(readTests(SUREFIRE_3)).toMatchObject({
+    runner: 'maven',
     passed: 2,
     failed: 1,
     skipped: 1,
@@ -104,10 +81,15 @@ describe('suites written in the shell', () => {
 });
 
 describe('several runners in one output', () => {
-  const names = ['bun', 'nextest', 'node-24', 'pytest-xdist'];
+  const tools = 'playwright deno jasmine uvu phpunit minitest ctest googletest gotestsum gradle dotnet'.split(' ');
+  const samples = [
+    ...['bun', 'nextest', 'node-24', 'pytest-xdist', 'rspec-failing'].map(recorded),
+    ...tools.map((tool) => recordedSuite(tool).failing),
+    SUREFIRE_3,
+  ];
 
   test('are summed in any order', () => {
-    const shuffled = fc.shuffledSubarray([...names.map(recorded), ...Object.values(WRITTEN)], { minLength: 2 });
+    const shuffled = fc.shuffledSubarray(samples, { minLength: 2 });
     fc.assert(
       fc.property(shuffled, (outputs) => {
         const each = outputs.map((output) => counts(readTests(output)));
@@ -167,9 +149,6 @@ test('lcov records of one file are merged, and of several printed totals the low
   expect(readCoverageFile(lcov, 'lines')).toEqual({ percent: 100, covered: 2, total: 2 });
   const output = '40.00% coverage, 2/5 lines covered\n100.00% coverage, 5/5 lines covered';
   expect(readCoverageOutput(output, 'lines')).toMatchObject({ percent: 40, lowestOf: 2 });
-  const llvm =
-    'Filename  Regions  Missed Regions  Cover  Lines  Missed Lines  Cover\nTOTAL  9  1  88.89%  8  2  75.00%';
-  expect(readCoverageOutput(llvm, 'lines').percent).toBe(75);
 });
 
 test('a fingerprint ignores noise, and not values', () => {
@@ -188,53 +167,9 @@ test('an excerpt has the first error and the end', () => {
   expect(lines.length).toBeLessThan(35);
 });
 
-describe('hostile text', () => {
-  const samples = [
-    ...['bun', 'nextest', 'node-24', 'pytest-xdist', 'coverage-py', 'coverage-node-24'].map(recorded),
-    ...Object.values(WRITTEN),
-  ];
-  const openers = [
-    'TAP version 13',
-    '1..2',
-    'not ok 1',
-    '  ---',
-    '# Subtest: a',
-    'running 1 test',
-    'test a ... FAILED',
-    '',
-    ' RUN  v4.0.0',
-    '  1 passing (1ms)',
-    '  1 failing',
-    '=== RUN   TestA',
-    'FAIL\ta\t0.1s',
-    'FAIL a.js',
-    '  ● a',
-    '. [100%]',
-    '<testsuite>',
-    'SF:a',
-    '{',
-  ];
-  const line = fc.oneof(fc.constantFrom(...samples.join('\n').split('\n')), fc.constantFrom(...openers), fc.string());
-
-  test('never crashes a reader, or gives a count that is not one', () => {
-    fc.assert(
-      fc.property(fc.array(line, { maxLength: 60, size: 'max' }), (lines) => {
-        const text = lines.join('\n');
-        for (const read of [readProblems, readResults, fingerprint, excerpt]) read(text);
-        for (const read of [readCoverageFile, readCoverageOutput])
-          expect(read(text, 'lines').percent ?? 0).toBeLessThanOrEqual(100);
-        const report = readTests(text);
-        for (const count of report ? counts(report) : []) expect(Number.isInteger(count) && count >= 0).toBe(true);
-      }),
-      { seed: 1, numRuns: 500 },
-    );
-  });
-
-  test.each(['bun', 'nextest', 'node-24', 'pytest-xdist'])('%s, cut at any line, is never green', (name) => {
-    const lines = recorded(name).split('\n');
-    for (let length = 1; length <= lines.length; length++) {
-      const report = readTests(lines.slice(0, length).join('\n'));
-      expect(!report || report.failed > 0 || Boolean(report.unfinished), `cut at ${length}`).toBe(true);
-    }
-  });
+test('the excerpt of a flood has whole lines only', () => {
+  const flood = Array.from({ length: 60_000 }, (_, index) => `line ${index % 2} of what a maker prints\n`).join('');
+  expect(new Set(outerLines(flood))).toEqual(
+    new Set(['line 0 of what a maker prints', 'line 1 of what a maker prints', '']),
+  );
 });

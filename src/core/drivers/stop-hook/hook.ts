@@ -14,8 +14,11 @@ export async function answerHook([mailbox = '']: string[]): Promise<void> {
 
 async function relay(mailbox: string): Promise<object> {
   const input: unknown = JSON.parse(await text(process.stdin));
+  const event = textAt(input, 'hook_event_name');
+  // The runner would take it for a step of the agent's, and hand it a prompt that nobody reads.
+  if (!event) return {};
   return askRunner(mailbox, {
-    event: textAt(input, 'hook_event_name'),
+    event,
     at: Date.now(),
     sessionId: textAt(input, 'session_id'),
     transcript: textAt(input, 'transcript_path'),

@@ -47,8 +47,8 @@ export function followTranscripts(): Transcripts {
           readerOf.set(id, reader);
           reader.response(id, { model: textAt(record, 'message.model'), tokens });
         }
-        const blocks = blockHandlers(reader, isMain);
-        for (const block of listAt(record, 'message.content')) dispatch(blocks[textAt(record, 'type')] ?? {}, block);
+        const handlers = blockHandlers(reader, textAt(record, 'type'), isMain);
+        for (const block of listAt(record, 'message.content')) dispatch(handlers, block);
       }
       return responses;
     },
@@ -59,13 +59,12 @@ function subagentsOf(transcript: string): string[] {
   return pathsIn(transcript.replace(/\.jsonl$/, '/subagents')).filter((path) => path.endsWith('.jsonl'));
 }
 
-function blockHandlers(reader: TranscriptReader, isMain: boolean): Record<string, Handlers> {
+function blockHandlers(reader: TranscriptReader, author: string, isMain: boolean): Handlers {
+  if (author === 'user') return { tool_result: (block) => reader.toolEnded(textAt(block, 'tool_use_id')) };
+  if (author !== 'assistant') return {};
   return {
-    assistant: {
-      text: (block) => isMain && reader.said(textAt(block, 'text')),
-      tool_use: (block) =>
-        reader.toolStarted(textAt(block, 'id'), textAt(block, 'name'), describeInput(valueAt(block, 'input'))),
-    },
-    user: { tool_result: (block) => reader.toolEnded(textAt(block, 'tool_use_id')) },
+    text: (block) => isMain && reader.said(textAt(block, 'text')),
+    tool_use: (block) =>
+      reader.toolStarted(textAt(block, 'id'), textAt(block, 'name'), describeInput(valueAt(block, 'input'))),
   };
 }

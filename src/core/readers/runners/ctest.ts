@@ -1,18 +1,18 @@
 import { toMessage } from '../failure.ts';
 import { framedReader } from '../framed.ts';
 import { headedBlocks } from '../lines.ts';
-import { countCases, type TestStatus } from '../report.ts';
+import { countCases, numberBefore, type TestStatus } from '../report.ts';
 
-const RESULT = /^ *(?:\d+\/\d+ )? *Test +#\d+: (\S.*?) \.*(?: {3}|\*{3})(\w.*?) +[\d.]+ sec$/;
+const RESULT = /^ *(?:\d+\/\d+ )?Test +#\d+: (\S.*?) \.*(?: {3}|\*{3})(\w.*?)(?<! ) +[\d.]+ sec$/;
 const TOTALS = /^(?:\d+% tests passed\b.* out of \d+|No tests were found!!!)$/;
 
-/** Its totals count a skipped test as passed, so the counts come from the line that each test has. */
+/** Its totals count a skipped test as passed, so passes and skips come from the line that each test has. */
 export const readCtest = framedReader({
   runner: 'ctest',
   opens: /^Test project /,
   closes: (line) => TOTALS.test(line),
   read,
-  count: (body) => countCases(read(body).cases),
+  count: (body) => ({ ...countCases(read(body).cases), failed: numberBefore(body.at(-1) ?? '', 'tests failed') }),
 });
 
 function read(body: string[]) {

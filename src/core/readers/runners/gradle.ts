@@ -9,19 +9,22 @@ const TASK = /^> Task ((?::[\w.-]+)*:(?:test|test\w+UnitTest|(?:integration|func
  * to. A task that is `UP-TO-DATE` or `FROM-CACHE` has passed before, on inputs with the same content.
  */
 export function readGradle(lines: string[]): TestRun[] {
-  const runs = new Map<string, TestRun>();
+  const runs: TestRun[] = [];
+  const ofThisBuild = new Map<string, TestRun>();
   let run: TestRun | undefined;
   for (const [index, line] of lines.entries()) {
     const [, task, outcome] = TASK.exec(line) ?? [];
     if (task) {
       // A task's heading comes again after another's output, and when it fails.
       const hasNoTests = outcome === 'NO-SOURCE' || outcome === 'SKIPPED';
-      run = runs.get(task) ?? { ...newRun('gradle', index), ...(!hasNoTests && { counted: false }) };
-      runs.set(task, run);
+      run = ofThisBuild.get(task) ?? { ...newRun('gradle', index), ...(!hasNoTests && { counted: false }) };
+      if (!ofThisBuild.has(task)) runs.push(run);
+      ofThisBuild.set(task, run);
     }
+    if (line.startsWith('BUILD ')) ofThisBuild.clear();
     if (run) readLine(lines, index, run);
   }
-  return [...runs.values()];
+  return runs;
 }
 
 function readLine(lines: string[], index: number, run: TestRun): void {

@@ -85,7 +85,7 @@ function readRecap(lines: string[], run: TestRun) {
   const gap = blockAfter(lines, run.end, (line) => !/^(?:$|ℹ(?! tests ))/.test(line), Infinity);
   if (lines[run.end + gap.length + 1] !== RECAP) return details;
   run.end += gap.length + 1;
-  while (run.end + 1 < lines.length && /^(?:$| |test at |[✖⚠] )/.test(lines[run.end + 1] as string)) {
+  while (run.end + 1 < lines.length && /^(?:$| |test at |[✖⚠] \S)/.test(lines[run.end + 1] as string)) {
     const name = /^✖ (.+) \([\d.]+ms\)$/.exec(lines[++run.end] ?? '')?.[1];
     if (!name) continue;
     const file = /^test at (.+):\d+:\d+$/.exec(lines[run.end - 1] ?? '')?.[1];

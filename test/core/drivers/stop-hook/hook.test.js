@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openMailbox } from '../../../../src/core/drivers/stop-hook/mailbox.ts';
 import { followTranscripts } from '../../../../src/core/drivers/stop-hook/transcripts.ts';
@@ -29,11 +30,28 @@ describe('the hook', () => {
   test.each([
     ['no input', '', () => [openMailbox(scratchFolder()).folder]],
     ['input that is not JSON', '{"hook', () => [openMailbox(scratchFolder()).folder]],
+    ['input that names no event', '[null]', () => [openMailbox(scratchFolder()).folder]],
     ['no folder named', STOP, () => []],
     ['a folder that is gone', STOP, () => [join(scratchFolder(), 'gone')]],
     ['a damaged folder', STOP, () => [scratchFolder({ 'runner.json': '{"pid":' })]],
   ])('lets the agent go with %s', async (_name, input, args) => {
     expect(await hook(input, ...args())).toMatchObject(LETS_GO);
+  });
+
+  test('passes on text alone, whatever the fields of its input hold', async () => {
+    const names = ['session_id', 'transcript_path', 'agent_id', 'tool_calls', 'last_assistant_message', 'error'];
+    const inputs = fc.sample(fc.record(Object.fromEntries(names.map((name) => [name, fc.jsonValue()]))), {
+      seed: 1,
+      numRuns: 5,
+    });
+    for (const input of inputs) {
+      const mailbox = openMailbox(scratchFolder());
+      const result = hook(`\uFEFF${JSON.stringify({ ...input, hook_event_name: 'Stop' })}\r\n`, mailbox.folder);
+      const { sessionId, transcript, toolId, message, error, answer } = await firstCall(mailbox);
+      expect([sessionId, transcript, toolId, message, error]).toEqual(Array(5).fill(expect.any(String)));
+      answer();
+      expect(await result).toMatchObject(LETS_GO);
+    }
   });
 
   test('lets the agent go when the runner dies under it', async () => {
@@ -67,6 +85,37 @@ test('a response is paid for once, and never one from before the run', () => {
   write('first');
   write('second');
   expect(paidInNextTurn()).toEqual(['second']);
+});
+
+test('no record of a transcript crashes its reader, or takes anything off the bill', () => {
+  const any = fc.jsonValue({ maxDepth: 1 });
+  const or = (shape) => fc.oneof(any, fc.record(shape), fc.record(shape));
+  const type = fc.constantFrom(
+    'assistant',
+    'user',
+    'text',
+    'tool_use',
+    'tool_result',
+    'constructor',
+    '__proto__',
+    'name',
+  );
+  const usage = or({ input_tokens: fc.oneof(any, fc.integer()), output_tokens: fc.oneof(any, fc.integer()) });
+  const content = fc.oneof(any, fc.array(or({ type, text: any, id: any, name: any, input: any })));
+  const records = fc.sample(or({ type, timestamp: any, message: or({ id: any, usage, content }) }), {
+    seed: 1,
+    numRuns: 1500,
+  });
+  const path = join(scratchFolder(), 'conversation.jsonl');
+  appendFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+
+  const amounts = [];
+  const transcripts = followTranscripts();
+  transcripts.add(path);
+  const response = (_id, { tokens }) => amounts.push(...Object.values(tokens));
+  transcripts.read({ response, said() {}, toolStarted() {}, toolEnded() {} });
+  expect(amounts.length).toBeGreaterThan(100);
+  expect(amounts.filter((amount = 0) => !(Number.isFinite(amount) && amount >= 0))).toEqual([]);
 });
 
 test.each([
