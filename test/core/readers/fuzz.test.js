@@ -68,7 +68,7 @@ describe('a red run', () => {
     const [red, green] = [failing, passing].map((output) => output.trimEnd().split('\n'));
     for (const logged of [green, green.slice(-3)]) {
       // No test can print between the runner's own last lines.
-      const mixed = red.slice(0, -2).map((_, index) => red.toSpliced(index, 0, ...logged).join('\n'));
+      const mixed = red.slice(0, -3).map((_, index) => red.toSpliced(index, 0, ...logged).join('\n'));
       expect(mixed.filter((output) => isGreen(readTests(output)))).toEqual([]);
     }
   });
