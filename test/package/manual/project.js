@@ -7,7 +7,7 @@ import { scratchFolder, scratchRepository } from '../../support/scratch.js';
 import { safePath } from '../../support/search-path.js';
 import { blocksOf } from './pages.js';
 
-export const BROKEN = 'exports.sum = (a, b) => a - b;';
+const BROKEN = 'exports.sum = (a, b) => a - b;';
 export const FIXED = 'exports.sum = (a, b) => a + b;';
 const FILES = {
   'package.json': JSON.stringify({ scripts: { test: 'node --test', lint: 'node --check sum.js' } }),
