@@ -103,7 +103,7 @@ async function withRun<T>(root: string, runId: string, work: (snapshots: Snapsho
   const lock = acquireLock(root, root, null);
   try {
     await undoSwap({ root, workTree: root });
-    const snapshots = await openSnapshots({ root, runId, afresh: true });
+    const snapshots = await openSnapshots({ root, runId, onlyToCompare: true });
     return await work(snapshots, state).finally(snapshots.close);
   } catch (error) {
     throw error instanceof GitError

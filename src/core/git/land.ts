@@ -25,6 +25,8 @@ export interface LandRequest {
   extend?: boolean;
   steps: Step[];
   leaveOut: string[];
+  /** Ignored files that are part of the work. No snapshot has them, so they are copied out of a worktree. */
+  ignored?: string[];
 }
 
 interface Job extends LandRequest {
@@ -59,7 +61,11 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
   const start = tip ?? (head === undefined ? await readHead(root) : head);
   const landing = await deliver({ ...request, snapshots, patches, start });
   const large = (taken.at(-1)?.tooLarge ?? []).filter((path) => isMakers(request, path, taken[0]?.tooLarge ?? []));
-  return withNotes(landing, rescue(snapshots, large, 'being over the size limit'));
+  const ignored = workTree === root ? [] : (request.ignored ?? []);
+  return withNotes(landing, [
+    ...rescue(snapshots, large, 'being over the size limit'),
+    ...rescue(snapshots, ignored, 'being ignored'),
+  ]);
 }
 
 async function deliver(job: Job): Promise<Landing> {

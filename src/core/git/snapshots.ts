@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { Refusal } from '../model/refusal.ts';
 import { explainFullDisk, orNull } from './command.ts';
 import { locate, PLAIN, record } from './disk.ts';
-import { readHead } from './head.ts';
 import { openLedger, readLedger } from './ledger.ts';
 import { type Mtimes, trackMtimes } from './mtimes.ts';
 import { prepareStore, storeFolder } from './objects/layout.ts';
@@ -39,18 +38,21 @@ export interface SnapshotsOptions {
   workTree?: string;
   /** `null` outside a run: what is stored then lasts a day at least. */
   runId: string | null;
-  /** Go by today's ignore rules, instead of following all that the run's last snapshot did. */
-  afresh?: boolean;
+  /** The snapshot is no part of the run: it goes by today's ignore rules, and nothing will be restored from it. */
+  onlyToCompare?: boolean;
   /** Use the index of this other work tree, to read `workTree` without its lock. */
   indexOf?: string;
 }
 
+const ATTEMPTS = 3;
+
 /** The caller holds the work tree's lock. Nothing here writes to the user's repository. */
 export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshots> {
-  const { root, workTree = root, runId, afresh, indexOf = workTree } = options;
+  const { root, workTree = root, runId, onlyToCompare, indexOf = workTree } = options;
   const store = storeFolder(root);
-  const [repository, head] = await Promise.all([readRepository(workTree), readHead(workTree)]);
-  const prepare = () => prepareStore(store, repository?.objects.format ?? 'sha1');
+  const repository = await readRepository(workTree);
+  const head = repository?.head ?? null;
+  const prepare = () => prepareStore(store, repository?.objectFormat ?? 'sha1');
   await explained(prepare);
   const { reader, database, trees, sessions } = connectStore(store);
   const ledger = runId === null ? null : openLedger(store, runId);
@@ -59,29 +61,28 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   const rules = excludeRules(workTree, repository);
   const exposure = trackExposure(viewPaths(store, workTree).folder, head);
   const barred = new Set(earlier[0]?.ignored ?? exposure.inherited);
-  const scope: Scope = { workTree, rules, followed: new Set(), barred, exposed: new Set() };
+  const scope: Scope = { workTree, repository, rules, followed: new Set(), barred, exposed: new Set() };
   let isFirst = earlier.length === 0;
-  let latest = afresh ? undefined : earlier.at(-1)?.tree;
+  let latest = onlyToCompare ? undefined : earlier.at(-1)?.tree;
   let scan: (() => Promise<Snapshot>) | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function start(rebuild: boolean): Promise<() => Promise<Snapshot>> {
-    prepare();
-    const view = openView({ store, workTree, indexOf, database, repository });
-    if (rebuild) {
-      view.reset();
-      await dropDamagedObjects(store);
-    }
-    for (const session of sessions) session.warmUp();
+  async function start(attempt: number): Promise<() => Promise<Snapshot>> {
+    if (attempt > 1) prepare();
+    const discard = attempt === ATTEMPTS;
+    const view = openView({ store, workTree, indexOf, database, repository, discard });
+    if (discard) await dropDamagedObjects(store);
     const recorded = latest ? await orNull(reader.entries(latest)) : null;
     scope.followed = new Set([...(repository?.tracked ?? []), ...(recorded?.keys() ?? [])]);
-    return startScanner({ view, database, trees, mtimes }, scope);
+    const parts = { view, database, trees, mtimes };
+    const [scanner] = await Promise.all([startScanner(parts, scope), onlyToCompare || view.verify()]);
+    return scanner;
   }
 
   /** A file that changes while it is read fails one attempt. What fails twice is taken for damage to the store. */
   async function take(attempt = 1): Promise<Snapshot> {
     try {
-      scan ??= await start(attempt === 3);
+      scan ??= await start(attempt);
       const snapshot = await scan();
       if (isFirst) {
         scope.barred = new Set(snapshot.ignored);
@@ -90,11 +91,11 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
       isFirst = false;
       latest = snapshot.tree;
       ledger?.note(snapshot);
-      if (ledger && !afresh) exposure.note(scope.exposed);
+      if (ledger && !onlyToCompare) exposure.note(scope.exposed);
       return snapshot;
     } catch (error) {
       scan = undefined;
-      if (attempt === 3 || explainFullDisk(error) instanceof Refusal || !existsSync(workTree)) throw error;
+      if (attempt === ATTEMPTS || explainFullDisk(error) instanceof Refusal || !existsSync(workTree)) throw error;
       await close();
       return take(attempt + 1);
     }

@@ -1,25 +1,16 @@
-import {
-  constants,
-  copyFileSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-} from 'node:fs';
+import { chmodSync, constants, copyFileSync, mkdirSync, readdirSync, realpathSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../model/refusal.ts';
-import { makeFolder } from '../store/files.ts';
+import { listFolder, makeFolder } from '../store/files.ts';
 import { treeFolder } from '../store/paths.ts';
 import { explainFullDisk, GitError, git, gitLine, orNull } from './command.ts';
 import { examine, onDisk } from './disk.ts';
 import { readHead } from './head.ts';
 import { storeFolder } from './objects/layout.ts';
-import { inRepository } from './repository.ts';
+import { gitFolderOf, inRepository } from './repository.ts';
 import { isRepositoryTop } from './root.ts';
-import { viewPaths } from './scan/view.ts';
+import { checkOut, viewPaths } from './scan/view.ts';
 import { openSnapshots } from './snapshots.ts';
 
 /**
@@ -36,7 +27,8 @@ export async function createWorktree({ root, runId }: { root: string; runId: str
   const worktree = worktreePath(root, runId);
   try {
     await register(root, worktree, runId);
-    await Promise.all([copyIndex(root, worktree), copyFiles(root, worktree)]);
+    await copyIndex(root, worktree);
+    await copyFiles(root, worktree);
     return worktree;
   } catch (error) {
     await removeWorktree({ root, worktree });
@@ -57,10 +49,9 @@ export async function removeWorktree({ root, worktree }: { root: string; worktre
     throw new Error(`${worktree} is not a worktree of Donewhen's.`);
   const store = storeFolder(root);
   const { folder, baseRef } = viewPaths(store, worktree);
-  for (const path of [worktree, folder, join(store, baseRef)])
-    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  for (const path of [worktree, folder, join(store, baseRef)]) removeFolder(path);
   await orNull(persistently(() => git(inRepository(root), ['worktree', 'remove', '--force', '--force', worktree])));
-  rmSync(dirname(worktree), { recursive: true, force: true });
+  removeFolder(dirname(worktree));
 }
 
 function worktreesFolder(root: string): string {
@@ -83,31 +74,46 @@ async function emptyCommit(root: string): Promise<string> {
   return gitLine(inRepository(root), ['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
 }
 
-/** So that `git status` shows the maker what it shows the person, and files added by force count as tracked. */
+/** So that `git status` shows the maker what it shows the person: what is staged, added by force or left out as sparse. */
 async function copyIndex(root: string, worktree: string): Promise<void> {
-  const input = await git(inRepository(root), ['ls-files', '--stage', '-z']);
-  await git(inRepository(worktree), ['update-index', '-z', '--index-info'], { input });
+  const [from, to] = await Promise.all([gitFolderOf(root), gitFolderOf(worktree)]);
+  for (const name of listFolder(from).filter((name) => /^(index|sharedindex\.\w+)$/.test(name)))
+    copyFileSync(join(from, name), join(to, name));
 }
 
 async function copyFiles(root: string, worktree: string): Promise<void> {
   const snapshots = await openSnapshots({ root, runId: null, indexOf: worktree });
-  try {
-    const { tree, tooLarge } = await snapshots.take();
-    const paths = [...(await snapshots.entries(tree)).keys(), ...tooLarge];
-    for (const folder of new Set(paths.map((path) => posix.dirname(path))))
-      mkdirSync(onDisk(worktree, folder), { recursive: true });
-    for (const path of paths) {
-      const found = examine(root, path);
-      if (found.kind !== 'file' && found.kind !== 'too-large') continue;
-      const [from, to] = [onDisk(root, path), onDisk(worktree, path)];
-      if (found.stats.isSymbolicLink()) symlinkSync(readlinkSync(from, 'buffer'), to);
-      else copyFileSync(from, to, constants.COPYFILE_FICLONE);
-      // No snapshot shows whether the maker wrote to a large file, so landing goes by its mtime.
-      if (found.kind === 'too-large') utimesSync(to, found.stats.atime, found.stats.mtime);
-    }
-  } finally {
-    await snapshots.close();
+  const { tree, tooLarge } = await snapshots.take().finally(snapshots.close);
+  await checkOut(storeFolder(root), worktree, tree);
+  for (const path of tooLarge) {
+    const found = examine(root, path);
+    if (found.kind !== 'too-large') continue;
+    mkdirSync(onDisk(worktree, posix.dirname(path)), { recursive: true });
+    copyFileSync(onDisk(root, path), onDisk(worktree, path), constants.COPYFILE_FICLONE);
+    // No snapshot shows whether the maker wrote to a large file, so landing goes by its mtime.
+    utimesSync(onDisk(worktree, path), found.stats.atime, found.stats.mtime);
   }
+}
+
+/** Go and Bazel leave read-only folders. What even then cannot go, such as a container's files, must not hold up later runs. */
+function removeFolder(folder: string): void {
+  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    try {
+      makeWritable(folder);
+      remove();
+    } catch {
+      // It stays in the state folder, and costs only space.
+    }
+  }
+}
+
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const item of readdirSync(folder, { withFileTypes: true }))
+    if (item.isDirectory()) makeWritable(join(folder, item.name));
 }
 
 /** `git worktree` reads every worktree's files, and fails on those of one that another run is just adding or removing. */

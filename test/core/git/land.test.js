@@ -1,5 +1,6 @@
 import { chmodSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../src/core/git/disk.ts';
@@ -176,6 +177,29 @@ test("commit goes on top of the person's newer commits", async () => {
   await run.land('commit');
   expect(git(root, 'log', '--format=%s, %an')).toBe('Step 1, Test\nBy the person, Test\nStart, Test');
   expect([show(root, 'HEAD:a'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker', 8: 'person' }), '']);
+});
+
+test('a maker that renamed with git, or only announced a new file, still gets its commit', async () => {
+  const root = scratchRepository({ old: lines() });
+  const run = await runIn(root, 'root');
+  git(root, 'mv', 'old', 'new');
+  await run.step({ new: lines({ 0: 'maker' }), announced: '1' });
+  git(root, 'add', '-N', 'announced');
+  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
+  expect([show(root, 'HEAD:new'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker' }), '']);
+});
+
+test('landing in a partial clone fetches nothing', async () => {
+  const origin = scratchRepository({ 'in/a': '1', 'out/b': 'far', 'in/c': 'left out' });
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  const root = scratchFolder();
+  git(root, 'clone', '-q', '--filter=blob:none', '--no-checkout', pathToFileURL(origin).href, '.');
+  git(root, 'sparse-checkout', 'set', '--no-cone', '/in/a');
+  git(root, 'checkout', '-q');
+  const run = await runIn(root, 'root');
+  await run.step({ 'in/a': '2' });
+  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
+  expect(git(root, 'rev-list', '--objects', '--missing=print', 'HEAD').match(/^\?/gm)).toHaveLength(2);
 });
 
 test('where the disk has no executable bit to trust, the committed one stands', async () => {

@@ -212,6 +212,17 @@ describe('kinds of work tree', () => {
     expect(files).toEqual({ 'sub/a': '2', 'sub/deep/a': '2', 'empty/a': '2', 'was-file/a': '2' });
   });
 
+  test("the repository's other worktrees are left out, also one that is added meanwhile", async () => {
+    const root = scratchRepository({ a: '1' });
+    git(root, 'worktree', 'add', '-q', '--detach', 'trees/one');
+    git(scratchRepository({ b: '1' }), 'worktree', 'add', '-q', '--detach', join(root, 'library'));
+    const snapshots = await snapshotsOf(root);
+    await snapshots.take();
+    git(root, 'worktree', 'add', '-q', '--detach', 'trees/two');
+    expect(await snapshots.files()).toEqual({ a: '1', 'library/b': '1' });
+    expect((await snapshots.take()).ignored).toEqual(['trees/one/', 'trees/two/']);
+  });
+
   test('the store stands alone once the repository is gone', async () => {
     const root = scratchRepository({ a: '1' });
     const snapshots = await snapshotsOf(root);
@@ -242,6 +253,16 @@ test('a file over the size limit is named and left out', async () => {
   const { tree, tooLarge } = await snapshots.take();
   expect(tooLarge).toEqual(['grows']);
   expect([...(await snapshots.entries(tree))]).toMatchObject([['a', { mode: '100755' }]]);
+});
+
+test('gigabytes of untracked files are refused before any is read, until they are ignored', async () => {
+  const root = scratchRepository({ a: '1' });
+  writeFiles(root, many(70, ''));
+  for (const path of Object.keys(many(70))) truncateSync(join(root, path), MAX_FILE_BYTES);
+  const snapshots = await snapshotsOf(root);
+  await expect(snapshots.take()).rejects.toThrow('2.2 GiB of it in many/');
+  writeFiles(root, { '.gitignore': 'many' });
+  expect(await snapshots.files()).toEqual({ a: '1', '.gitignore': 'many' });
 });
 
 test('without git, the refusal says so', async () => {

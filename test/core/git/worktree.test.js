@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MAX_FILE_BYTES } from '../../../src/core/git/disk.ts';
 import { createWorktree, removeWorktree } from '../../../src/core/git/worktree.ts';
 import { git, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
 import { isolateGit, readDisk, snapshotsOf } from '../../support/snapshots.js';
@@ -35,6 +36,29 @@ test('a worktree starts from the current files, runs no hook, and leaves no trac
   expect(readDisk(join(root, '.git'))).toEqual(gitFolder);
   expect(existsSync(dirname(worktree))).toBe(false);
   expect(await snapshots.files(tree)).toMatchObject({ edited: '2\r\n', 'forced.log': '' });
+});
+
+test('a sparse checkout, a split index and a file that is only meant to be added look the same in it', async () => {
+  const root = scratchRepository({ 'in/a': '1', 'out/b': '1' });
+  git(root, 'sparse-checkout', 'set', 'in');
+  writeFiles(root, { 'in/new': '1' });
+  git(root, 'add', '-N', 'in/new');
+  git(root, 'update-index', '--split-index');
+  const worktree = await createWorktree({ root, runId: 'run-1' });
+  expect([readDisk(worktree), git(worktree, 'status', '--short')]).toEqual([readDisk(root), ' A in/new']);
+});
+
+test('it has the edits that are newer than the last snapshot, byte for byte, and files too large for one', async () => {
+  const root = scratchRepository({ '.gitattributes': '* ident', a: '1', gone: '1', same: '$Id$\n' });
+  await (await snapshotsOf(root)).take();
+  writeFiles(root, { a: '2', gone: null, 'data/large': '' });
+  truncateSync(join(root, 'data/large'), MAX_FILE_BYTES + 1);
+  const worktree = await createWorktree({ root, runId: 'run-2' });
+  expect(statSync(join(worktree, 'data/large')).size).toBe(MAX_FILE_BYTES + 1);
+  writeFiles(worktree, { a: '3' });
+  const { '.gitattributes': _, ...files } = await (await snapshotsOf(root, { workTree: worktree })).files();
+  expect([files, await (await snapshotsOf(root)).files()]).toMatchObject([{ a: '3', same: '$Id$\n' }, { a: '2' }]);
+  expect(files).not.toHaveProperty('gone');
 });
 
 test('several work at once, each on its own files', async () => {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { listSome } from '../../model/format.ts';
 import { GitError, git, gitLine } from '../command.ts';
 import { readHead } from '../head.ts';
 import { mergeEntries } from '../merge.ts';
 import { sameEntry } from '../objects/trees.ts';
-import { inRepository } from '../repository.ts';
-import type { Entries } from '../snapshots.ts';
+import { gitFolderOf, inRepository } from '../repository.ts';
+import type { Entries, Entry } from '../snapshots.ts';
 import type { Obstacle } from './apply.ts';
 import { committedFiles, type Draft, repositoryBlobs, stage, stagedFiles, writeCommits } from './history.ts';
 import { mergeNeighbours } from './lines.ts';
@@ -33,7 +33,7 @@ const UNFINISHED = {
 export async function commitOnHead(work: Work): Promise<{ commits: number } | Obstacle> {
   const { root } = work;
   const context = inRepository(root);
-  const gitFolder = resolve(root, await gitLine(context, ['rev-parse', '--git-dir']));
+  const gitFolder = await gitFolderOf(root);
   const unfinished = Object.entries(UNFINISHED).find(([file]) => existsSync(join(gitFolder, file)));
   if (unfinished) return { obstacle: `a ${unfinished[1]} is in progress` };
 
@@ -91,17 +91,23 @@ async function replay({ root, patches, started, inPlace }: Work, committed: Entr
 /** What was staged in a file stays staged, on top of the new commits. */
 async function carryIndex(root: string, committed: Entries, landed: Entries) {
   const staged = await stagedFiles(root);
+  const isNoWork = await holdsNothingNew(root, committed);
   const index = { before: new Map() as Entries, after: new Map() as Entries };
   for (const [path, theirs] of landed) {
     const ours = staged.get(path) ?? null;
-    const merged = await mergeEntries(
-      repositoryBlobs(root),
-      { base: committed.get(path) ?? null, ours, theirs },
-      mergeNeighbours,
-    );
+    const base = committed.get(path) ?? null;
+    const versions = { base, ours: !base && isNoWork(ours) ? null : ours, theirs };
+    const merged = await mergeEntries(repositoryBlobs(root), versions, mergeNeighbours);
     if (merged === 'conflict') return { obstacle: `it overlaps what is staged in ${path}` };
     index.before.set(path, ours);
     index.after.set(path, merged);
   }
   return index;
+}
+
+/** `git mv` stages what is committed under another name, and `git add -N` stages nothing at all. */
+async function holdsNothingNew(root: string, committed: Entries): Promise<(entry: Entry | null) => boolean> {
+  const empty = await gitLine(inRepository(root), ['hash-object', '--stdin']);
+  const ids = new Set([empty, ...[...committed.values()].map((entry) => entry?.id)]);
+  return (entry) => ids.has(entry?.id);
 }

@@ -53,7 +53,8 @@ export async function writeCommits(root: string, parent: string | null, drafts: 
     let tip = parent;
     for (const { message, entries } of drafts) {
       await stage(context, entries);
-      const tree = await gitLine(context, ['write-tree']);
+      // Or a partial clone would download every file that it has left out.
+      const tree = await gitLine(context, ['write-tree', '--missing-ok']);
       const input = `${message.replaceAll('\0', '').trim()}\n`;
       tip = await gitLine(context, ['commit-tree', tree, ...(tip ? ['-p', tip] : [])], { input });
     }

@@ -1,17 +1,15 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { replaceFile } from '../../store/files.ts';
-import { GitError, isWindows } from '../command.ts';
-import { inStore, objectFormat } from './layout.ts';
+import { GitError } from '../command.ts';
+import { ensureFile, inStore, objectFormat } from './layout.ts';
 import { openSession } from './session.ts';
 
 /** The store's objects. Reading is one long-lived `git cat-file`, and writing needs no process at all. */
 export interface Database {
   read(id: string): Promise<Buffer>;
   write(type: 'blob' | 'tree' | 'commit', content: Buffer): string;
-  warmUp(): void;
   close(): Promise<void>;
 }
 
@@ -30,12 +28,10 @@ export function openDatabase(store: string, idleMs?: number): Database {
       format ??= objectFormat(store);
       const header = Buffer.from(`${type} ${content.length}\0`);
       const id = createHash(format).update(header).update(content).digest('hex');
-      // A file that is already there is written again all the same: it may be what a crash left of the object.
       if (!written.has(id)) writeLoose(store, id, Buffer.concat([header, content]));
       written.add(id);
       return id;
     },
-    warmUp: session.warmUp,
     close() {
       written.clear();
       return session.close();
@@ -53,11 +49,11 @@ export function notInStore(id: string): GitError {
   return new GitError(`The snapshot store no longer holds ${id}: it was pruned or damaged.`);
 }
 
+/** A file that is already there is not taken on trust: it may be what a crash left of the object. */
 function writeLoose(store: string, id: string, object: Buffer): void {
   const file = join(store, 'objects', id.slice(0, 2), id.slice(2));
-  // Windows does not let a rename replace the read-only file that git wrote.
-  if (isWindows && existsSync(file)) chmodSync(file, 0o600);
-  replaceFile(file, deflateSync(object, { level: 1 }));
+  // Pruning spares what is recent.
+  if (ensureFile(file, deflateSync(object, { level: 1 }))) utimesSync(file, new Date(), new Date());
 }
 
 /** `<id> <type> <size>`, the content and a newline; or the one line `<id> missing`. */

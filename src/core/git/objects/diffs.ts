@@ -23,7 +23,7 @@ const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted
 export function openSummaries(store: string, idleMs?: number) {
   const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '--raw', '--numstat'];
   const measure = (received: Buffer) => (received.includes(END) ? received.indexOf(END) + END.length : null);
-  const { ask, warmUp, close } = openSession(inStore(store), args, measure, idleMs);
+  const { ask, close } = openSession(inStore(store), args, measure, idleMs);
 
   async function summarize(from: string, to: string): Promise<Changes> {
     if (from === to) return NO_CHANGES;
@@ -40,7 +40,7 @@ export function openSummaries(store: string, idleMs?: number) {
     };
   }
 
-  return { summarize, warmUp, close };
+  return { summarize, close };
 }
 
 /** A unified diff, cut at the end of a line if it is longer than `maxBytes`. */

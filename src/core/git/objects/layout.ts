@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, replaceFile } from '../../store/files.ts';
+import { makeFolder, PRIVATE_FILE, replaceFile } from '../../store/files.ts';
 import { treeFolder } from '../../store/paths.ts';
 import { type GitContext, gitEnvironment, isWindows } from '../command.ts';
 
@@ -34,8 +34,14 @@ export function objectFormat(store: string): string {
   return savedFormat(store) ?? 'sha1';
 }
 
-export function ensureFile(file: string, content: string): void {
-  if (readIfThere(file) !== content) replaceFile(file, content);
+/** Replacing a file makes some file systems write it out at once, so one that is right already is left. Says if it was. */
+export function ensureFile(file: string, content: Buffer | string): boolean {
+  const isThere = existsSync(file);
+  if (isThere && readFileSync(file).equals(Buffer.from(content))) return true;
+  // Windows does not let a rename replace the read-only files that git writes.
+  if (isThere && isWindows) chmodSync(file, PRIVATE_FILE);
+  replaceFile(file, content);
+  return false;
 }
 
 export function readIfThere(file: string): string {

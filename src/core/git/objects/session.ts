@@ -5,8 +5,6 @@ import { type GitContext, startGit } from '../command.ts';
 /** A git process that answers one request after another, which costs a twentieth of starting one for each. */
 export interface Session {
   ask(request: string): Promise<Buffer>;
-  /** Starts the process ahead of the first request. */
-  warmUp(): void;
   /** Ends the process. A later request starts another. */
   close(): Promise<void>;
 }
@@ -42,7 +40,6 @@ export function openSession(context: GitContext, args: string[], measure: Measur
       holdOpen(child, false);
       if (idleMs !== undefined) timer = setTimeout(close, idleMs).unref();
     });
-    holdOpen(child, false);
     return { child, waiting, closed: new Promise((resolve) => child.on('close', () => resolve())) };
   }
 
@@ -63,9 +60,6 @@ export function openSession(context: GitContext, args: string[], measure: Measur
         if (current.waiting.push({ resolve, reject }) === 1) holdOpen(current.child, true);
         current.child.stdin.write(request);
       }),
-    warmUp() {
-      current ??= connect();
-    },
     close,
   };
 }

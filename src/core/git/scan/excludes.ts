@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
 import { slashed } from '../../process/slashed.ts';
+import { realPath } from '../../store/files.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
@@ -30,7 +31,7 @@ export function excludeRules(workTree: string, repository: RepositoryFacts | nul
   return [
     ...LITTER,
     ...(repository ? trackedLitter(repository.tracked).map((folder) => `!${ruleFor(folder)}`) : WITHOUT_REPOSITORY),
-    ...(repository?.excludeFiles.map(readRules) ?? []),
+    ...(repository?.excludeFiles.map(readOrNothing) ?? []),
     ...ownState(workTree).map(ruleFor),
     DRAFT_NAME,
   ];
@@ -39,6 +40,20 @@ export function excludeRules(workTree: string, repository: RepositoryFacts | nul
 /** The folders that `untracked` shows to be litter, each with its closing slash. */
 export function markedFolders(untracked: string[]): string[] {
   return untracked.flatMap((path) => LITTER_MARK.exec(path)?.[1] ?? []);
+}
+
+/** The folders among `untracked` that are other worktrees of this repository, where other work goes on. */
+export function otherWorktrees(
+  untracked: string[],
+  { workTree, repository }: { workTree: string; repository: RepositoryFacts | null },
+): string[] {
+  // Beside a bare repository, its worktrees are all that there is.
+  if (!repository?.tracked.length) return [];
+  const worktrees = join(repository.commonFolder, 'worktrees');
+  return untracked.filter((path) => {
+    const gitFolder = path.endsWith('/') && /^gitdir: (.+)/.exec(readOrNothing(join(workTree, path, '.git')))?.[1];
+    return gitFolder && realPath(resolve(workTree, path, gitFolder, '..')) === realPath(worktrees);
+  });
 }
 
 /** A rule that matches exactly this path. */
@@ -56,11 +71,11 @@ function ownState(workTree: string): string[] {
   return isAbsolute(path) || /^(\.\.(\/|$)|$)/.test(path) ? [] : [path];
 }
 
-function readRules(file: string): string {
+function readOrNothing(file: string): string {
   try {
     return new TextDecoder().decode(readFileSync(file));
   } catch {
-    // Git, too, goes on without an ignore file that it cannot read.
+    // Git, too, goes on without a file of its own that it cannot read.
     return '';
   }
 }

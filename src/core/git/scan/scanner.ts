@@ -31,13 +31,11 @@ const MOST_BYTES = 1024 * 1024;
 export async function startScanner({ view, database, trees, mtimes }: Parts, scope: Scope) {
   const { workTree } = scope;
   view.setExcludes(scope.rules);
-  let base = await view.readBase();
+  let [base, ignored] = await Promise.all([view.readBase(), view.followedThoughIgnored()]);
   let last: { entries: Entries; tree: string } | undefined;
   let backdated = new Map<string, Stats>();
-  if (base) {
-    // An earlier run's index may still follow what the person has ignored since.
-    await view.remove((await view.followedThoughIgnored()).filter((path) => !scope.followed.has(path)));
-  }
+  // An earlier run's index may still follow what the person has ignored since.
+  await view.remove(ignored.filter((path) => !scope.followed.has(path)));
 
   async function fold({ present, absent }: Survey): Promise<string> {
     base = await view.fold([...present.keys()], absent);

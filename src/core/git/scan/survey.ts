@@ -1,13 +1,16 @@
 import type { Stats } from 'node:fs';
 import { examine, locate } from '../disk.ts';
 import { coverOf } from '../names.ts';
+import type { RepositoryFacts } from '../repository.ts';
 import { isRepositoryTop } from '../root.ts';
-import { markedFolders, ruleFor } from './excludes.ts';
+import { refuseBulk } from './bulk.ts';
+import { markedFolders, otherWorktrees, ruleFor } from './excludes.ts';
 import type { Status, View } from './view.ts';
 
 /** What decides whether a path is recorded, besides the `.gitignore` files of the moment. */
 export interface Scope {
   workTree: string;
+  repository: RepositoryFacts | null;
   rules: string[];
   /** Recorded even if they are ignored. */
   followed: Set<string>;
@@ -32,9 +35,9 @@ export async function surveyWorkTree(view: View, scope: Scope): Promise<Survey> 
   const isNew = (path: string) => !handled.has(path) && handled.add(path);
   for (;;) {
     const status = withoutBarred(await view.status(), scope);
-    const litter = markedFolders(status.untracked).filter(isNew);
-    if (litter.length > 0) {
-      scope.rules.push(...litter.map(ruleFor));
+    const foreign = [...markedFolders(status.untracked), ...otherWorktrees(status.untracked, scope)].filter(isNew);
+    if (foreign.length > 0) {
+      scope.rules.push(...foreign.map(ruleFor));
       view.setExcludes(scope.rules);
       continue;
     }
@@ -69,7 +72,7 @@ function hiddenFromView(status: Status, { followed, workTree }: Scope): string[]
   return [...followed].filter((path) => coverOf(ignored, path) && locate(workTree, path).kind === 'file');
 }
 
-function sortPaths({ modified, untracked, deleted, ignored, staged }: Status, { workTree }: Scope): Survey {
+function sortPaths({ modified, untracked, deleted, ignored, staged }: Status, { workTree, followed }: Scope): Survey {
   const survey: Survey = { present: new Map(), absent: deleted, ignored, tooLarge: [], staged };
   for (const path of [...modified, ...untracked]) {
     const found = examine(workTree, path);
@@ -78,5 +81,9 @@ function sortPaths({ modified, untracked, deleted, ignored, staged }: Status, { 
     if (found.kind === 'too-large') survey.tooLarge.push(path);
     if (found.kind === 'opaque') survey.ignored.push(path);
   }
+  refuseBulk(
+    untracked.filter((path) => !followed.has(path)),
+    (path) => survey.present.get(path)?.size ?? 0,
+  );
   return survey;
 }
