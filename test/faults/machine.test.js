@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,6 +22,18 @@ test('a runner that is suspended and resumed finishes its run', async () => {
   it.open();
   await it.reaches('finished');
   expect(await history(it)).toMatchObject([{ live: true, outcome: null }]);
+  runner.process.kill('SIGCONT');
+  expect((await runner.ended).outcome).toBe('done');
+});
+
+test('Ctrl-Z suspends the maker too, which cannot be metered meanwhile, and both go on when resumed', async () => {
+  const it = project({ turns: [{ ...fix, shell: gate() }] });
+  const runner = it.start();
+  await it.reaches();
+  const stateOf = (pid) => execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).trim()[0];
+  runner.process.kill('SIGTSTP');
+  await until(() => [runner.process.pid, readText(it.out, 'pids').trim()].every((pid) => stateOf(pid) === 'T'));
+  it.open();
   runner.process.kill('SIGCONT');
   expect((await runner.ended).outcome).toBe('done');
 });

@@ -113,6 +113,19 @@ test.each([
   ]);
 });
 
+test('ignored files that are part of the work do not go with the worktree', async () => {
+  const { run } = inWorktree({
+    files: { '.gitignore': 'out/\n*.local' },
+    setup: 'mkdir out; echo > setup.local',
+    done: [{ file: 'out/report' }],
+    turns: [{ write: { 'out/report': 'Wanted.', 'settings.local': 'Made.' } }],
+  });
+  const { summary } = (await run()).ending.landing;
+  const [, names, copies] = /being ignored: (.*)\. Copies are in (.*)\.$/.exec(summary);
+  expect(names).not.toContain('setup.local');
+  expect([readText(copies, 'out/report'), readText(copies, 'settings.local')]).toEqual(['Wanted.', 'Made.']);
+});
+
 test('a setup that fails spends nothing, leaves nothing, and is notified', async () => {
   const { run, folder, maker, endings } = inWorktree({ setup: 'echo half > built.txt; echo No network. >&2; exit 1' });
   const { exitCode, ending } = await run();

@@ -1,7 +1,7 @@
 import type { Landing } from '../model/events.ts';
 import { listSome, plural } from '../model/format.ts';
 import { explainFullDisk } from './command.ts';
-import { examine } from './disk.ts';
+import { examine, locate } from './disk.ts';
 import { readHead } from './head.ts';
 import { applyToRoot } from './landing/apply.ts';
 import { commitOnHead } from './landing/commit.ts';
@@ -61,7 +61,8 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
   const start = tip ?? (head === undefined ? await readHead(root) : head);
   const landing = await deliver({ ...request, snapshots, patches, start });
   const large = (taken.at(-1)?.tooLarge ?? []).filter((path) => isMakers(request, path, taken[0]?.tooLarge ?? []));
-  const ignored = workTree === root ? [] : (request.ignored ?? []);
+  const ignored =
+    workTree === root ? [] : (request.ignored ?? []).filter((path) => locate(workTree, path).kind !== 'absent');
   return withNotes(landing, [
     ...rescue(snapshots, large, 'being over the size limit'),
     ...rescue(snapshots, ignored, 'being ignored'),

@@ -1,7 +1,8 @@
 import type { Changes } from '../model/changes.ts';
+import type { Span } from '../model/page.ts';
 import { blobReader } from './objects/blobs.ts';
 import { openDatabase } from './objects/database.ts';
-import { openSummaries, type PatchOptions, readPatch } from './objects/diffs.ts';
+import { openSummaries, type PatchOptions, readPatch, readPatches } from './objects/diffs.ts';
 import { storeFolder } from './objects/layout.ts';
 import { asFile, type Entry, openTrees, type TreeChange } from './objects/trees.ts';
 
@@ -10,6 +11,8 @@ export interface SnapshotReader {
   compare(from: string, to: string): Promise<TreeChange[]>;
   summarize(from: string, to: string): Promise<Changes>;
   patch(from: string, to: string, options?: PatchOptions): Promise<{ text: string; truncated: boolean }>;
+  /** For many spans at a time. One that is missing, or past `maxBytes` for them all, is `undefined`. */
+  patches(spans: Span[], maxBytes: number): Promise<(string | undefined)[]>;
   /** The files of a snapshot: all of them, or those at or under `paths`. */
   entries(tree: string, paths?: string[]): Promise<Map<string, Entry>>;
   read(entry: Entry): Promise<Buffer>;
@@ -53,6 +56,7 @@ export function connectStore(store: string, idleMs?: number) {
     compare: (from, to) => trees.compare(from, to),
     summarize: summaries.summarize,
     patch: (from, to, options = {}) => readPatch(store, from, to, options),
+    patches: (spans, maxBytes) => readPatches(store, spans, maxBytes),
     entries,
     read: (entry) => readBlob(entry.id),
     readFile,

@@ -8,6 +8,7 @@ import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
 import { processTree, sendSignal } from './tree/end.ts';
 import { MARKS_VARIABLE } from './tree/family.ts';
+import { suspendAlong } from './tree/suspend.ts';
 
 export interface ChildOptions {
   argv: string[] | { command: string; shell?: string };
@@ -67,6 +68,8 @@ export function startChild(options: ChildOptions): Child {
   const untrack = options.supervisor.track(pid);
   const tree = processTree(mark, [pid], pid);
   const looking = setInterval(tree.look, LOOK_EVERY_MS).unref();
+  // One that has the terminal gets its Ctrl-Z from there.
+  const detach = options.inheritTerminal ? undefined : suspendAlong(tree);
   let sweep: Promise<void> | undefined;
   const endTree = () => (sweep ??= tree.end().finally(() => clearInterval(looking)));
 
@@ -84,6 +87,7 @@ export function startChild(options: ChildOptions): Child {
   const ended = exited.then(async (exit) => {
     await endTree();
     untrack();
+    detach?.();
     await within(DRAIN_MS, closed);
     for (const stream of outputs) stream.destroy();
     await closed;

@@ -1,6 +1,9 @@
+import { folderOf, pathInRoot } from '../conditions/paths.ts';
+import { newlyIgnored } from '../guard/ignored/files.ts';
 import type { Landing } from '../model/events.ts';
 import { clip, plural } from '../model/format.ts';
 import type { Checklist } from './checklist/checklist.ts';
+import { isIgnored } from './files.ts';
 import type { Run } from './run.ts';
 
 type Mode = 'apply' | 'commit' | 'branch' | 'keep';
@@ -52,7 +55,18 @@ async function landChanges(
     extend: begun !== undefined,
     steps: [{ from, to: files.tree, message: `${subject}\n\nDonewhen-Run: ${runId}` }],
     leaveOut: changes.map(({ path }) => path).filter((path) => !touched.has(path)),
+    ignored: ignoredWork(guard, files),
   });
+}
+
+/** The ignored files that the maker made, or that a condition asks for. */
+function ignoredWork(guard: Run['guard'], files: Run['files']): string[] {
+  const { loop, site } = guard;
+  const wanted = loop.done.flatMap(
+    (each) => (each.kind === 'file' && pathInRoot(site.root, folderOf(each, site), each.path)) || [],
+  );
+  const made = newlyIgnored(guard, files).filter((path) => !path.endsWith('/'));
+  return [...new Set([...wanted.filter((path) => isIgnored(files, path)), ...made])];
 }
 
 export function branchFor(loop: string, runId: string): string {

@@ -1,4 +1,5 @@
 import { type Changes, type FileChange, NO_CHANGES } from '../../model/changes.ts';
+import type { Span } from '../../model/page.ts';
 import { git } from '../command.ts';
 import { splitNames } from '../names.ts';
 import { checkedId, notInStore } from './database.ts';
@@ -59,6 +60,21 @@ export async function readPatch(
   const truncated = patch.length > maxBytes;
   const end = truncated ? patch.subarray(0, maxBytes).lastIndexOf('\n') + 1 : patch.length;
   return { text: patch.toString('utf8', 0, end), truncated };
+}
+
+/** The patches of many spans, from one process. Those that did not fit into `maxBytes` in all are `undefined`. */
+export async function readPatches(store: string, spans: Span[], maxBytes: number): Promise<(string | undefined)[]> {
+  const requests = spans.map(({ from, to }) => `${checkedId(from)} ${checkedId(to)}\n`);
+  const input = requests.map((request) => request + END).join('');
+  const output = await git(inStore(store), ['diff-tree', '--stdin', '-r', '-p', '-M'], { input, maxBytes });
+  // Each line of a file has a sign before it, so none can pass for the mark.
+  const answers = output
+    .toString('utf8', 0, maxBytes)
+    .split(new RegExp(`(?<=^|\n)${END}`))
+    .slice(0, -1);
+  return requests.map((request, at) =>
+    answers[at]?.startsWith(request) ? answers[at].slice(request.length) : undefined,
+  );
 }
 
 /** First a status and its paths for each file, then the line counts in the same order. A rename has two paths. */

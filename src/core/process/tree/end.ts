@@ -14,16 +14,23 @@ const UNSURE_MS = 200;
 export interface Tree {
   /** Notes who is in it now, where that is cheap. */
   look(): void;
+  signal(signal: NodeJS.Signals): void;
   /** TERM, then KILL. Resolves when nothing of it is left. */
   end(): Promise<void>;
 }
 
 /** The processes under `leaders` or with `mark`. None of them is older than `firstPid`. */
 export function processTree(mark: string, leaders: readonly number[], firstPid?: number): Tree {
-  if (process.platform === 'win32') return { look() {}, end: () => taskkill(leaders) };
+  if (process.platform === 'win32') return { look() {}, signal() {}, end: () => taskkill(leaders) };
   const hasProc = process.platform === 'linux';
   const find = watchFamily(hasProc ? linuxTable(firstPid) : psTable, mark, leaders);
-  return { look: () => void (hasProc && find()), end: () => endAll(find) };
+  return {
+    look: () => void (hasProc && find()),
+    signal(signal) {
+      for (const pid of find().pids) sendSignal(pid, signal);
+    },
+    end: () => endAll(find),
+  };
 }
 
 /** Whether the process, or for a negative pid the group, exists and is ours to signal. */
