@@ -69,6 +69,12 @@ export function failedCases(failures: Failure[]): TestCase[] {
   return failures.map(({ name }) => ({ name, status: 'failed' }));
 }
 
+/** A runner's own summary outranks a line that only looks like one of its failures, such as a first try's. */
+export function withoutLoggedFailures(run: TestRun): TestRun {
+  if (run.failed > 0 || run.partial || run.unfinished) return run;
+  return { ...run, failures: [], cases: run.cases.filter(({ status }) => status !== 'failed') };
+}
+
 export function sumRuns(runs: TestRun[]): TestReport {
   const sum = (status: TestStatus) => runs.reduce((count, run) => count + run[status], 0);
   const unfinished = runs.find((run) => run.unfinished)?.unfinished;

@@ -1,5 +1,5 @@
 import { toLines } from './lines.ts';
-import { type RunReader, sumRuns, type TestReport, type TestRun } from './report.ts';
+import { type RunReader, sumRuns, type TestReport, type TestRun, withoutLoggedFailures } from './report.ts';
 import { readAva } from './runners/ava.ts';
 import { readBun } from './runners/bun.ts';
 import { readCargo } from './runners/cargo.ts';
@@ -104,12 +104,6 @@ function knownRuns(lines: string[]): TestRun[] {
 function isLoggedAhead(earlier: TestRun, run: TestRun, lines: string[]): boolean {
   if (earlier.runner !== 'TAP' || !['node:test', 'jest', 'ava'].includes(run.runner)) return false;
   return !lines[run.start]?.startsWith('TAP version') && lines.slice(earlier.start, run.start).every(Boolean);
-}
-
-/** A runner's own summary outranks a line that only looks like one of its failures, such as a first try's. */
-function withoutLoggedFailures(run: TestRun): TestRun {
-  if (run.failed > 0 || run.partial || run.unfinished) return run;
-  return { ...run, failures: [], cases: run.cases.filter(({ status }) => status !== 'failed') };
 }
 
 function inStream(run: TestRun, stream: Stream): TestRun {

@@ -102,7 +102,7 @@ function conditionParts({ name, status, summary, failures, failing, excerpt }: C
   return [
     `**${STATUS_WORDS[status]}:** ${code(name)}, ${text(summary)}`,
     some(failures, failureLine, failing),
-    status !== 'holds' && failures.length === 0 && excerpt ? block(clip(readable(excerpt), MOST_MESSAGE)) : '',
+    status !== 'holds' && excerpt ? block(clip(readable(excerpt), MOST_MESSAGE)) : '',
   ];
 }
 

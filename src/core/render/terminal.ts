@@ -1,5 +1,5 @@
 import type { Activity, RunEvent } from '../model/events.ts';
-import { clip, listSome } from '../model/format.ts';
+import { clip, formatDuration, listSome } from '../model/format.ts';
 import type { RunState } from '../model/state.ts';
 import { checkLines } from './terminal/check.ts';
 import { endingLines } from './terminal/ending.ts';
@@ -8,6 +8,9 @@ import { openingLines } from './terminal/opening.ts';
 import { createStyle, marked } from './terminal/style.ts';
 import { joinLines, oneLine } from './terminal/text.ts';
 import { activityLines, itemLines, makerLines, turnEndLines, waitLines } from './terminal/turn.ts';
+
+/** From here on, silence after the maker's last words would look like a hang. */
+const SLOW_CHECK_MS = 5000;
 
 export interface Renderer {
   /** `state` is the run's state with this event applied. An event that needs no words gives `''`. */
@@ -21,6 +24,9 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
   const heading = (text: string, aside = '') => ['', `${style.paint('bold', text)}${style.paint('dim', aside)}`];
   const remark = (text: string) => marked(style, 'cyan', '·', text);
   let makerSpoke = false;
+  let lastCheckMs = 0;
+  const slowCheckLines = () =>
+    lastCheckMs < SLOW_CHECK_MS ? [] : remark(`Checking. Last time it took ${formatDuration(lastCheckMs)}.`);
 
   function linesFor(event: RunEvent, state: RunState): string[] {
     switch (event.type) {
@@ -31,10 +37,11 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
           ? remark(`Left by an unfinished run, and judged again: ${oneLine(listSome(event.inherited))}`)
           : [];
       case 'check.started':
-        return event.turn === 0 ? heading('First check') : [];
+        return event.turn === 0 ? heading('First check') : slowCheckLines();
       case 'review.started':
         return remark('The checker is reading the work.');
       case 'check.ended':
+        lastCheckMs = event.conditions.reduce((sum, { ms }) => sum + ms, 0);
         return checkLines(event, style);
       case 'turn.started': {
         makerSpoke = false;

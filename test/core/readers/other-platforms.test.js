@@ -74,6 +74,32 @@ Test run summary: Failed!
   });
 });
 
+test('node-tap 12, shortened: a failed assertion, and a file that crashes', () => {
+  const report = readTests(`TAP version 13
+# Subtest: test/a.test.js
+    not ok 1 - should be equivalent
+      ---
+      found: 3
+      wanted: 4
+      ...
+    1..1
+not ok 1 - test/a.test.js # time=21.305ms
+Error: Keyword is not a valid identifier
+    at Object.<anonymous> (/project/index.js:6:5)
+# Subtest: test/b.test.js
+    1..0 # no tests found
+not ok 2 - test/b.test.js # time=346.547ms
+  ---
+  exitCode: 1
+  ...
+1..2`);
+  expect(report).toMatchObject({ failed: 1, partial: true });
+  expect(report.failures).toMatchObject([
+    { message: 'wanted: 4\nfound: 3' },
+    { name: 'test/b.test.js', message: 'Error: Keyword is not a valid identifier', file: '/project/index.js', line: 6 },
+  ]);
+});
+
 test("a compiler's warnings do not bury its error", () => {
   const output = `${'warning: unused import\n --> src/lib.rs:1:1\n'.repeat(40)}error[E0308]: mismatched types\n --> src/a.rs:2:1\n`;
   expect(readProblems(output)).toMatchObject({ count: 1, problems: [{ name: 'E0308' }] });

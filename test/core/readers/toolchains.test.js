@@ -84,7 +84,12 @@ describe('Rust', () => {
 
   test('cargo test', async (context) => {
     needs(context, 'rust');
-    const report = readTests(await print('cargo test --no-fail-fast'));
+    const output = await print('cargo test --no-fail-fast');
+    const report = readTests(output);
+    // Its own lines are on stderr, and may be read before or after those of the tests.
+    const own = /^ +(?:Running|Doc-tests) .*\n/gm;
+    const [targets, rest] = [output.match(own).join(''), output.replace(own, '')];
+    for (const reordered of [targets + rest, `${rest}\n${targets}`]) expect(readTests(reordered)).toEqual(report);
     expect(counts(report)).toEqual([4, 1, 1]);
     expect(report).toMatchObject({ namesPasses: true, failures: [{ ...failure, name: 'sample > tests::wrongly' }] });
     expect(named(report, 'passed')).toContain('sample > src/lib.rs - add');

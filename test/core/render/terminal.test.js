@@ -127,6 +127,21 @@ test('a message that was not streamed is shown when the turn ends, and one that 
   expect(render(facts.filter(({ type }) => type)).match(/│ Hello/g)).toHaveLength(1);
 });
 
+test('a slow check is announced, and a quick one is not', () => {
+  const facts = factsWith('x').slice(0, -1);
+  const first = facts.find(({ type }) => type === 'check.ended');
+  const after = (ms) =>
+    render([...facts, { ...first, conditions: [{ ...first.conditions[0], ms }] }, { type: 'check.started', turn: 2 }]);
+  expect(after(43_000)).toContain('Checking. Last time it took 43s.');
+  expect(after(900)).not.toContain('Checking.');
+});
+
+test('a changed file that the person saved is marked as theirs', () => {
+  const facts = factsWith('a.js');
+  expect(render(facts)).toMatch(/renamed +a\.js → a\.js.* yours$/m);
+  expect(render(facts.filter(({ type }) => type !== 'file.saved'))).not.toContain('yours');
+});
+
 test('an unknown cost is never shown as nothing', () => {
   expect(render(factsWith('x'))).toMatch(/Spent +cost not reported · 1 of 4 turns · 2s of 30m/);
 });

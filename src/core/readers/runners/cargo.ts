@@ -10,12 +10,14 @@ const RESULT = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|
 const SUMMARY = /^test result: (?:ok|FAILED)\. \d+ passed;/;
 
 /** `cargo test`: one run for each target. */
-export function readCargo(lines: string[]): TestRun[] {
+export function readCargo(printed: string[]): TestRun[] {
   const runs: TestRun[] = [];
+  const paired = targetsByPlan(printed);
+  const lines = paired ? printed.map((line) => (TARGET.test(line) ? '' : line)) : printed;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
-    if (PLAN.test(line) && isCargo(lines, index)) {
-      const run = readTarget(lines, index);
+    if (PLAN.test(line) && (paired || isCargo(lines, index))) {
+      const run = readTarget(lines, index, targetIn(paired?.get(index) ?? lines[index - 2]), paired !== undefined);
       runs.push(run);
       index = run.end;
     } else if (/^error: could not compile `[^`]+` \((?:lib |bin "[^"]+" )?test\b/.test(line) && !runs.at(-1)?.partial) {
@@ -29,6 +31,21 @@ export function readCargo(lines: string[]): TestRun[] {
   return runs;
 }
 
+/**
+ * Cargo names a target on stderr and its tests print on stdout, so the name can come early or late. If there are as many
+ * names as plans, they go together in order.
+ */
+function targetsByPlan(lines: string[]): Map<number, string | undefined> | undefined {
+  const targets = lines.filter((line) => TARGET.test(line));
+  const plans = lines.flatMap((line, index) => (PLAN.test(line) ? index : []));
+  return targets.length === plans.length ? new Map(plans.map((plan, nth) => [plan, targets[nth]])) : undefined;
+}
+
+function targetIn(line = ''): string | undefined {
+  const [, source, binary, documented] = TARGET.exec(line) ?? [];
+  return documented ?? binary ?? source;
+}
+
 /** A script may announce "running 3 tests" too; cargo sets the line off, and goes on in its own way. */
 function isCargo(lines: string[], plan: number): boolean {
   if (plan > 0 && lines[plan - 1]) return false;
@@ -38,18 +55,17 @@ function isCargo(lines: string[], plan: number): boolean {
   );
 }
 
-function readTarget(lines: string[], start: number): TestRun {
+/** Unless the plans are `paired` with targets, one among a target's lines may have been printed by a test. */
+function readTarget(lines: string[], start: number, target: string | undefined, paired: boolean): TestRun {
   const run = newRun('cargo', start);
   const planned = Number(PLAN.exec(lines[start] as string)?.[1]);
-  const [, source, binary = source, documented] = TARGET.exec(lines[start - 2] ?? '') ?? [];
-  const target = documented ?? binary;
   // A doc-test is named for its line, which any edit above it moves.
   const toName = (test: string) => `${target ? `${target} > ` : ''}${test.replace(/ \(line \d+\)/, '')}`;
   const failed = new Map<string, Failure>();
 
   for (let index = start + 1; index < lines.length && !TARGET.test(lines[index] as string); index++) {
     const line = lines[index] as string;
-    if (PLAN.test(line) && !lines[index - 1] && !target && failed.size === 0) break;
+    if (PLAN.test(line) && (paired || (!lines[index - 1] && !target && failed.size === 0))) break;
     const [, test, verdict] = RESULT.exec(line) ?? [];
     const explained = /^---- (.+) stdout ----$/.exec(line)?.[1];
     const failing = verdict === 'FAILED' ? test : /^(\S+) --- FAILED$/.exec(line)?.[1];

@@ -1,7 +1,7 @@
 import type { TestCounts } from '../../model/check.ts';
 import { toMessage } from '../failure.ts';
 import { blockAfter, indentOf } from '../lines.ts';
-import { countCases, countsOf, newRun, type TestRun, type TestStatus } from '../report.ts';
+import { countCases, countsOf, newRun, type TestRun, type TestStatus, withoutLoggedFailures } from '../report.ts';
 
 const LEADING =
   /^ *(?:\[ *(PASS|FAIL|SKIP|OK)(?:P?ED)? *\]|(PASS|FAIL|SKIP)(?:P?ED)?:?|(not ok|ok)(?: \d+)?(?: -|(?<=\d)))(?: -)?[ \t]+(\S.*)$/;
@@ -26,12 +26,7 @@ export function guessRun(lines: string[]): TestRun | undefined {
     const below = blockAfter(lines, index, (next) => indentOf(next) <= indentOf(line), 12);
     run.failures.push({ name: result.name, message: toMessage([result.detail, ...below]) });
   }
-  if (totals)
-    return {
-      ...run,
-      ...totals,
-      ...(totals.failed === 0 && { failures: [], cases: run.cases.filter(({ status }) => status !== 'failed') }),
-    };
+  if (totals) return withoutLoggedFailures({ ...run, ...totals });
   return run.cases.length > 0 ? { ...run, ...countCases(run.cases) } : undefined;
 }
 

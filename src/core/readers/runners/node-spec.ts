@@ -1,7 +1,7 @@
 import { failureFromStack } from '../failure.ts';
 import { blockAfter, outline } from '../lines.ts';
 import { countCases, newRun, type TestCase, type TestRun, type TestStatus } from '../report.ts';
-import { applyTotals, isFileName, noteCrashedFile, readTotals } from './node-test.ts';
+import { countsIn, isFileName, noteCrashedFile, readTotals } from './node-test.ts';
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.+) \(\d+(\.\d+)?ms\)( # .*)?$/;
 const HEADING = /^( *)▶ (.+)$/;
@@ -52,10 +52,8 @@ export function readNodeSpec(lines: string[]): TestRun[] {
 }
 
 function finish(lines: string[], results: Result[], start: number, summary: number): TestRun {
-  const run = newRun('node:test', start);
   const totals = readTotals(lines, summary);
-  applyTotals(run, totals);
-  run.end = summary + totals.size - 1;
+  const run = { ...newRun('node:test', start), ...countsIn(totals), end: summary + totals.size - 1 };
   const details = readRecap(lines, run);
   const hasParentTests = (totals.get('tests') ?? 0) > results.filter(({ isParent }) => !isParent).length;
 

@@ -1,8 +1,8 @@
+// What the TAP and spec reporters of node:test have in common.
+import type { TestCounts } from '../../model/check.ts';
 import { failureFromStack, looksLikeTestFile } from '../failure.ts';
 import { blockAfter } from '../lines.ts';
 import type { TestRun } from '../report.ts';
-
-/** What the TAP and spec reporters of node:test have in common. */
 
 const TOTAL = /^[#ℹ] (tests|suites|pass|fail|cancelled|skip(?:ped)?|todo|duration_ms) +(\d{1,9})(?:\.\d+)?$/;
 
@@ -12,11 +12,9 @@ export function readTotals(lines: string[], index: number): Map<string, number> 
   return new Map(block.map(([, word = '', count]) => [word, Number(count)]));
 }
 
-export function applyTotals(run: TestRun, totals: Map<string, number>): void {
-  const count = (word: string) => totals.get(word) ?? 0;
-  run.passed = count('pass');
-  run.failed = count('fail') + count('cancelled');
-  run.skipped = count('skipped') + count('skip') + count('todo');
+export function countsIn(totals: Map<string, number>): TestCounts {
+  const count = (...words: string[]) => words.reduce((sum, word) => sum + (totals.get(word) ?? 0), 0);
+  return { passed: count('pass'), failed: count('fail', 'cancelled'), skipped: count('skipped', 'skip', 'todo') };
 }
 
 /** Node 20 names a file by its absolute path, later versions by its path from the working folder. */

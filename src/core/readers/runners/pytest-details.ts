@@ -65,7 +65,12 @@ function readTracebacks(lines: string[]): Map<string, string[][]> {
 }
 
 function toFailure(name: string, traceback: string[], said: string, testFile?: string): Failure {
-  const errors = traceback.filter((line) => /^E(?: |$)/.test(line) && !/^E +\+ +where .*<function/.test(line));
+  const explained = traceback.filter((line) => /^E(?: |$)/.test(line));
+  // Which function a name stands for says nothing, and neither do the "and" lines that go with it.
+  const namesFunction = explained.some((line) => /^E +\+ +where .*<function/.test(line));
+  const errors = explained.filter(
+    (line) => !namesFunction || !/^E +\+ +(?:where .*<function|and .* object at 0x)/.test(line),
+  );
   const places = traceback.flatMap((line): Place[] => {
     const [, file, number] = /^(\S+\.py):(\d+):/.exec(line) ?? [];
     return file ? [{ file, line: Number(number) }] : [];

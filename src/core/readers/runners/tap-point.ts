@@ -47,7 +47,7 @@ export function failureAt(lines: string[], point: Point, name: string): Failure 
   const { fields } = point;
   if (fields.size === 0) return failureFromComments(lines, point, name);
   const said = (fields.get('error') ?? fields.get('message') ?? []).map((line) => line.replace(/^'(.*)'$/, '$1'));
-  const values = ['expected', 'actual', 'diff'].flatMap((key) => {
+  const values = ['expected', 'actual', 'wanted', 'found', 'diff'].flatMap((key) => {
     const value = fields.get(key)?.map((line) => line.trim());
     return value ? [`${key}: ${value.join(' ')}`] : [];
   });

@@ -1,11 +1,11 @@
+import type { TestCounts } from '../../model/check.ts';
 import { outline } from '../lines.ts';
-import { countCases, newRun, type TestRun } from '../report.ts';
-import { applyTotals, isFileName, noteCrashedFile, readTotals } from './node-test.ts';
+import { countCases, countsOf, newRun, type TestRun } from '../report.ts';
+import { countsIn, isFileName, noteCrashedFile, readTotals } from './node-test.ts';
 import { failureAt, field, type Point, readPoint } from './tap-point.ts';
 
 const VERSION = /^TAP version \d+$/;
 const PLAN = /^1\.\.(\d{1,9})(?: *#.*)?$/;
-
 const OPENING = /^(?:TAP version \d+$|1\.\.\d{1,9}(?: *#.*)?$|(?:not )?ok(?:$| (?! \t))|# Subtest: .)/;
 
 interface Document {
@@ -93,7 +93,7 @@ function toRun(lines: string[], document: Document): TestRun {
     const isParent = (points[position - 1]?.point.indent ?? 0) > point.indent;
     // Tape's points are assertions, named "should be equal"; the comment above them names the test.
     const name = (isTape && section ? [section, ...path] : path).join(' > ');
-    const wholeFile = isNode && !isParent && point.indent === 0 && isFileName(name);
+    const wholeFile = !isParent && point.indent === 0 && (isNode ? isFileName(name) : point.fields.has('exitCode'));
     const isGroup = isNode ? field(point, 'type') === 'suite' : isParent;
     if (point.status === 'failed' && wholeFile) {
       crashed.push(point);
@@ -106,22 +106,22 @@ function toRun(lines: string[], document: Document): TestRun {
     if (!failedBelow && isGroup) run.partial = true;
   }
 
-  Object.assign(run, countCases(run.cases));
-  if (totals) applyTotals(run, totals);
-  else run.failed += crashed.length;
-  // Tape counts a skipped assertion as a pass too, in some versions.
-  if (totals && !isNode) run.skipped = Math.max(run.skipped, countCases(run.cases).skipped);
-  if (totals && !isNode)
-    run.passed = Math.min(run.passed, Math.max(0, (totals.get('tests') ?? 0) - run.failed - run.skipped));
+  const listed = countCases(run.cases);
+  const counts = totals ? countsIn(totals) : { ...listed, failed: listed.failed + crashed.length };
+  Object.assign(run, totals && !isNode ? tapeCounts(totals, listed) : counts);
   for (const { name, index } of crashed) {
-    const printed = lines.slice(Math.max(0, index - 40), index - 1).filter((line) => line.startsWith('# '));
-    noteCrashedFile(
-      run,
-      name,
-      printed.map((line) => line.slice(2)),
-    );
+    // node:test passes on what the file printed as comments, and node-tap as it is.
+    const printed = lines.slice(Math.max(0, index - 40), index - 1).filter((line) => line.startsWith('# ') === isNode);
+    noteCrashedFile(run, name, isNode ? printed.map((line) => line.slice(2)) : printed);
   }
   return { ...run, unfinished: whyUnfinished(document, run.runner) };
+}
+
+/** Tape counts a skipped assertion as a pass too, in some versions. */
+function tapeCounts(totals: Map<string, number>, listed: TestCounts): TestCounts {
+  const { passed, failed, skipped } = countsIn(totals);
+  const most = countsOf(totals.get('tests') ?? 0, failed, Math.max(skipped, listed.skipped));
+  return { ...most, passed: Math.min(passed, most.passed) };
 }
 
 function whyUnfinished({ planned, seen, totals, bailedOut }: Document, runner: string): string | undefined {

@@ -33,7 +33,7 @@ function conditionLines(condition: ConditionResult, style: Style): string[] {
   const { groups, more } = groupFailures(condition, MOST_FAILURES);
   const details = groups.flatMap((group) => failureLines(group, style));
   if (more > 0) details.push(style.paint('dim', `… and ${more} more`));
-  if (groups.length === 0 && excerpt?.trim()) {
+  if (excerpt?.trim()) {
     const lines = bothEnds(style.fit(excerpt.trim(), 6));
     details.push(...lines.map((line) => style.paint('dim', line)));
   }

@@ -14,7 +14,7 @@ const MOST_FILES = 8;
 export function endingLines(state: RunState, ending: Ending, style: Style, surface: Surface): string[] {
   const { changes, landing } = ending;
   const changed = changes?.count
-    ? [describeChanges(changes), ...changedFileLines(changes, style, MOST_FILES)]
+    ? [describeChanges(changes), ...changedFileLines(changes, style, MOST_FILES, state.theirs)]
     : ['nothing'];
   const steps = nextSteps(state, ending, surface).map(({ command, why }) => [
     style.paint('cyan', command),
