@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { replaceFile, writeJson } from '../store/files.ts';
+import { listFolder, readJson, replaceFile, writeJson } from '../store/files.ts';
 import { blockedAbove, locate, onDisk } from './disk.ts';
 import { mergeEntries } from './merge.ts';
 import { parentsOf } from './names.ts';
@@ -65,8 +65,9 @@ export async function withFiles<T>(
 export async function undoSwap({ root, workTree }: { root: string; workTree: string }): Promise<Collision[]> {
   const collisions: Collision[] = [];
   for (const file of listJournals(root, workTree).reverse()) {
-    if (existsSync(workTree)) {
-      const journal: Journal = JSON.parse(readFileSync(file, 'utf8'));
+    // A power cut can leave the journal empty, and that must not hold up every later command.
+    const journal = readJson<Journal>(file);
+    if (journal && existsSync(workTree)) {
       const snapshots = await openSnapshots({ root, workTree, runId: journal.runId });
       collisions.push(...(await putBack(snapshots, journal).finally(snapshots.close)));
     }
@@ -130,6 +131,5 @@ function swapsFolder(root: string, workTree: string): string {
 /** Outermost first: a swap may run inside another. */
 function listJournals(root: string, workTree: string): string[] {
   const folder = swapsFolder(root, workTree);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  return names.sort().map((name) => join(folder, name));
+  return listFolder(folder).map((name) => join(folder, name));
 }

@@ -1,5 +1,5 @@
 import { folderOf, pathInRoot } from '../conditions/paths.ts';
-import { newlyIgnored } from '../guard/ignored/files.ts';
+import { filesUnder, newlyIgnored } from '../guard/ignored/files.ts';
 import type { Landing } from '../model/events.ts';
 import { clip, plural } from '../model/format.ts';
 import type { Checklist } from './checklist/checklist.ts';
@@ -65,7 +65,7 @@ function ignoredWork(guard: Run['guard'], files: Run['files']): string[] {
   const wanted = loop.done.flatMap(
     (each) => (each.kind === 'file' && pathInRoot(site.root, folderOf(each, site), each.path)) || [],
   );
-  const made = newlyIgnored(guard, files).filter((path) => !path.endsWith('/'));
+  const made = filesUnder(site.root, newlyIgnored(guard, files));
   return [...new Set([...wanted.filter((path) => isIgnored(files, path)), ...made])];
 }
 

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { storeFolder } from '../../../src/core/git/objects/layout.ts';
+import { viewPaths } from '../../../src/core/git/scan/view.ts';
 import { describeCollision, undoSwap, withFiles } from '../../../src/core/git/swap.ts';
 import { publishUnsaved } from '../../../src/core/store/unsaved.ts';
 import { readText, scratchFolder, writeFiles } from '../../support/scratch.js';
@@ -47,6 +49,14 @@ test('also when the work inside throws, or is another swap', async () => {
     withFiles(snapshots, await snapshots.writesFor({ edited: 'inner' }), () => Promise.reject(new Error('broke')));
   await expect(swapping(inner, root)).rejects.toThrow('broke');
   expect(readDisk(root)).toEqual(before);
+});
+
+test('a journal that a power cut left empty holds up nothing', async () => {
+  const root = scratchFolder();
+  const { folder } = viewPaths(storeFolder(root), root);
+  writeFiles(folder, { 'swaps/0.json': '' });
+  expect(await undoSwap({ root, workTree: root })).toEqual([]);
+  expect(readDisk(join(folder, 'swaps'))).toEqual({});
 });
 
 test('all or nothing', async () => {
