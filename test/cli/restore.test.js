@@ -26,6 +26,10 @@ test('restore previews, writes with --yes, leaves ignored files alone, and can b
     '',
   ]);
 
+  // With no run named, an undo is of the latest restore, whatever has run since.
+  const undo = (await donewhen.json('restore', '--undo')).ending;
+  await donewhen('run', '--until', 'true');
+  expect((await donewhen.json('restore', '--undo')).ending).toEqual(undo);
   await donewhen(.../donewhen (restore .*)/.exec(stdout)[1].split(' '));
   expect([readText(folder, 'sum.js'), readText(folder, 'new.txt')]).toEqual([FIXED, 'new']);
 

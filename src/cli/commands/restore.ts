@@ -1,15 +1,15 @@
-import { applyRestore, planRestore, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
+import { applyRestore, lastRestored, planRestore, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { lastCheck } from '../../core/model/state.ts';
 import { indent, oneLine, table } from '../../core/render/terminal/text.ts';
-import type { RunRecord } from '../../core/store/history.ts';
+import { listRuns, type RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { chosenRun } from '../chosen-run.ts';
 import { printJson, printLines, style } from '../output.ts';
-import { root } from '../place.ts';
+import { folder, root } from '../place.ts';
 
 interface Options {
   turn?: number;
@@ -24,7 +24,8 @@ const NOT_RECORDED =
   'Snapshots do not record ignored files (such as node_modules), very large files, commits, or anything outside the repository. Those stay as they are.';
 
 export default async function restore(id: string | undefined, options: Options): Promise<number> {
-  const plan = await planFor(chosenRun(id), options);
+  const undone = options.undo && !id ? lastRestored(listRuns(root, { folder })) : undefined;
+  const plan = await planFor(undone ?? chosenRun(id), options);
   // Once begun, the writing is finished: half a restore is worse than either state.
   if (options.yes) cancelSignal();
   const result = options.yes ? await applyRestore(plan) : undefined;

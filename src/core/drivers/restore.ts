@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { GitError } from '../git/command.ts';
 import { readLedger, unrecordedIn } from '../git/ledger.ts';
@@ -91,6 +91,15 @@ export function applyRestore({ root, runId, changes }: RestorePlan): Promise<Res
     else rmSync(file);
     return result;
   });
+}
+
+/** The run that the latest restore went back to, which need not be the latest run. */
+export function lastRestored<Run extends { root: string; runId: string }>(runs: Run[]): Run | undefined {
+  const restored = runs.flatMap((run) => {
+    const at = statSync(undoFile(run.root, run.runId), { throwIfNoEntry: false })?.mtimeMs;
+    return at === undefined ? [] : [{ run, at }];
+  });
+  return restored.sort((a, b) => b.at - a.at)[0]?.run;
 }
 
 type Candidate = Write & { why?: WhyLeft };
