@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSnapshots, type SnapshotReader } from '../git/reader.ts';
 import type { Check } from '../model/check.ts';
-import type { DetailKind, DetailReply, DetailRequest, Details } from '../model/page.ts';
+import { type DetailKind, type DetailReply, type DetailRequest, type Details, detailKey } from '../model/page.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
 import { readActivity } from '../store/activity.ts';
@@ -40,6 +40,29 @@ export async function readDetail<K extends DetailKind>(
   }
 }
 
+/** By key, the diffs among `requests` that fit whole, from one git and not one each. The rest are for `readDetail`. */
+export async function readSmallDiffs(
+  { info }: RunState,
+  requests: DetailRequest[],
+  most: { each: number; inAll: number },
+): Promise<Map<string, DetailReply>> {
+  const snapshots = sharedReader(info.root);
+  const diffs = requests.filter((request) => request.kind === 'diff');
+  try {
+    const summaries = Promise.all(diffs.map(({ from, to }) => snapshots.summarize(from, to)));
+    const [patches, changes] = await Promise.all([snapshots.patches(diffs, most.inAll), summaries]);
+    const whole = diffs.flatMap((request, at) => {
+      const [patch, summary] = [patches[at], changes[at]];
+      if (patch === undefined || !summary || patch.length > most.each) return [];
+      return [[detailKey(request), { value: { changes: summary, patch, truncated: false } }] as const];
+    });
+    return new Map(whole);
+  } catch {
+    // Read one by one, each says what is wrong with it.
+    return new Map();
+  }
+}
+
 export function logsOf(check: Check | null | undefined): string[] {
   return check?.conditions.flatMap(({ log }) => log ?? []) ?? [];
 }
@@ -52,11 +75,11 @@ async function read(state: RunState, request: DetailRequest, mostBytes: number):
     case 'activity':
       return readActivity(folder, Number(request.turn));
     case 'prompt':
-      return headAndTail(await readFile(promptFile(folder, Number(request.turn)), 'utf8'), mostBytes);
+      return headAndTail(readFileSync(promptFile(folder, Number(request.turn)), 'utf8'), mostBytes);
     case 'log': {
       const logs = [state.firstCheck, ...state.turns.map((turn) => turn.check)].flatMap(logsOf);
       if (!logs.includes(request.file)) throw new Error('the run has no such log');
-      return headAndTail(await readFile(join(folder, request.file), 'utf8'), mostBytes);
+      return headAndTail(readFileSync(join(folder, request.file), 'utf8'), mostBytes);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type DetailReply,
@@ -15,13 +15,14 @@ import { secretMasker } from '../process/secrets.ts';
 import { asScriptData, renderStandalonePage } from '../render/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../render/markdown.ts';
 import { runFolder } from '../store/paths.ts';
-import { logsOf, readDetail, recordedRun } from './report-details.ts';
+import { logsOf, readDetail, readSmallDiffs, recordedRun } from './report-details.ts';
+import { frozenLoop } from './start/frozen-loop.ts';
 
 /** Characters of diffs, logs, prompts and activity in one exported page: in all, for the run's diff, and for any other. */
 const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
 
 export async function reportMarkdown(root: string, runId: string): Promise<string> {
-  const { state, mask } = await openRun(root, runId);
+  const { state, mask } = openRun(root, runId);
   const span = spanOf(state);
   const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, MOST_PATCH));
   const diff = reply && 'value' in reply ? reply.value : undefined;
@@ -30,29 +31,36 @@ export async function reportMarkdown(root: string, runId: string): Promise<strin
 
 /** The report as one page that needs nothing else. `assetsFolder` holds the built `webview.js` and `webview.css`. */
 export async function reportHtml(root: string, runId: string, assetsFolder: string): Promise<string> {
-  const { state, mask } = await openRun(root, runId);
+  const { state, mask } = openRun(root, runId);
+  const asset = (name: string) => readFileSync(join(assetsFolder, name), 'utf8');
+  const run = { state: mapText(state, mask), details: await detailsThatFit(state, mask) };
+  return renderStandalonePage(run, { script: asset('webview.js'), style: asset('webview.css') });
+}
+
+async function detailsThatFit(state: RunState, mask: (text: string) => string): Promise<EmbeddedRun['details']> {
   const details: EmbeddedRun['details'] = {};
-  let room = MOST.inAll;
   const requests = detailsByWorth(state);
+  const smallDiffs = await readSmallDiffs(state, requests, { each: MOST.other, inAll: MOST.inAll });
+  let room = MOST.inAll;
   for (const [index, request] of requests.entries()) {
     const key = detailKey(request);
     if (key in details) continue;
     if (room < MOST.other) break;
-    const reply = mapText(await readDetail(state, request, index === 0 ? MOST.runDiff : MOST.other), mask);
+    const isRunDiff = index === 0;
+    const exact = smallDiffs.get(key) ?? (await readDetail(state, request, isRunDiff ? MOST.runDiff : MOST.other));
+    const reply = mapText(exact, mask);
     const size = asScriptData(reply).length;
     if (size > room) continue;
     details[key] = reply;
     room -= size;
-    if (index === 0) requests.push(...filesPastTheCut(request, reply));
+    if (isRunDiff) requests.push(...filesPastTheCut(request, reply));
   }
-  const asset = (name: string) => readFile(join(assetsFolder, name), 'utf8');
-  const assets = { script: await asset('webview.js'), style: await asset('webview.css') };
-  return renderStandalonePage({ state: mapText(state, mask), details }, assets);
+  return details;
 }
 
-async function openRun(root: string, runId: string) {
+function openRun(root: string, runId: string) {
   const state = recordedRun(root, runId);
-  const loop = await readFile(join(runFolder(root, runId), 'loop.json'), 'utf8').then(JSON.parse, () => null);
+  const loop = frozenLoop(runFolder(root, runId));
   return { state, mask: secretMasker({ ...process.env, ...loop?.env }) };
 }
 

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test, vi } from 'vitest';
 import { reportHtml, reportMarkdown } from '../../../src/core/drivers/report.ts';
 import { readDetail } from '../../../src/core/drivers/report-details.ts';
+import { detailKey } from '../../../src/core/model/page.ts';
 import { spanOf } from '../../../src/core/model/report.ts';
 import { checkWith, recordRun } from '../../support/recorded-run.js';
 import { scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
@@ -52,6 +53,19 @@ test('a long run is cut to size, keeping its latest turns and both ends of a log
   expect(html.length).toBeLessThan(6_500_000);
   expect(logs[0][0]).toContain('turn-8');
   expect(logs[0][1].value).toMatch(/^first\n.*characters left out.*\nlast\n$/s);
+});
+
+test("each turn's diff on the page is the one that the editor would read, small or cut", async () => {
+  const several = await recordRun(scratchRepository());
+  for (const files of [{ 'a.js': TEXT }, {}, { 'big.js': TEXT.repeat(20_000) }, { 'a.js': 'é\n' }])
+    await several.turn({ files });
+  const ended = await several.end('stopped', 'turn-cap');
+  const { details } = embeddedIn(await reportHtml(several.root, several.runId, assets));
+  for (const turn of [1, 3, 4]) {
+    const request = { kind: 'diff', ...spanOf(ended, turn) };
+    expect(details[detailKey(request)]).toEqual(await readDetail(ended, request, 200_000));
+    expect(details[detailKey(request)].value.truncated).toBe(turn === 3);
+  }
 });
 
 test('Markdown says so when a minified file leaves no room for its diff', async () => {
