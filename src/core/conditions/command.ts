@@ -1,6 +1,7 @@
 import { formatDuration, plural } from '../model/format.ts';
 import { readProblems } from '../readers/problems.ts';
-import { readTests, type TestReport } from '../readers/tests.ts';
+import type { TestReport } from '../readers/report.ts';
+import { readTests } from '../readers/tests.ts';
 import type { Evaluation, Execution } from './kind.ts';
 
 const LONGEST_COMPLAINT = 2000;

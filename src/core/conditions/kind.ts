@@ -2,7 +2,7 @@ import type { Condition } from '../loop/schema.ts';
 import type { ConditionResult, Failure } from '../model/check.ts';
 import type { CommandResult } from '../process/command.ts';
 import type { Supervisor } from '../process/supervisor.ts';
-import type { TestReport } from '../readers/tests.ts';
+import type { TestReport } from '../readers/report.ts';
 
 /** Where a check's commands run. */
 export interface Site {

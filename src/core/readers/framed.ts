@@ -17,7 +17,7 @@ export interface Frame {
 export function framedReader(frame: Frame): RunReader {
   return (lines) => {
     const runs: TestRun[] = [];
-    let [start, depth] = [0, 0];
+    let [start, depth] = [-1, 0];
     for (const [index, line] of lines.entries()) {
       if (frame.opens.test(line)) {
         if (depth === 0) start = index;
@@ -27,7 +27,7 @@ export function framedReader(frame: Frame): RunReader {
       const previous = runs.at(-1);
       const run = finished(frame, lines, depth === 0 ? start : (previous?.end ?? -1) + 1, index);
       // Of two totals under one banner a test printed the first, unless that one has failures to show.
-      const replaces = depth < 0 && !frame.reopens && previous?.failures.length === 0;
+      const replaces = depth < 0 && !frame.reopens && previous?.start === start && previous.failures.length === 0;
       if (replaces) runs[runs.length - 1] = continued(previous, run);
       else runs.push(depth === 0 ? run : { ...run, start: index });
       depth = 0;

@@ -29,7 +29,7 @@ const YARN_ENDING = /^(?:Done|Failed with errors) in \d+[hms] \d+m?s$/;
 
 /** Sorts the interleaved output of a monorepo's tasks by task. The first stream is the unlabelled rest. */
 export function splitStreams(lines: string[]): Stream[] {
-  const isLerna = lines.some((line) => line.startsWith('lerna notice cli ') || NX_REMARK.test(line));
+  const isLerna = lines.some((line) => line.includes(' Lerna (powered by Nx) '));
   const headingIn = (line: string) => {
     const { nx, label } = NX_HEADING.exec(line)?.groups ?? {};
     return nx || isLerna ? label : undefined;

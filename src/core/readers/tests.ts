@@ -30,8 +30,6 @@ import { readUvu } from './runners/uvu.ts';
 import { readVitest } from './runners/vitest.ts';
 import { fromStream, type Stream, splitStreams } from './streams.ts';
 
-export type { TestReport };
-
 /**
  * Each reader, and text without which it would find nothing and need not be run. Where two runs start on one line, the
  * earlier reader has it.
@@ -45,7 +43,7 @@ const READERS: [RunReader, RegExp][] = [
   [readBun, /bun test v/],
   [readDeno, /running \d+ tests? from |\| \d+ failed/],
   [readPlaywright, /Running \d+ tests? using /],
-  [readJasmine, /\d specs?, \d|No specs found|Randomized with seed/],
+  [readJasmine, /\d specs?, \d|No specs found|with seed \d+\nStarted/],
   [readUvu, / {2}Skipped: {3}\d|Exiting early before/],
   [readProve, /Files=/],
   [readTap, /TAP version|1\.\.\d/],
@@ -53,7 +51,7 @@ const READERS: [RunReader, RegExp][] = [
   [readUnittest, /Ran \d/],
   [readNextest, / across \d/],
   [readCargo, /running \d|could not compile/],
-  [readGotestsum, /DONE \d/],
+  [readGotestsum, /DONE \d+ tests?\b/],
   [readGo, /\t|=== RUN|"Action"/],
   [readMaven, /T E S T S|Tests run: |Tests are skipped/],
   [readGradle, /> Task /],

@@ -15,7 +15,7 @@ import {
 } from '../model/report.ts';
 import { lastCheck, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
-import { nextSteps } from './terminal/next-steps.ts';
+import { nextSteps } from './next-steps.ts';
 
 export const MOST_PATCH = 100_000;
 /** Bytes for one section. Together with the patch they stay under the 1 MiB that GitHub allows a step summary. */

@@ -1,9 +1,9 @@
 import type { Activity, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
 import type { RunState } from '../model/state.ts';
+import type { Surface } from './next-steps.ts';
 import { checkLines } from './terminal/check.ts';
 import { endingLines } from './terminal/ending.ts';
-import type { Surface } from './terminal/next-steps.ts';
 import { openingLines } from './terminal/opening.ts';
 import { createStyle, marked } from './terminal/style.ts';
 import { joinLines, oneLine } from './terminal/text.ts';

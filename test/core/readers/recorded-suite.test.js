@@ -77,6 +77,21 @@ test.each([
   expect([suite.passing, suite.skipped].map((output) => counts(readTests(output)))).toEqual([passing, skipped]);
 });
 
+test.each([
+  ['PHPUnit 9.6.7 by Sebastian Bergmann and contributors.', 'phpunit'],
+  ['Test project is set up', 'ctest'],
+  ['Randomized with seed 1\nloading\nStarted', 'minitest'],
+  ['DONE 5 migrations\n✓  seeded', 'minitest'],
+])('%j begins no run that %s then leaves unfinished', (before, tool) => {
+  const report = readTests(`${before}\n${recordedSuite(tool).passing}`);
+  expect([counts(report), report.unfinished]).toEqual([COUNTS.passing, undefined]);
+});
+
+test('totals with no banner, as from two programs with --gtest_brief, are summed', () => {
+  const brief = '[==========] 2 tests from 1 test suite ran. (0 ms total)\n[  PASSED  ] 2 tests.\n';
+  expect(counts(readTests(brief + brief))).toEqual([4, 0, 0]);
+});
+
 test("tox's environments are summed", () => {
   const { failing, passing } = recordedSuite('tox');
   expect([...counts(readTests(failing)), ...counts(readTests(passing))]).toEqual([4, 2, 2, 6, 0, 2]);

@@ -26,7 +26,8 @@ export async function surveySchedules(folder: string): Promise<ScheduleStatus[]>
   for (const [name, file] of files) {
     const schedule = enabled.find((one) => one.name === name);
     // Most loops have none, and need not be parsed to see that.
-    if (!schedule && !String(readTextFile(file)).includes('schedule')) continue;
+    const text = readTextFile(file);
+    if (!schedule && !(typeof text === 'string' && text.includes('schedule'))) continue;
     const { loop } = await readLoopFile(folder, file);
     const cron = loop?.schedule?.cron ?? schedule?.cron;
     if (!cron) continue;

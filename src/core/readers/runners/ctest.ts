@@ -9,7 +9,7 @@ const TOTALS = /^(?:\d+% tests passed\b.* out of \d+|No tests were found!!!)$/;
 /** Its totals count a skipped test as passed, so passes and skips come from the line that each test has. */
 export const readCtest = framedReader({
   runner: 'ctest',
-  opens: /^Test project /,
+  opens: /^Test project (?:\/|[A-Za-z]:)/,
   closes: (line) => TOTALS.test(line),
   read,
   count: (body) => ({ ...countCases(read(body).cases), failed: numberBefore(body.at(-1) ?? '', 'tests failed') }),

@@ -9,6 +9,8 @@ const FRAME = /^\S.*\.php:\d+$/;
 export const readPhpunit = framedReader({
   runner: 'phpunit',
   opens: /^PHPUnit \d\S* (?:#\S+|by Sebastian Bergmann)/,
+  // `--version` prints the same line.
+  reopens: true,
   closes: (line) => TOTALS.test(line),
   read(body) {
     const failures = headedBlocks(failureSections(body), /^\d+\) (\S+::.+)$/, /^(?:--|[A-Z]+!)$/).map(

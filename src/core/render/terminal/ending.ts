@@ -3,8 +3,8 @@ import { formatDuration, formatMoney, formatSpend, plural } from '../../model/fo
 import { outcomeSentence, outcomeTitle } from '../../model/outcome.ts';
 import { describeChanges } from '../../model/report.ts';
 import type { RunState } from '../../model/state.ts';
+import { nextSteps, type Surface } from '../next-steps.ts';
 import { changedFileLines } from './changes.ts';
-import { nextSteps, type Surface } from './next-steps.ts';
 import { beside, labelled, type Style, toneOf } from './style.ts';
 import { indent, table } from './text.ts';
 

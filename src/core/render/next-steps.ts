@@ -1,6 +1,6 @@
-import type { Ending } from '../../model/events.ts';
-import { type Offer, offersFor } from '../../model/outcome.ts';
-import type { RunState } from '../../model/state.ts';
+import type { Ending } from '../model/events.ts';
+import { type Offer, offersFor } from '../model/outcome.ts';
+import type { RunState } from '../model/state.ts';
 
 /** Where the text is read: the next step is a command line in a shell, and a palette command in the editor. */
 export type Surface = 'shell' | 'editor';
