@@ -1,7 +1,8 @@
 import { sep } from 'node:path';
-import { outcomeTitle } from '../core/model/outcome.ts';
+import { liveTitle, outcomeTitle } from '../core/model/outcome.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import { findRun, listRuns, type RunRecord } from '../core/store/history.ts';
+import { readRun } from '../core/store/journal.ts';
 import { folder, root } from './place.ts';
 
 /** A run that outlasts this many later ones has to be named. */
@@ -31,6 +32,7 @@ export function liveRun(id: string | undefined): RunRecord {
   throw new Refusal('not-live', `Run ${record.runId} has ended (${describeOutcome(record)}).`);
 }
 
-export function describeOutcome({ outcome, reason }: RunRecord): string {
-  return outcome && reason ? outcomeTitle({ outcome, reason }) : 'Running';
+export function describeOutcome({ outcome, reason, runFolder }: RunRecord): string {
+  if (outcome && reason) return outcomeTitle({ outcome, reason });
+  return liveTitle(readRun(runFolder)?.wait);
 }

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { cliPath, donewhenIn } from '../support/cli.js';
-import { scratchFolder } from '../support/scratch.js';
+import { scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
 import { scriptedLoop } from '../support/scripted-loop.js';
 
 const donewhen = donewhenIn(scratchFolder());
@@ -29,6 +29,8 @@ test.each([
   ['run npm test', 'usage', 'needs quotes'],
   ['run --until yarn test', 'usage', '--until "yarn test"'],
   ['run --until pytest tests', 'usage', '--until "pytest tests"'],
+  ['run --prompt fix', 'usage', 'Did you mean --goal?'],
+  ['run --until a --test-command b', 'usage', 'no loop and no --until'],
   ['stop', 'usage', 'Did you mean cancel?'],
   ['run --until true --land commit', 'no-repository', 'git init'],
   ['run --land merge', 'usage', 'apply, commit, branch'],
@@ -85,4 +87,11 @@ test("output that is lost is a failure, except that a run's exit code stays its 
   const stderr = expect.stringMatching(/^donewhen: The output could not be written \(ENOSPC[^\n]*$/);
   expect(await intoFullDisk('run', 'loop')).toMatchObject({ exitCode: 0, stderr });
   expect(await intoFullDisk('report')).toMatchObject({ exitCode: 2, stderr });
+});
+
+test('a folder that its repository ignores is refused before any turn', async () => {
+  const repository = scratchRepository({ '.gitignore': 'notes/\n' });
+  writeFiles(repository, { 'notes/app/.donewhen/a.yaml': 'agent: { command: touch made }\ndone: test -f made' });
+  const { exitCode, ending } = await donewhenIn(join(repository, 'notes/app')).json('run', 'a');
+  expect({ exitCode, code: ending.code }).toEqual({ exitCode: 2, code: 'ignored-folder' });
 });

@@ -1,6 +1,7 @@
 import { continueRun } from '../../core/drivers/follow-up.ts';
 import { emptyLoop } from '../../core/loop/defaults.ts';
 import { applyFlags, type LoopFlags } from '../../core/loop/flags.ts';
+import { formatMinute } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
@@ -47,7 +48,7 @@ async function waitForQuota({ loop, runFolder }: RunRecord, flags: LoopFlags): P
   // A bad flag is refused now, and not hours from now.
   applyFlags(emptyLoop(loop), flags);
   const resetsAt = new Date(readRun(runFolder)?.ending?.resetsAt ?? 0);
-  if (resetsAt > new Date()) warn(`Waiting for the quota to reset, at ${resetsAt.toLocaleString()}.`);
+  if (resetsAt > new Date()) warn(`Waiting for the quota to reset, at ${formatMinute(resetsAt)}.`);
   // By the clock, since a timer stands still while a laptop sleeps.
   await poll(1000, () => !(resetsAt > new Date()));
 }

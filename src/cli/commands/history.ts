@@ -1,4 +1,4 @@
-import { clip, formatSpend } from '../../core/model/format.ts';
+import { clip, formatMinute, formatSpend } from '../../core/model/format.ts';
 import { toneOf } from '../../core/render/terminal/style.ts';
 import { oneLine, table } from '../../core/render/terminal/text.ts';
 import { listRuns, type RunRecord } from '../../core/store/history.ts';
@@ -25,16 +25,10 @@ export default function history({ limit, json }: { limit?: number; json?: boolea
 function rowFor(record: RunRecord): string[] {
   return [
     record.runId,
-    localMinute(new Date(record.startedAt)),
+    formatMinute(record.startedAt),
     clip(oneLine(record.loop), 24),
     style.paint(toneOf(record.outcome), describeOutcome(record)),
     String(record.turns),
     formatSpend(record),
   ];
-}
-
-/** Without `Intl`, whose first use takes longer than the whole verb. */
-function localMinute(date: Date): string {
-  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }

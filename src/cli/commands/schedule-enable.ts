@@ -1,5 +1,6 @@
 import { describeSchedule, enableSchedule } from '../../core/drivers/schedule/enable.ts';
 import { loadLoop } from '../../core/loop/load.ts';
+import { formatMinute } from '../../core/model/format.ts';
 import { oneLine } from '../../core/render/terminal/text.ts';
 import { printLines } from '../output.ts';
 import { folder } from '../place.ts';
@@ -9,7 +10,7 @@ export default async function enable(name: string): Promise<number> {
   const { nextAt } = enableSchedule(folder, loop);
   printLines([
     oneLine(`Enabled ${loop.name}. ${describeSchedule(folder, loop)}`),
-    `It is first due at ${new Date(nextAt).toLocaleString()}, and fires while this folder is open in the editor or \`donewhen schedule\` runs.`,
+    `It is first due at ${formatMinute(nextAt)}, and fires while this folder is open in the editor or \`donewhen schedule\` runs.`,
   ]);
   return 0;
 }

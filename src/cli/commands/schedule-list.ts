@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type ScheduleStatus, surveySchedules } from '../../core/drivers/schedule/survey.ts';
-import { formatMoney } from '../../core/model/format.ts';
+import { formatMinute, formatMoney } from '../../core/model/format.ts';
 import { oneLine, table } from '../../core/render/terminal/text.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder } from '../place.ts';
@@ -16,7 +16,7 @@ export default async function list(_options: object, command: Command): Promise<
 }
 
 function rowFor({ loop, cron, status, nextAt, spentTodayUsd, dailyCostUsd, last }: ScheduleStatus): string[] {
-  const next = nextAt ? new Date(nextAt).toLocaleString() : '-';
+  const next = nextAt ? formatMinute(nextAt) : '-';
   const today = formatMoney(spentTodayUsd) + (dailyCostUsd === null ? '' : `/${formatMoney(dailyCostUsd)}`);
   return [loop, cron, status, next, today, last ?? '-'].map(oneLine);
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dueSchedules, enabledSchedules, type Schedule } from '../../core/drivers/schedule/enabled.ts';
+import { dueSchedules, type Schedule } from '../../core/drivers/schedule/enabled.ts';
 import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
-import { plural } from '../../core/model/format.ts';
+import { formatMinute, plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
-import { oneLine } from '../../core/render/terminal/text.ts';
+import { indent, oneLine } from '../../core/render/terminal/text.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { printJson, printLines } from '../output.ts';
 import { folder, self } from '../place.ts';
@@ -16,16 +16,30 @@ export default async function schedule({ once, json }: { once?: boolean; json?: 
   const signal = cancelSignal();
   if (once) return fireWhatIsDue(signal, json);
 
-  const { length } = enabledSchedules(folder);
-  if (length === 0) {
-    throw new Refusal('no-schedule', 'No schedule is enabled here. Enable one with `donewhen schedule enable LOOP`.');
-  }
-  if (!json) printLines([`Keeping ${plural(length, 'schedule')}. Ctrl-C stops.`]);
+  const outlook = await describeSchedules();
+  if (!json) printLines(outlook);
   while (!signal.aborted) {
     await fireWhatIsDue(signal, json);
     await sleep(LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
   }
   return 0;
+}
+
+/** Someone who starts this and walks away must know now what will fire, and what will not. */
+async function describeSchedules(): Promise<string[]> {
+  const { surveySchedules } = await import('../../core/drivers/schedule/survey.ts');
+  const schedules = await surveySchedules(folder);
+  const due = schedules.flatMap(({ loop, nextAt }) =>
+    nextAt ? `${loop} is next due at ${formatMinute(nextAt)}.` : [],
+  );
+  const changed = schedules
+    .filter(({ status }) => status === 'changed')
+    .map(({ loop }) => `${loop} has changed since it was enabled, and will not fire.`);
+  if (due.length === 0) {
+    const why = changed.join(' ') || 'No schedule is enabled here.';
+    throw new Refusal('no-schedule', `${why} Enable one with \`donewhen schedule enable LOOP\`.`);
+  }
+  return [`Keeping ${plural(due.length, 'schedule')}. Ctrl-C stops.`, ...indent([...due, ...changed].map(oneLine))];
 }
 
 /** One after another. The exit code is the highest of theirs. */

@@ -11,6 +11,10 @@ export const RUNNING_VERBS: Verb[] = [
       verb
         .option('--goal <text>', 'what the maker is asked to do')
         .option('--until <command>', 'a command that must pass; repeatable', collect);
+      verb.option(
+        '--test-command <command>',
+        "with no loop and no --until: the project's tests, if not the detected ones",
+      );
       addMakerFlags(verb);
       verb
         .option('--editable <glob>', 'tests or configuration that the maker may change; repeatable', collect)

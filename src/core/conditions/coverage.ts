@@ -18,8 +18,15 @@ export async function evaluateCoverage(condition: ConditionOf<'coverage'>, conte
   }
   const summary = describe(reading, condition);
   // A runner with a threshold of its own exits 1 below it, and the figure is still what shows progress.
-  if (ran.status !== 'holds') return { ...ran, summary: `${ran.summary}; ${summary}`, score: reading.percent };
-  return { ...ran, status: reading.percent >= condition.atLeast ? 'holds' : 'fails', summary, score: reading.percent };
+  if (ran.status !== 'holds')
+    return { ...ran, summary: `${ran.summary}; ${summary}`, score: reading.percent, measured: reading.percent };
+  return {
+    ...ran,
+    status: reading.percent >= condition.atLeast ? 'holds' : 'fails',
+    summary,
+    score: reading.percent,
+    measured: reading.percent,
+  };
 }
 
 async function read(condition: ConditionOf<'coverage'>, execution: Execution, { cwd }: Context): Promise<Reading> {

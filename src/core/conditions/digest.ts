@@ -10,7 +10,7 @@ const MOST_FAILURES = 20;
 
 /** The part of an evaluation that is small enough for the journal and a prompt. */
 export function digest(evaluated: Evaluated, site: Site, runFolder: string): ConditionResult {
-  const { condition, status, summary, failing, tests, execution, ms } = evaluated;
+  const { condition, status, summary, failing, tests, measured, execution, ms } = evaluated;
   const failures = mostTelling(evaluated.failures ?? []).map((failure) => ({
     ...locate(failure, folderOf(condition, site), site.root),
     name: clip(failure.name.replace(site.root + sep, ''), 300),
@@ -25,6 +25,7 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
     failures,
     failing,
     tests: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+    measured,
     excerpt: (unread && excerpt(execution.output)) || undefined,
     log: execution && slashed(relative(runFolder, execution.log)),
     ms,

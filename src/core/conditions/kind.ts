@@ -47,6 +47,8 @@ export interface Evaluation {
   failing?: number;
   /** How near the condition is to holding, where that can be measured. Higher is better; a new best is progress. */
   score?: number;
+  /** The percentage of a `coverage`, or the value of a `number`. */
+  measured?: number;
   /** The linter or compiler whose problems the score counts. */
   tool?: string;
   tests?: TestReport;

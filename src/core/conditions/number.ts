@@ -27,7 +27,7 @@ export async function evaluateNumber(condition: ConditionOf<'number'>, context: 
     Boolean,
   );
   const summary = `is ${found.value}${found.source}; wants ${wanted.join(' and ')}`;
-  return { status: distance === 0 ? 'holds' : 'fails', summary, score: 0 - distance, execution };
+  return { status: distance === 0 ? 'holds' : 'fails', summary, score: 0 - distance, measured: found.value, execution };
 }
 
 /**

@@ -17,6 +17,7 @@ import { parseAgentName, parseText } from './values/words.ts';
 export interface LoopFlags {
   goal?: string;
   until?: string[];
+  testCommand?: string;
   agent?: string;
   model?: string;
   editable?: string[];
@@ -44,6 +45,9 @@ export async function resolveLoop(
   name: string | undefined,
   flags: LoopFlags,
 ): Promise<{ loop: Loop; detected: boolean }> {
+  if (flags.testCommand !== undefined && (name !== undefined || flags.until?.length)) {
+    throw new Refusal('usage', '--test-command is for a run with no loop and no --until. Use --until in its place.');
+  }
   if (name !== undefined) {
     refuseUnquoted(folder, name, flags);
     return { loop: applyFlags(await loadLoop(folder, name), flags), detected: false };
@@ -51,7 +55,8 @@ export async function resolveLoop(
   const stated = applyFlags(emptyLoop('ad-hoc'), flags);
   if (flags.until?.length) return { loop: stated, detected: false };
 
-  const command = detectTestCommand(folder);
+  const command =
+    flags.testCommand === undefined ? detectTestCommand(folder) : read('--test-command', parseText, flags.testCommand);
   if (command === null) throw nothingToCheck(folder, flags);
   const done = nameConditions([commandCondition(command), ...stated.done]);
   return { loop: { ...stated, name: 'tests', done }, detected: true };

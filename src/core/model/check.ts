@@ -29,6 +29,8 @@ export interface ConditionResult {
   failures: Failure[];
   failing?: number;
   tests?: TestCounts;
+  /** The percentage of a `coverage`, or the value of a `number`. */
+  measured?: number;
   /** The end of the output, when no failures could be picked out of it. */
   excerpt?: string;
   /** The full output: a path relative to the run's folder. */

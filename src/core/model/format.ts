@@ -36,3 +36,10 @@ export function clip(text: string, most: number): string {
   // Half of a surrogate pair is not text, and strict JSON readers refuse it.
   return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }
+
+/** `2027-01-31 14:05`, in local time. Without `Intl`, whose first use takes longer than a whole verb. */
+export function formatMinute(time: string | Date): string {
+  const date = new Date(time);
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 16).replace('T', ' ');
+}

@@ -1,5 +1,5 @@
 import { blockingFinding } from './check.ts';
-import type { Ending, StallKind, Verdict } from './events.ts';
+import type { Ending, StallKind, Verdict, Wait } from './events.ts';
 import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
 import { lastCheck, type RunState } from './state.ts';
 
@@ -50,6 +50,12 @@ export function outcomeTitle({ outcome, reason }: { outcome: string; reason: str
   return reason === 'passed' ? word : `${word}: ${REASONS[reason as Verdict['reason']] ?? reason}`;
 }
 
+/** The same for a run that has not ended. */
+export function liveTitle(wait: Wait | null | undefined): string {
+  if (!wait) return 'Running';
+  return wait.why === 'pause' ? 'Paused' : 'Waiting';
+}
+
 /** `Turn 2/4 · $0.83/$5 · Stall 1/3`. */
 export function statusLine({ info: { caps }, turns, spend, stall, items }: RunState): string {
   const accepted = items.filter((item) => item.status === 'accepted').length;
@@ -68,9 +74,9 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
   const unmet = describeUnmet(state);
   switch (ending.reason) {
     case 'passed':
-      return ending.turns === 0
-        ? 'Every condition holds on the work that an earlier run left.'
-        : `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
+      if (ending.turns > 0)
+        return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
+      return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;
     case 'already-passing':
       return 'Nothing was done: the conditions already hold, and they cannot see a goal beyond them.';
     case 'turn-cap':

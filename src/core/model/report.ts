@@ -2,7 +2,7 @@ import type { Changes, FileChange } from './changes.ts';
 import { type Check, type FindingKind, isUnmet } from './check.ts';
 import type { AgentLabel, Cut } from './events.ts';
 import { formatDuration, formatMoney, formatSpend, plural } from './format.ts';
-import { outcomeSentence, outcomeTitle } from './outcome.ts';
+import { liveTitle, outcomeSentence, outcomeTitle } from './outcome.ts';
 import type { Span } from './page.ts';
 import { lastSnapshot, type RunState, type Turn } from './state.ts';
 
@@ -52,8 +52,7 @@ const COST_REMARKS = { reported: undefined, estimated: 'An estimate', partial: '
 export function headline(state: RunState): { title: string; sentence: string } {
   const { ending, wait } = state;
   if (ending) return { title: outcomeTitle(ending), sentence: outcomeSentence(state, ending) };
-  if (wait) return { title: wait.why === 'pause' ? 'Paused' : 'Waiting', sentence: wait.text };
-  return { title: 'Running', sentence: describePhase(state) };
+  return { title: liveTitle(wait), sentence: wait?.text ?? describePhase(state) };
 }
 
 export function capUses(state: RunState): CapUse[] {
@@ -66,6 +65,8 @@ export function capUses(state: RunState): CapUse[] {
     share: used === null ? null : Math.min(used / cap, 1),
     hit: ending?.reason === reason,
   });
+  // A run that only checks has no turns to use or to stall in.
+  const ofMaker = (capUse: CapUse) => (caps.turns === 0 ? [] : [capUse]);
   const vetoes = state.turns.filter((turn) => turn.check?.findings.some(({ kind }) => kind === 'veto')).length;
   return [
     {
@@ -74,10 +75,9 @@ export function capUses(state: RunState): CapUse[] {
         ? { remark: 'Nothing reported a cost' }
         : { used: formatSpend(spend), remark: COST_REMARKS[spend.costBasis] }),
     },
-    // A run that only checks has no turns to use.
-    ...(caps.turns === 0 ? [] : [use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String)]),
+    ...ofMaker(use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String)),
     use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
-    use('Stall', state.stall, caps.stall, 'stalled', String),
+    ...ofMaker(use('Stall', state.stall, caps.stall, 'stalled', String)),
     ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
     ...(vetoes === 0 ? [] : [use('Vetoes', vetoes, caps.reviews, 'veto', String)]),
   ];

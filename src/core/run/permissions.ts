@@ -24,6 +24,13 @@ const ON_THE_WAY: Record<string, string[]> = {
   'dotnet test': ['dotnet build'],
 };
 
+/** How a maker sees which lines are not covered yet. */
+const COVERAGE_VIEWERS: Record<string, string[]> = {
+  'go test': ['go tool cover'],
+  pytest: ['coverage report'],
+  unittest: ['coverage report'],
+};
+
 /** The least that a maker needs to run: the conditions' commands, and the tools that those come down to. */
 export async function commandsToAllow(conditions: readonly Condition[], project: Project): Promise<string[]> {
   const allowed: string[] = [];
@@ -35,6 +42,7 @@ export async function commandsToAllow(conditions: readonly Condition[], project:
         ...ownSteps(command).map((step) => upToTool(step, tools)),
         ...programs.filter((program) => /^\w+ (test|run \S+)$/.test(program) && SCRIPT_CALL.test(program)),
         ...tools.flatMap((tool) => [tool, ...(ON_THE_WAY[tool] ?? [])]),
+        ...(condition.kind === 'coverage' ? tools.flatMap((tool) => COVERAGE_VIEWERS[tool] ?? []) : []),
       );
     }
   }

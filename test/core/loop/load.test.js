@@ -74,6 +74,11 @@ describe('flags', () => {
     expect(loop).toMatchObject({ goal: 'g', agent: { use: 'claude', model: 'opus', allow: ['a', 'b'] } });
   });
 
+  test('a stated test command counts as detected, so that a goal can still ask for a regression', async () => {
+    const resolved = await resolveLoop(folder, undefined, { testCommand: 'make check', goal: 'g' });
+    expect(resolved).toMatchObject({ detected: true, loop: { name: 'tests', done: [{ command: 'make check' }] } });
+  });
+
   test('a model is refused for a maker that could not be told', async () => {
     const scripted = scratchFolder({ '.donewhen/a.yaml': 'agent: { command: b }\ndone: c' });
     await expect(resolveLoop(scripted, 'a', { model: 'opus' })).rejects.toMatchObject(refusal('bad-flag', '--model'));

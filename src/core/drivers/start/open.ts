@@ -38,7 +38,7 @@ export function withRun<T>(options: OpenOptions, work: (run: Run) => Promise<T>)
 
 async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
   const { loop, crew, runFolder, earlier, signal } = options;
-  const point = await findStartingPoint(place.snapshots, loop, earlier?.state);
+  const point = await findStartingPoint(place, loop, earlier?.state);
   const guard = guardFor(options, place, point);
   const checklist = options.runId === null ? null : await openChecklist(guard, crew.checker !== null);
   const itemConditions = checklist?.items.map((item) => conditionFor(checklist, item)) ?? [];

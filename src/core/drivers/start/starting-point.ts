@@ -6,6 +6,8 @@ import type { Loop } from '../../loop/schema.ts';
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { lastSnapshot, type RunState } from '../../model/state.ts';
+import { isIgnored } from '../../run/files.ts';
+import type { Workplace } from './workplace.ts';
 
 export interface StartingPoint extends Inheritance {
   /** The person's files, and the same with the work of an earlier worktree brought in. */
@@ -15,9 +17,14 @@ export interface StartingPoint extends Inheritance {
 }
 
 /** Takes the first snapshot, and works out how much of it is an earlier maker's and has never been proven. */
-export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlier?: RunState): Promise<StartingPoint> {
+export async function findStartingPoint(
+  { snapshots, folder }: Workplace,
+  loop: Loop,
+  earlier?: RunState,
+): Promise<StartingPoint> {
   const { root, workTree } = snapshots;
   const first = await snapshots.take();
+  refuseIgnored(first, workTree, folder);
   const resumed = earlier?.info.worktree && workTree !== root ? earlier : undefined;
   const unfinished = readUnfinished(resumed ? ownerOf(resumed) : { root });
   const notices = resumed && unfinished ? await bringIn(snapshots, resumed) : [];
@@ -33,6 +40,12 @@ export async function findStartingPoint(snapshots: Snapshots, loop: Loop, earlie
     throw new Refusal('loop-changed', `${loopFile} is as a maker left it, not as you wrote it. ${advice}`);
   }
   return { ...inheritance, start: first.tree, files, notices };
+}
+
+function refuseIgnored(files: Snapshot, workTree: string, folder: string): void {
+  if (!isIgnored(files, `${pathInRoot(workTree, folder)}/`)) return;
+  const why = `${folder} is ignored by the repository in ${workTree}, so nothing in it could be snapshotted or guarded.`;
+  throw new Refusal('ignored-folder', `${why} Run \`git init\` in it.`);
 }
 
 function cannotInherit(runId: string): Refusal {

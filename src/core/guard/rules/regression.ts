@@ -15,6 +15,7 @@ export async function proveRegression(trial: Trial, evaluated: Evaluated): Promi
   const fails = (summary: string): Evaluated => ({
     condition: evaluated.condition,
     ms: evaluated.ms,
+    tests: evaluated.tests,
     status: 'fails',
     summary,
   });
