@@ -32,3 +32,8 @@ test('doctor names each thing that is missing, with what to do about it', async 
   expect(ending.agents[0]).toMatchObject({ name: 'claude', installed: false });
   expect({ exitCode, ready: ending.ready }).toEqual({ exitCode: 1, ready: false });
 });
+
+test('loops whose makers are commands need no agent', async () => {
+  const folder = scratchFolder({ '.donewhen/a.yaml': 'agent: { command: ./fix.sh }\ndone: make check' });
+  expect(await donewhenIn(folder).json('doctor')).toMatchObject({ exitCode: 0, ending: { ready: true } });
+});

@@ -4,6 +4,8 @@ import { type AgentSurvey, surveyAgents } from '../agents/agents.ts';
 import { gitEnvironment, gitLine } from '../git/command.ts';
 import { findRoot } from '../git/root.ts';
 import { detectTestCommand } from '../loop/detect.ts';
+import { listLoops } from '../loop/files.ts';
+import { readLoopFile } from '../loop/load.ts';
 import { runCommand } from '../process/command.ts';
 import { cleanEnv } from '../process/environment.ts';
 import { stateHome } from '../process/home.ts';
@@ -39,7 +41,7 @@ export async function diagnose(folder: string): Promise<{ findings: Diagnosis[];
     { name: 'Shell', ...shell },
     { name: 'State folder', ...examineStateFolder() },
     { name: 'Test command', ...tests },
-    ...agentDiagnoses(agents),
+    ...(await agentDiagnoses(agents, folder)),
   ];
   return { findings, agents };
 }
@@ -89,7 +91,7 @@ async function examineTestCommand(folder: string): Promise<Finding> {
 }
 
 /** One usable agent is enough, so only the lack of any is a problem. */
-function agentDiagnoses(agents: AgentSurvey[]): Diagnosis[] {
+async function agentDiagnoses(agents: AgentSurvey[], folder: string): Promise<Diagnosis[]> {
   const isUsable = ({ installed, loggedIn }: AgentSurvey) => installed && loggedIn !== false;
   const anyUsable = agents.some(isUsable);
   const each = agents.map(
@@ -101,8 +103,13 @@ function agentDiagnoses(agents: AgentSurvey[]): Diagnosis[] {
       agent,
     }),
   );
+  if (anyUsable) return each;
+  const loops = await Promise.all(listLoops(folder).map(async ({ file }) => (await readLoopFile(folder, file)).loop));
+  if (loops.length > 0 && loops.every((loop) => loop?.agent?.command)) {
+    return [...each, { name: 'Agent', status: 'ok', detail: 'every loop here has a `command` maker' }];
+  }
   const advice = 'Install one of those above and log in, or give the loop a `command` maker.';
-  return anyUsable ? each : [...each, { name: 'Agent', status: 'problem', detail: 'none can be used', advice }];
+  return [...each, { name: 'Agent', status: 'problem', detail: 'none can be used', advice }];
 }
 
 function describeAgent({ installed, version, loggedIn }: AgentSurvey): string {

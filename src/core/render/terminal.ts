@@ -59,7 +59,7 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       case 'wait.started':
         return waitLines(event, event.at, style);
       case 'wait.ended':
-        return remark('The wait is over.');
+        return remark('Going on.');
       case 'notice':
         return remark(event.text);
       case 'note':
