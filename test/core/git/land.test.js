@@ -1,4 +1,4 @@
-import { chmodSync, truncateSync } from 'node:fs';
+import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
@@ -222,6 +222,17 @@ test('what no commit can hold is copied out of the worktree', async () => {
   expect((await run.land('branch')).summary).toMatch(/another repository: sub\/a.*size limit: grows/);
   expect(git(root, 'diff', '--name-only', 'HEAD', 'donewhen/fix')).toBe('b');
   expect(Object.keys(readDisk(rescueFolder(root, 'run-1')))).toEqual(['grows', 'sub/', 'sub/a']);
+});
+
+test('a link to another repository that the maker replaces with a folder is committed like any other', async () => {
+  const root = scratchRepository();
+  symlinkSync(scratchRepository(), join(root, 'library'));
+  git(root, 'add', '-A');
+  git(root, 'commit', '-qm', 'Link');
+  const run = await runIn(root, 'worktree');
+  await run.step({ library: null, 'library/a': '1' });
+  await run.land('branch');
+  expect(show(root, 'donewhen/fix:library/a')).toBe('1\n');
 });
 
 test('no change is nothing, and no repository is a failure', async () => {

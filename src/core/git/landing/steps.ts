@@ -49,7 +49,10 @@ export function changesByPath(patches: Patch[]): Map<string, TreeChange[]> {
 
 /** A file inside a submodule or a nested repository cannot be part of the root's commits. */
 export function isInNestedRepository(path: string, workTrees: string[]): boolean {
-  return parentsOf(path).some((parent) => workTrees.some((workTree) => isRepositoryTop(join(workTree, parent))));
+  // A link to a repository, which the maker has replaced with a folder, is none.
+  const isNested = (workTree: string, folder: string) =>
+    isRepositoryTop(join(workTree, folder)) && locate(workTree, folder).kind === 'folder';
+  return parentsOf(path).some((parent) => workTrees.some((workTree) => isNested(workTree, parent)));
 }
 
 /** Copies work that did not land out of a worktree that is about to go, and says where it is. */
