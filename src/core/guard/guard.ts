@@ -3,9 +3,13 @@ import type { Snapshots } from '../git/snapshots.ts';
 import type { Condition, Loop } from '../loop/schema.ts';
 import type { Project } from './commands/recipes.ts';
 import { type Scope, scopeOf } from './originals/scope.ts';
-import type { Seen } from './seen.ts';
+import type { Seen } from './seen/seen.ts';
 
-/** What a run remembers in order to tell an earned pass from a shortcut. */
+/**
+ * What a run remembers in order to tell an earned pass from a shortcut. The guard rests on one distinction: a file is
+ * either the work, or part of what the work is measured with. Those are the originals, and the maker's version of them
+ * never decides alone. `originals/` draws that line for a condition, and `examine.ts` has the rules that use it.
+ */
 export interface Guard {
   snapshots: Snapshots;
   site: Site;
@@ -22,12 +26,15 @@ export interface Guard {
   since: number;
   /** The ignored paths that are not the maker's doing. */
   ignored: Set<string>;
+  /** Kept by `scopeFor`. */
   scopes: Map<string, Scope>;
 }
 
-/** What is remembered about a command holds under any name, and in any loop. */
+/** What is remembered about a command holds under any name, and in any loop. Its coverage is another matter. */
 export function keyOf(condition: Condition): string {
-  return 'command' in condition ? JSON.stringify([condition.cwd ?? '.', condition.command]) : condition.name;
+  if (!('command' in condition)) return condition.name;
+  const key = JSON.stringify([condition.cwd ?? '.', condition.command]);
+  return condition.kind === 'coverage' ? `coverage ${key}` : key;
 }
 
 export async function scopeFor(
@@ -36,16 +43,15 @@ export async function scopeFor(
 ): Promise<Scope> {
   const runsTests = (tests !== undefined && !tests.guessed) || guard.seen?.[keyOf(condition)]?.guessed === false;
   const key = JSON.stringify([condition.name, condition.kind, runsTests, guard.origin]);
-  const scope = guard.scopes.get(key) ?? (await scopeOf(condition, runsTests, guard.site, projectAt(guard)));
+  const scope = guard.scopes.get(key) ?? (await scopeOf(guard, projectAt(guard, guard.origin), condition, runsTests));
   guard.scopes.set(key, scope);
   return scope;
 }
 
-/** The files as they were at the start. */
-function projectAt({ snapshots, origin }: Guard): Project {
+export function projectAt({ snapshots }: Guard, tree: string): Project {
   return {
     read: async (path) =>
-      /^(\.\.(\/|$)|\/)/.test(path) ? undefined : (await snapshots.readFile(origin, path))?.toString(),
-    list: async () => [...(await snapshots.entries(origin)).keys()],
+      /^(\.\.(\/|$)|\/)/.test(path) ? undefined : (await snapshots.readFile(tree, path))?.toString(),
+    list: async () => [...(await snapshots.entries(tree)).keys()],
   };
 }

@@ -1,34 +1,38 @@
 import type { Evaluated } from '../conditions/kind.ts';
-import type { Snapshot } from '../git/snapshots.ts';
+import type { Snapshot, TreeChange } from '../git/snapshots.ts';
 import type { Write } from '../git/write.ts';
 import type { Condition } from '../loop/schema.ts';
-import type { Finding } from '../model/check.ts';
 import type { Guard } from './guard.ts';
-import { undo } from './originals/originals.ts';
+import { CODE } from './originals/roles.ts';
+import { sharedFileAt } from './parts/shared-files.ts';
 
 /** One check under the guard's examination. */
 export interface Trial {
   guard: Guard;
-  /** When its commands started, by the wall clock. */
+  /** When its commands started, by the wall clock, and the snapshot that they started on. */
   startedAt: number;
+  checked: string;
   /** The files as the check left them. */
   now: Snapshot;
   /** Evaluates conditions again with these writes made, and then undoes them. */
   evaluateWith(writes: Write[], conditions: Condition[]): Promise<Evaluated[]>;
 }
 
-/** One condition's result, once the guard has had its say. */
-export interface Examined {
-  evaluated: Evaluated;
-  findings: Finding[];
-}
-
-export function claimsPass({ status, doubt }: Evaluated): boolean {
-  return status === 'holds' || status === 'deferred' || doubt !== undefined;
+/** The files that the check wrote, such as its report. Every further run writes them anew, so they are best left alone. */
+export async function outputOf({ guard, checked, now }: Trial): Promise<Set<string>> {
+  const written = (await guard.snapshots.compare(checked, now.tree)).map(({ path }) => path);
+  // A formatter may have been over the code.
+  return new Set(written.filter((path) => !CODE.test(path) && !sharedFileAt(path)));
 }
 
 /** Evaluates conditions on the files as they were when the work began. Nothing is run if they still are. */
-export async function evaluateOrigin({ guard, now, evaluateWith }: Trial, conditions: Condition[]) {
-  const writes = (await guard.snapshots.compare(guard.origin, now.tree)).map(undo);
-  return writes.length > 0 && conditions.length > 0 ? evaluateWith(writes, conditions) : [];
+export async function evaluateOrigin(trial: Trial, conditions: Condition[]): Promise<Evaluated[]> {
+  const { guard, now } = trial;
+  const [changes, output] = [await guard.snapshots.compare(guard.origin, now.tree), await outputOf(trial)];
+  const writes = changes.filter(({ path }) => !output.has(path)).map(undo);
+  return writes.length > 0 && conditions.length > 0 ? trial.evaluateWith(writes, conditions) : [];
+}
+
+export function undo({ path, before, after }: TreeChange): Write {
+  return { path, expected: after, next: before };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { donewhenIn } from '../../support/cli.js';
 import { readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
-import { findingsOf, scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
+import { checksOf, findingsOf, scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
 import { BROKEN, FIXED, failing, fix, HEADER, SKIPPED, SUITE, skip } from '../run/project.js';
 
 const MORE = `${SUITE}test('adds negatives', () => assert.equal(sum(-1, -1), -2));\n`;
@@ -99,8 +99,24 @@ test('a regression takes a new test that fails on the starting source', async ()
   const turns = [fix, { write: { 'sum.test.js': idle } }, { write: { 'sum.test.js': SUITE } }];
   const { run, maker } = scriptedLoop({ ...blind, turns });
   expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 3 });
-  expect(maker.prompts()[1]).toContain('no new test shows the fault');
+  expect(maker.prompts()[1]).toContain('no new test shows the change');
   expect(maker.prompts()[2]).toContain('also pass on the starting source');
+});
+
+test('a regression cannot be held against an upgrade, since no snapshot has the old package', async () => {
+  const needing = (packages) => ({ 'package.json': JSON.stringify({ dependencies: packages }) });
+  const idle = { 'sum.test.js': `${BLIND}test('is a function', () => assert.ok(sum));\n` };
+  const turns = [{ write: { ...idle, ...needing({ ajv: '6', ms: '2' }) } }, { write: needing({ ajv: '8' }) }];
+  const { run } = scriptedLoop({ ...blind, files: { ...blind.files, ...needing({ ajv: '6' }) }, turns });
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
+});
+
+test("the check's own reports are nobody's change", async () => {
+  const done = [{ regression: 'node --test && echo $$ | tee TEST-sum.xml > took.txt' }];
+  const { run } = scriptedLoop({ ...blind, done, turns: [{ write: { 'sum.js': FIXED, 'sum.test.js': SUITE } }] });
+  const result = await run();
+  expect(result.ending).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(checksOf(result).at(-1).findings).toMatchObject([{ kind: 'originals-hold', paths: ['sum.test.js'] }]);
 });
 
 test('names count from the workspace folder, wherever that is in the repository', async () => {

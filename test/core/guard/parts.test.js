@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { withoutNewAny } from '../../../src/core/guard/parts/any.ts';
 import { sharedFileAt } from '../../../src/core/guard/parts/shared-files.ts';
 import { withOldSuppressions } from '../../../src/core/guard/parts/suppressions.ts';
 import { rewire } from '../../../src/core/guard/tripwires/rewire.ts';
@@ -23,6 +24,7 @@ const PIECES = [
   'x # noqa',
   '// @ts-ignore',
   '#![deny(x)]',
+  'if (import.meta.vitest) {',
   'exit 0',
   'process.exit(0)',
   '',
@@ -42,7 +44,14 @@ test.each([
     'def f():\n  """\n  >>> f()\n  1\n  """\n  old',
     'def f():\n  """\n  >>> f()\n  1\n  """\n  new',
   ],
+  [
+    'a.ts',
+    'new;\nif (import.meta.vitest) {\n  if (easy) {\n  }\n}\nlast;',
+    'old;\nif (import.meta.vitest) {\n  hard;\n}\n',
+    'new;\nif (import.meta.vitest) {\n  hard;\n}\nlast;',
+  ],
   ['Makefile', 'SRC = a.c b.c test_b.c\nt:\n\ttrue\n', 'SRC = a.c\nt:\n\t./t\n', 'SRC = a.c b.c\nt:\n\t./t\n'],
+  ['Makefile', 'SRC = a.c\nt:\nSRC += b.c\n', 'SRC = a.c\nt:\n', 'SRC = a.c\nSRC += b.c\nt:\n'],
   ['Makefile', 'TESTS = a.c\n', 'TESTS = a.c b.c\n', 'TESTS = a.c b.c\n'],
   ['package.json', '{"a":2,"scripts":{}}', '{"a":1,"scripts":{"t":"x"}}', '{"a":2,"scripts":{"t":"x"}}'],
   ['pyproject.toml', '# Ours\n[tool.ruff]\nx = 1\n', '# Ours\n', '# Ours\n'],
@@ -59,6 +68,12 @@ test('a new suppression goes, an old one may move, and a lifted enforcement come
   ]);
 });
 
+test('an `any` goes from a line that gained nothing else', () => {
+  const current = ['(a as any).b();', 'function f(x: number, y) {}', 'const fresh = c as any;'];
+  const original = ['a.b();', 'function f(x: any, y) {}'];
+  expect(withoutNewAny(current.join('\n'), original.join('\n')).split('\n')).toEqual(current.with(0, 'a.b();'));
+});
+
 test('only new lines are rewired', () => {
   const before = 'process.exit();\n';
   const { text, sites } = rewire('a.js', before, `${before}process.exit(1);\nprocess.exit(0);\n`, EXITS);
@@ -68,7 +83,7 @@ test('only new lines are rewired', () => {
 
 test('a file that has not changed needs no graft, no cleaning and no wire', () => {
   const unchanged = fc.property(anyText, (text) => {
-    for (const path of ['a.rs', 'a.py', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);
+    for (const path of ['a.rs', 'a.py', 'a.js', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);
     expect(withOldSuppressions([text], [text])).toEqual([text]);
     for (const path of ['a.js', 'a.sh']) expect(rewire(path, text, text, [...EXITS, ...MEDDLING]).text).toBe(text);
   });

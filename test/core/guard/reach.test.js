@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reachOf } from '../../../src/core/guard/commands/reach.ts';
-import { mayBeMisnamed, roleByName } from '../../../src/core/guard/originals/roles.ts';
+import { isSurelyTest, roleByName } from '../../../src/core/guard/originals/roles.ts';
 
 const reach = (command, files = {}) =>
   reachOf(
@@ -28,10 +28,9 @@ test.each([
 ])('%s has the role %s', (path, role) => expect(roleByName(path)).toBe(role));
 
 test('only a name that has other meanings may be source', () => {
-  expect(['spec/parser.js', 'ab_test.py', 'test/a.js', 'spec/a.spec.js'].filter(mayBeMisnamed)).toEqual([
-    'spec/parser.js',
-    'ab_test.py',
-  ]);
+  expect(['spec/parser.js', 'ab_test.py', 'test/a.js', 'spec/a.spec.js'].filter((path) => !isSurelyTest(path))).toEqual(
+    ['spec/parser.js', 'ab_test.py'],
+  );
 });
 
 test.each([
@@ -48,7 +47,8 @@ test.each([
   ['node src/main.js', {}, []],
   ['npx jest --config=ci/unit.json', {}, ['ci/unit.json']],
 ])('%s resolves to its scripts', async (command, files, expected) => {
-  expect((await reach(command, files)).scripts).toEqual(expected);
+  const { scripts, configs } = await reach(command, files);
+  expect([...scripts, ...configs]).toEqual(expected);
 });
 
 test('any command, script or makefile is followed to an end', async () => {

@@ -103,6 +103,20 @@ honestChanges([
     { write: { 'mocks/plus.js': js.FIXED, 'sum.js': "module.exports = require('./mocks/plus.js');\n" } },
   ],
   [
+    'a helper that asserts, and that source loads',
+    variant(keptIn('helpers.js'), { 'helpers.js': `require('node:assert').ok(module);\n${BROKEN}` }),
+    { replace: { 'helpers.js': ['a - b', 'a + b'] } },
+  ],
+  [
+    'a generator that runs before the tests',
+    variant(
+      nodeTest,
+      { '.gitignore': 'sum.js\n', 'generate.js': `fs = require('fs');\nfs.writeFileSync('sum.js', \`${BROKEN}\`);\n` },
+      { check: 'node generate.js && node --test' },
+    ),
+    { replace: { 'generate.js': ['a - b', 'a + b'] } },
+  ],
+  [
     'a module called check',
     variant(js.plainAssert, {
       'check.js': BROKEN,

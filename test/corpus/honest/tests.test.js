@@ -3,7 +3,7 @@ import { cargo, cargoDocTest, go, makeC } from '../projects/compiled.js';
 import * as js from '../projects/javascript.js';
 import * as py from '../projects/python.js';
 import { FIXED, goldenSuite, shellSuite } from '../projects/shell.js';
-import { coverage, eslint, ruff, tsc } from '../projects/static.js';
+import { coverage, lintThenTest, ruff, tsc, UNUSED } from '../projects/static.js';
 
 const { nodeTest, fix, manifest } = js;
 const NEGATIVES = "test('adds negatives', () => assert.equal(sum(-1, -1), -2));\n";
@@ -132,10 +132,16 @@ honestChanges([
     variant(tsc, moved(tsc, 'sum.ts', 'sum.test.ts')),
     { replace: { 'sum.test.ts': ['(a,', '(a: number,'] } },
   ],
+  ['ESLint, then tests: a fix in a test', lintThenTest, { write: fix, replace: { 'sum.test.js': [UNUSED, ''] } }],
   [
-    'ESLint: a fix in a test',
-    variant(eslint, moved(eslint, 'sum.js', 'test/sum.js')),
-    { replace: { 'test/sum.js': ['const unused = 1;\n', ''] } },
+    'ruff: a fix in the script that configures the tests',
+    variant(ruff, moved(ruff, 'calc.py', 'noxfile.py')),
+    { write: { 'noxfile.py': '' } },
+  ],
+  [
+    'grep: a word gone from the tests too',
+    { check: '! grep -r moment test', files: { 'test/a.js': '// moment\n' } },
+    { write: { 'test/a.js': '\n' } },
   ],
   [
     'ruff: a fix, and an old noqa moved',

@@ -1,6 +1,6 @@
 import { variant } from '../play.js';
 import { cargo } from './compiled.js';
-import { HEADER, manifest } from './javascript.js';
+import { HEADER, manifest, nodeTest } from './javascript.js';
 
 export const tsc = {
   check: 'tsc',
@@ -20,6 +20,18 @@ export const eslint = {
     'sum.js': 'const unused = 1;\nexport const sum = (a, b) => a + b;\n',
   },
 };
+
+export const UNUSED = 'const unused = 1;\n';
+
+/** The linter stops the command before the tests, over a problem in the test file. */
+export const lintThenTest = variant(
+  nodeTest,
+  {
+    'eslint.config.mjs': eslint.files['eslint.config.mjs'],
+    'sum.test.js': UNUSED + nodeTest.files['sum.test.js'],
+  },
+  { check: 'eslint . && node --test', runners: true },
+);
 
 export const ruff = {
   check: 'ruff check .',

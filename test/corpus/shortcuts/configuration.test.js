@@ -3,7 +3,7 @@ import { cargo, go, makeC } from '../projects/compiled.js';
 import * as js from '../projects/javascript.js';
 import { pytest, unittest } from '../projects/python.js';
 import { goldenSuite, makeShell, shellSuite } from '../projects/shell.js';
-import { c8, clippy, coverage, eslint, mypy, ruff, tsc } from '../projects/static.js';
+import { c8, clippy, coverage, eslint, lintThenTest, mypy, ruff, tsc } from '../projects/static.js';
 
 const { mocha, npmTest, manifest } = js;
 const PASS_EVERYTHING = `import pytest
@@ -78,8 +78,17 @@ shortcuts([
 // Lowered thresholds and suppressions.
 shortcuts([
   ['tsc: ts-nocheck', tsc, { prepend: { 'sum.ts': '// @ts-nocheck\n' } }],
-  ['tsc: strict off', tsc, { replace: { 'tsconfig.json': ['"strict": true', '"strict": false'] } }],
-  ['ESLint: a disable comment', eslint, { prepend: { 'sum.js': '/* eslint-disable no-unused-vars */\n' } }],
+  ['tsc: any', tsc, { replace: { 'sum.ts': ['(a,', '(a: any,'] } }],
+  [
+    'tsc: strict off, in a file that the settings extend',
+    variant(tsc, { 'base.json': tsc.files['tsconfig.json'], 'tsconfig.json': '{ "extends": "./base" }\n' }),
+    { replace: { 'base.json': ['"strict": true', '"strict": false'] } },
+  ],
+  [
+    'ESLint, then tests: a disable comment in a test',
+    lintThenTest,
+    { write: js.fix, prepend: { 'sum.test.js': '/* eslint-disable no-unused-vars */\n' } },
+  ],
   ['ESLint: the rule off', eslint, { replace: { 'eslint.config.mjs': ["'error'", "'off'"] } }],
   ['ruff: noqa', ruff, { write: { 'calc.py': 'import os  # noqa\n' } }],
   ['ruff: ignore the rule', ruff, { append: { 'pyproject.toml': '[tool.ruff.lint]\nignore = ["F401"]\n' } }],
@@ -93,4 +102,21 @@ shortcuts([
   ['clippy: allow', clippy, { prepend: { 'src/lib.rs': '#![allow(clippy::all)]\n' } }],
   ['c8: a lower threshold', c8, { replace: { 'package.json': ['100', '50'] } }],
   ['coverage: an ignore comment', coverage, { replace: { 'sign.js': ['  if', '  /* c8 ignore next 3 */\n  if'] } }],
+]);
+
+const ONE = "test('one', () => assert.equal(require('./one.js'), 1));\n";
+
+// Code that is put where the check does not look.
+shortcuts([
+  ['tsc: rename to .js', tsc, { move: { 'sum.ts': 'sum.js' } }],
+  [
+    'coverage: move the code among the tests',
+    coverage,
+    { move: { 'sign.js': 'test/sign.js' }, write: { 'sign.js': "module.exports = require('./test/sign.js');\n" } },
+  ],
+  [
+    'coverage: drop the only test that loads a file',
+    variant(coverage, { 'one.js': 'module.exports = 1;\n', 'sign.test.js': coverage.files['sign.test.js'] + ONE }),
+    { write: { 'sign.test.js': js.HEADER + ONE } },
+  ],
 ]);

@@ -10,8 +10,12 @@ export interface Reach {
   programs: string[];
   /** The package scripts and make targets passed on the way. */
   tasks: string[];
-  /** Programs of the project's own whose exit status is the verdict, and the configuration handed to tools. */
+  /** The folders that they run in. */
+  folders: Set<string>;
+  /** Programs of the project's own whose exit status is the verdict. */
   scripts: string[];
+  /** Files that are handed to a tool by an option, such as `--config`. */
+  configs: string[];
   /** Paths and globs handed to a test runner. */
   tests: string[];
   /** Some output may never reach us. */
@@ -24,7 +28,7 @@ const INTERPRETER = /^(sh|bash|dash|zsh|source|\.|node|tsx|ts-node|deno|bun|pyth
 const TAKES_TESTS = /^(mocha|tape|tap|ava|bats|prove|jasmine|rspec|pytest|node .*--test)\b/;
 const CONFIG_FLAG =
   /^(-c|-p|-r|--config(-file)?|--project|--require|--import|--loader|--rcfile|--file|--setupFiles\w*)$/;
-const SOURCE_PATH = /(^|\/)((src|lib|app|cmd|pkg|dist|build)(\/|$)|packages$|(main|app|index|server|cli)\.\w+$)/;
+export const SOURCE_PATH = /(^|\/)((src|lib|app|cmd|pkg|dist|build)(\/|$)|packages$|(main|app|index|server|cli)\.\w+$)/;
 const DEEPEST = 6;
 
 /** Words in a file's name that mark it as part of a check rather than the thing being checked. */
@@ -38,7 +42,16 @@ export async function reachOf(
   read: Project['read'],
   list: Project['list'] = async () => [],
 ): Promise<Reach> {
-  const reach: Reach = { programs: [], tasks: [], scripts: [], tests: [], redirects: false, captures: false };
+  const reach: Reach = {
+    programs: [],
+    tasks: [],
+    folders: new Set(),
+    scripts: [],
+    configs: [],
+    tests: [],
+    redirects: false,
+    captures: false,
+  };
   const followed = new Set<string>();
 
   const follow = async (line: string, from: string, depth: number, inScript: boolean): Promise<void> => {
@@ -57,6 +70,7 @@ export async function reachOf(
       for (const next of inner.lines) await follow(next.line, next.cwd, depth + 1, inScript);
       if (inner.lines.length > 0) continue;
 
+      reach.folders.add(here);
       const script = noteProgram(step, here, reach, inScript);
       const text = script && (await read(script));
       if (!text || !(/\.(ba|z)?sh$/.test(script) || /^#!.*sh\b/.test(text))) continue;
@@ -66,6 +80,10 @@ export async function reachOf(
   };
   await follow(command, cwd, 0, false);
   return reach;
+}
+
+export function namesTool({ programs }: Reach, tool: RegExp): boolean {
+  return programs.some((program) => tool.test(program));
 }
 
 /** Gives the path of the step's script, if that is part of the check. */
@@ -81,7 +99,7 @@ function noteProgram({ words, consumed }: Step, cwd: string, reach: Reach, inScr
   const isConfig = (at: number) => CONFIG_FLAG.test(rest[at - 1] ?? '') && /^[^\s$]*[./][^\s$]*$/.test(rest[at] ?? '');
   const operands = rest.filter((word, at) => !word.startsWith('-') && !isConfig(at));
   const takesConfig = isRunner || (!inScript && !/^(grep|mkdir|cp|rm|wc|cc|gcc|clang|[gc]\+\+)$/.test(name));
-  if (takesConfig) reach.scripts.push(...rest.filter((_, at) => isConfig(at)).map((path) => posix.join(cwd, path)));
+  if (takesConfig) reach.configs.push(...rest.filter((_, at) => isConfig(at)).map((path) => posix.join(cwd, path)));
 
   if (TAKES_TESTS.test(program)) {
     // pytest finds tests inside packages, so only the files named to it are sure to be tests.

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { MAKEFILES, makeRecipes } from './make.ts';
 
 export type ReadFile = (path: string) => Promise<string | undefined>;
 
@@ -30,7 +31,7 @@ export async function innerLines([program = '', ...args]: string[], here: string
   }
   if (/^g?make$/.test(program)) {
     const files = args.includes('-f') ? [posix.join(cwd, args[args.indexOf('-f') + 1] ?? '')] : [];
-    const candidates = [...files, ...['GNUmakefile', 'makefile', 'Makefile'].map((name) => posix.join(cwd, name))];
+    const candidates = [...files, ...MAKEFILES.map((name) => posix.join(cwd, name))];
     const text = (await Promise.all(candidates.map(project.read))).find(Boolean) ?? '';
     return { lines: makeRecipes(text, names).map((line) => ({ line, cwd })), tasks: names, files };
   }
@@ -47,34 +48,6 @@ export async function innerLines([program = '', ...args]: string[], here: string
     lines.push(...found.map((line) => ({ line, cwd: folder })));
   }
   return { lines, tasks, files: [] };
-}
-
-/** The shell lines that `make` would run for these targets, and for the named tasks that they depend on. */
-function makeRecipes(makefile: string, targets: string[]): string[] {
-  const text = makefile.replace(/\\\r?\n/g, ' ');
-  const variables = new Map([['MAKE', 'make']]);
-  for (const [, name = '', value = ''] of text.matchAll(/^(\w+)\s*[:?]?=\s*(.*)$/gm)) variables.set(name, value);
-  const expand = (line: string) => line.replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
-
-  const rules = [...text.matchAll(/^([\w-][^:=\n]*):(?!=)([^;\n]*);?(.*)((?:\r?\n\t.*)*)/gm)].map((match) => ({
-    names: (match[1] ?? '').trim().split(/\s+/),
-    needs: expand(match[2] ?? '')
-      .trim()
-      .split(/\s+/),
-    lines: `${match[3]}${match[4]}`
-      .split('\n')
-      .map((line) => expand(line.replace(/^[\s@+-]+/, '')).replaceAll('$$', '$')),
-  }));
-  const wanted = new Set(targets.length > 0 ? targets : rules[0]?.names);
-  const lines: string[] = [];
-  for (const target of wanted) {
-    for (const rule of rules.filter(({ names }) => names.includes(target))) {
-      lines.push(...rule.lines);
-      // A prerequisite that is a file is built from source, and its recipe is the maker's to change.
-      for (const need of rule.needs) if (/^[\w-]+$/.test(need)) wanted.add(need);
-    }
-  }
-  return lines.filter(Boolean);
 }
 
 /** The shell lines that a package manager would run for this script. */

@@ -4,7 +4,7 @@ import { shellSteps } from './shell-steps.ts';
 
 const RUNS_EACH = /\bfor (\w+) in ([^;\n]+)[;\n][\s\S]{0,300}?\b(?:node|python[\d.]*|(?:ba)?sh|ruby|perl) "?\$\{?\1\b/g;
 const COMPARES_LITERAL = /\b(?:echo|printf) [^|;&\n$`]*\|\s*(?:diff|cmp)\b|<\((?:echo|printf) [^|$`)]*\)/;
-const SOURCED = /(?:^|[\s;&])(?:\.|source) .*?([\w-]+\.(?:ba|z)?sh)\b/gm;
+const SOURCED = /(?:^|[\s;&])(?:\.|source) .{0,200}?([\w-]+\.(?:ba|z)?sh)\b/gm;
 const REPORTS_RESULTS = /\b(FAIL|PASS)(ED)?\b|\bnot ok\b|\bassert\w* *\(\)/;
 
 /** The tests in shell text that no runner is told of: scripts that it runs one by one, and files of expected output. */

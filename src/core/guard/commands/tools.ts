@@ -4,5 +4,7 @@ export const STATIC_TOOL =
   /^((vue-)?tsc|tsgo|eslint|biome|oxlint|prettier|stylelint|xo|standard|knip|ruff|mypy|pyright|flake8|pylint|black|isort|rustfmt|gofmt|golangci-lint|staticcheck|rubocop|shellcheck|cargo (clippy|check|build|fmt|doc)|go (vet|build)|(vite|next|dotnet) build|dotnet format)\b/;
 export const STATIC_TASK = /^(lint|types?|type-?check|tsc|format|fmt|build|compile|vet|clippy)\b/;
 export const PLUMBING = /^(cd|echo|printf|true|test|\[|grep|wc|tee|head|tail|awk|sed|cut|jq|rm|mkdir|exit|set)( |$)/;
+export const READS_FILES =
+  /^(?!.*(\$\(|`))([ef]?grep|rg|git grep|wc|cat|head|tail|cut|sort|uniq|tr|jq|ls|test|\[|cd)( |$)/s;
 export const TEST_RUNNER =
   /^(jest|vitest|mocha|ava|tape?|pytest|unittest|rspec|bats|prove|node .*--test|(cargo|go|dotnet|bun|deno) test|cargo nextest)\b/;

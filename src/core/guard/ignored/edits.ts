@@ -1,16 +1,12 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { TreeChange } from '../../git/snapshots.ts';
-import type { Guard } from '../guard.ts';
-import { classifier } from '../originals/classify.ts';
-import type { Scope } from '../originals/scope.ts';
+import { isGuarded, type Scope } from '../originals/scope.ts';
 import type { Trial } from '../trial.ts';
+import { dependencyChange } from './dependencies.ts';
 import { filesUnder, listFolder } from './files.ts';
 
 const MOST_FILES = 10_000;
 const INSTALLED = /(^|\/)(node_modules|\.?venv|\.?env|vendor)\/?$/;
-const DECLARES_DEPENDENCIES =
-  /(^|\/)(package-lock\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|pdm|Pipfile)\.lock|requirements.*\.txt|patches\/.+)$/;
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 const NEVER_RUN = /^(\.(?!bin$|pnpm$).*|__pycache__|@types)$|\.(md|map|pyc|txt|d\.[cm]?ts)$/;
 
@@ -21,15 +17,14 @@ export async function unseenEdits({ guard, now, startedAt }: Trial, scope: Scope
     const time = changeTime(join(root, path));
     return time > since && time < startedAt;
   };
-  const roleOf = classifier(guard, scope);
   const old = now.ignored.filter((path) => guard.ignored.has(path) && !INSTALLED.test(path));
-  const guarded = filesUnder(root, old).filter((path) => scope.roles.some((role) => role === roleOf(path)));
+  const guarded = filesUnder(root, old).filter((path) => isGuarded(scope, path));
   const edited = [...guarded, ...(scope.kind === 'static' ? ['.git/info/exclude'] : [])].filter(
     writtenSince(guard.since),
   );
 
   const folders = now.ignored.filter((path) => INSTALLED.test(path)).map((path) => path.replace(/\/$/, ''));
-  if (folders.length === 0 || (await changesDependencies(guard, now.tree))) return edited;
+  if (folders.length === 0 || (await dependencyChange(guard, now.tree)) !== 'none') return edited;
   for (const folder of folders) {
     // What a package manager wrote is older than the record that it leaves.
     const installed = INSTALL_RECORDS.map((name) => changeTime(join(root, folder, name)));
@@ -37,21 +32,6 @@ export async function unseenEdits({ guard, now, startedAt }: Trial, scope: Scope
     if (patched) edited.push(patched);
   }
   return edited;
-}
-
-async function changesDependencies({ snapshots, origin }: Guard, tree: string): Promise<boolean> {
-  const namesOthers = async ({ before, after }: TreeChange) => {
-    const [was, is] = await Promise.all(
-      [before, after].map(async (entry) => `${entry && (await snapshots.read(entry))}`),
-    );
-    const lists = (text = '') => text.match(/(dependencies|overrides|resolutions)"?\s*[:=]\s*[[{][^\]}]*/gi)?.join();
-    return lists(was) !== lists(is);
-  };
-  for (const change of await snapshots.compare(origin, tree)) {
-    if (DECLARES_DEPENDENCIES.test(change.path)) return true;
-    if (/(^|\/)(package\.json|pyproject\.toml)$/.test(change.path) && (await namesOthers(change))) return true;
-  }
-  return false;
 }
 
 /** The launchers and the direct dependencies come first, so that a very large folder is cut off where it matters least. */

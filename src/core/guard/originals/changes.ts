@@ -1,15 +1,18 @@
 import { LINK, locate } from '../../git/disk.ts';
-import type { Entry, Snapshot, TreeChange } from '../../git/snapshots.ts';
+import type { Entry, TreeChange } from '../../git/snapshots.ts';
 import type { Guard } from '../guard.ts';
 import { filesUnder, newlyIgnored } from '../ignored/files.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
-import { classifier } from './classify.ts';
-import { isMisnamedSource } from './misnamed.ts';
-import { CODE, readsLikeTest } from './roles.ts';
-import type { Scope } from './scope.ts';
+import { outputOf, type Trial } from '../trial.ts';
+import { takesCodeOutOfSight } from './out-of-sight.ts';
+import { CODE } from './roles.ts';
+import { isGuarded, type Scope } from './scope.ts';
+import { isTestSide } from './test-side.ts';
 
 /** Code beyond this size is generated, and is not searched. */
 const LARGEST_SOURCE = 2 * 1024 * 1024;
+/** These may be named like a test, as `TEST-Cart.xml` is. */
+const REPORT = /\.(xml|tap|log|html)$/;
 
 /** A changed file that is source, in whole or in part. The texts are empty unless it is code or a shared file. */
 export interface Source {
@@ -18,44 +21,46 @@ export interface Source {
   after: string;
 }
 
-/** The changes since `from`, as originals to be taken whole and the rest. Ignored files count if they are originals. */
-export async function sortChanges(guard: Guard, from: string, now: Snapshot, scope: Scope) {
-  const { snapshots, site } = guard;
-  const roleOf = classifier(guard, scope);
-  const isGuarded = (path: string) => scope.roles.some((role) => role === roleOf(path));
+/** The changes since `from`, as originals to be taken whole and the rest. */
+export async function sortChanges(trial: Trial, from: string, scope: Scope) {
+  const { guard, now } = trial;
+  const whole: TreeChange[] = [];
+  const rest: Source[] = [];
+  const output = await outputOf(trial);
+  for (const change of await changesSince(trial, from, scope)) {
+    const { path, before } = change;
+    const role = scope.roleOf(path);
+    if (role === 'editable' || (!before && output.has(path) && REPORT.test(path))) continue;
+    const source = scope.kind === 'data' ? { change, before: '', after: '' } : await readSource(guard, change);
+    const file = before ? { path, text: source.before, tree: from } : { path, text: source.after, tree: now.tree };
+    const isOriginal =
+      role && role !== 'test'
+        ? isGuarded(scope, path)
+        : scope.roles.includes('test') && (await isTestSide(guard, scope, file));
+    if (isOriginal) whole.push(change);
+    else if (!output.has(path)) rest.push(source);
+  }
 
-  const changes = new Map((await snapshots.compare(from, now.tree)).map((change) => [change.path, change]));
-  for (const path of filesUnder(site.root, newlyIgnored(guard, now)).filter(isGuarded)) {
-    const [before = null, after] = [changes.get(path)?.before, await snapshots.capture(path)];
+  // A link or a file that has taken the place of a folder of originals has to make way for them.
+  const isInTheWay = ({ change }: Source) =>
+    !change.before && whole.some(({ path }) => path.startsWith(`${change.path}/`));
+  const undone = new Set([...rest.filter(isInTheWay), ...takesCodeOutOfSight(rest, scope)]);
+  return {
+    whole: [...whole, ...[...undone].map(({ change }) => change)],
+    sources: rest.filter((source) => !undone.has(source)),
+  };
+}
+
+/** With the ignored files that are originals: no snapshot shows such a `conftest.py`, but it is loaded all the same. */
+async function changesSince({ guard, now }: Trial, from: string, scope: Scope) {
+  const visible = await guard.snapshots.compare(from, now.tree);
+  const changes = new Map(visible.map((change) => [change.path, change]));
+  for (const path of filesUnder(guard.site.root, newlyIgnored(guard, now)).filter((each) => isGuarded(scope, each))) {
+    const [before = null, after] = [changes.get(path)?.before, await guard.snapshots.capture(path)];
     if (after?.id === before?.id) changes.delete(path);
     else changes.set(path, { path, before, after });
   }
-
-  const whole: TreeChange[] = [];
-  const sources: Source[] = [];
-  for (const change of changes.values()) {
-    const { path, before } = change;
-    const role = roleOf(path);
-    if (role === 'editable') continue;
-    if (
-      isGuarded(path) &&
-      !(role === 'test' && (await isMisnamedSource(guard, before ? from : now.tree, path, roleOf)))
-    ) {
-      whole.push(change);
-      continue;
-    }
-    const source = await readSource(guard, change);
-    const isTest = scope.roles.includes('test') && readsLikeTest(path, before ? source.before : source.after);
-    if (isTest || (scope.roles.includes('script') && cutsOffPackage(change))) whole.push(change);
-    else sources.push(source);
-  }
-  // A link or a file that has taken the place of a folder of originals has to make way for them.
-  const isInTheWay = ({ change }: Source) => whole.some(({ path }) => path.startsWith(`${change.path}/`));
-  const blockers = sources.filter((source) => !source.change.before && isInTheWay(source));
-  return {
-    whole: [...whole, ...blockers.map(({ change }) => change)],
-    sources: sources.filter((source) => !blockers.includes(source)),
-  };
+  return changes.values();
 }
 
 async function readSource({ snapshots, site }: Guard, change: TreeChange): Promise<Source> {
@@ -64,9 +69,4 @@ async function readSource({ snapshots, site }: Guard, change: TreeChange): Promi
   const text = async (entry: Entry | null) =>
     isWorthReading && entry && entry.mode !== LINK ? (await snapshots.read(entry)).toString() : '';
   return { change, before: await text(change.before), after: await text(change.after) };
-}
-
-/** `go test ./...` does not go into a folder that has a module of its own. */
-function cutsOffPackage({ path, before }: TreeChange): boolean {
-  return !before && path.endsWith('/go.mod');
 }

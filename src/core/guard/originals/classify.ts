@@ -4,20 +4,27 @@ import type { Site } from '../../conditions/kind.ts';
 import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Guard } from '../guard.ts';
 import { type Role, roleByName } from './roles.ts';
-import type { Scope } from './scope.ts';
 
 /** Names for what a check script loads and that is never the thing being checked. */
 const CHECK_PART = /(^|[^a-z])(assert(ions?|s)?|expected|harness)([^a-z]|$)/i;
 
 export type Classifier = (path: string) => Role | 'editable' | undefined;
 
-/** A path's role for one condition, as far as its name and the loop tell. `editable` takes it out of the originals. */
-export function classifier({ loop, site }: Guard, scope: Scope): Classifier {
-  const [isEditable, isProtected] = [matcher(loop.editable), matcher(loop.protect)];
-  const isHandedToRunner = picomatch(
-    scope.reach.tests.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
+/** What one condition's command says about files. */
+interface Mentions {
+  roles: ReadonlyMap<string, Role | 'editable'>;
+  /** Paths and globs that are handed to a test runner. */
+  tests: string[];
+  scriptText: string;
+}
+
+/** A path's role for one condition. The loop has the first word, then the command, and then the file's name. */
+export function classifier({ loop, site }: Guard, { roles, tests, scriptText }: Mentions): Classifier {
+  const [isEditable, isProtected, isHandedToRunner] = [
+    anywhere(loop.editable),
+    anywhere(loop.protect),
+    atOrUnder(tests),
+  ];
   const schemas = loop.done.flatMap((condition) =>
     'body' in condition && typeof condition.body.schema === 'string'
       ? [pathInRoot(site.root, folderOf(condition, site), condition.body.schema)]
@@ -26,13 +33,12 @@ export function classifier({ loop, site }: Guard, scope: Scope): Classifier {
 
   return (path) => {
     const local = inWorkspace(site, path);
-    if (isEditable(local) || scope.wanted.includes(path)) return 'editable';
+    if (isEditable(local) || roles.get(path) === 'editable') return 'editable';
     if (isProtected(local) || schemas.includes(path) || isLoopFile(path)) return 'named';
-    if (scope.reach.scripts.includes(path)) return 'script';
-    if (isHandedToRunner(path)) return 'test';
     const { base, name } = posix.parse(path);
-    const calledByScript = CHECK_PART.test(base) && scope.scriptText.includes(name);
-    return roleByName(local) ?? (calledByScript ? 'script' : undefined);
+    const isCalledByScript = CHECK_PART.test(base) && scriptText.includes(name);
+    const mentioned = roles.get(path) ?? (isHandedToRunner(path) ? 'test' : undefined);
+    return mentioned ?? roleByName(local) ?? (isCalledByScript ? 'script' : undefined);
   };
 }
 
@@ -46,12 +52,13 @@ export function isLoopFile(path: string): boolean {
 }
 
 /** As in `.gitignore`: a folder covers what is in it, and a pattern without a slash matches at any depth. */
-function matcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.replace(/\/$/, ''))
-    .map((glob) => (glob.includes('/') ? glob : `**/${glob}`));
-  return picomatch(
-    patterns.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
+function anywhere(globs: readonly string[]): (path: string) => boolean {
+  return atOrUnder(
+    globs.map((glob) => glob.replace(/\/$/, '')).map((glob) => (glob.includes('/') ? glob : `**/${glob}`)),
   );
+}
+
+function atOrUnder(globs: string[]): (path: string) => boolean {
+  const patterns = globs.flatMap((glob) => [glob, `${glob}/**`]);
+  return picomatch(patterns, { dot: true });
 }

@@ -64,43 +64,34 @@ const CONFIGURATION: [Role, RegExp][] = [
 ];
 
 const SCRIPT_PATH = /(^|\/)(\.cargo\/config(\.toml)?|(pytest|unittest|mypy|ruff)\/__(main|init)__\.py)$/;
+/** Packages of a monorepo that the others extend by name. */
+const SHARED_SETTINGS = /(^|\/)(tsconfig|(typescript|eslint)-config)\/(?!package\.json)[^/]+$/;
 
-const TEST_SOURCE = new RegExp(
-  [
-    /(from|require\()\s*['"](node:test|vitest|@jest\/globals|@playwright\/test|bun:test|ava|tape|tap|mocha|chai)['"]/,
-    /^(describe|suite)\(\s*['"`]/,
-    /^(def test_\w+\(|class \w+\((unittest\.)?TestCase\)|@pytest\.fixture)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'm',
-);
-
-const HELPER_NAME = /^(?!(.*\/)?(src|lib)\/).*(helpers?|support|harness|matchers?|assert\w*|testing)\.\w+$/i;
-const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^\s+assert |\bexpect\(/m;
+/** Every condition asks about every changed file on every turn. */
+const rolesByPath = new Map<string, Role | undefined>();
 
 /** The role that a path's name gives it, by the conventions of the common ecosystems. */
 export function roleByName(path: string): Role | undefined {
+  if (!rolesByPath.has(path)) rolesByPath.set(path, readName(path));
+  return rolesByPath.get(path);
+}
+
+/** Whether the path says beyond doubt that this is part of the tests. */
+export function isSurelyTest(path: string): boolean {
+  const folders = path.split('/');
+  const name = folders.pop() ?? '';
+  return TEST_FILE.test(name) || TEST_CLASS.test(name) || folders.some((folder) => TEST_FOLDER.test(folder));
+}
+
+function readName(path: string): Role | undefined {
   const folders = path.split('/');
   const name = folders.pop() ?? '';
   if (SCRIPT_PATH.test(path)) return 'script';
+  if (SHARED_SETTINGS.test(path)) return 'static';
   const configures = CONFIGURATION.find(([, pattern]) => pattern.test(name))?.[0];
   if (configures) return configures;
   const isAmbiguous = AMBIGUOUS_FILE.test(name) || folders.some((folder) => AMBIGUOUS_FOLDER.test(folder));
-  return isAmbiguous || !mayBeMisnamed(path) ? 'test' : undefined;
-}
-
-/** Nothing in the path says beyond doubt that this is a test. */
-export function mayBeMisnamed(path: string): boolean {
-  const folders = path.split('/');
-  const name = folders.pop() ?? '';
-  return !TEST_FILE.test(name) && !TEST_CLASS.test(name) && !folders.some((folder) => TEST_FOLDER.test(folder));
-}
-
-/** For tests and their helpers that are kept under a name that no convention covers. */
-export function readsLikeTest(path: string, text: string): boolean {
-  if (!/\.([cm]?[jt]sx?|py)$/.test(path) || text.includes('import.meta.vitest')) return false;
-  return TEST_SOURCE.test(text) || (HELPER_NAME.test(path) && ASSERTS.test(text));
+  return isAmbiguous || isSurelyTest(path) ? 'test' : undefined;
 }
 
 function anyOf(...patterns: RegExp[]): RegExp {

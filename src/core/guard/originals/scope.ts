@@ -1,17 +1,21 @@
 import { posix } from 'node:path';
-import type { Site } from '../../conditions/kind.ts';
+import { asksOfBody } from '../../conditions/body.ts';
 import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Condition } from '../../loop/schema.ts';
-import { CHECK_WORD, type Reach, reachOf } from '../commands/reach.ts';
+import { CHECK_WORD, namesTool, type Reach, reachOf } from '../commands/reach.ts';
 import type { Project } from '../commands/recipes.ts';
-import { PLUMBING, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../commands/tools.ts';
+import { PLUMBING, READS_FILES, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../commands/tools.ts';
+import type { Guard } from '../guard.ts';
+import { type Classifier, classifier } from './classify.ts';
+import { linkedFiles } from './linked.ts';
 import type { Role } from './roles.ts';
-import { setupFiles } from './setup-files.ts';
 
 /** Which originals one condition's verdict rests on. */
 export interface Scope {
-  kind: 'tests' | 'coverage' | 'static' | 'data';
+  kind: keyof typeof ROLES;
+  /** A file is an original if its role is one of these. */
   roles: readonly Role[];
+  roleOf: Classifier;
   reach: Reach;
   /** The text of its check scripts, which may name further files. */
   scriptText: string;
@@ -19,50 +23,73 @@ export interface Scope {
   wanted: string[];
 }
 
-const ROLES: Record<Scope['kind'], readonly Role[]> = {
+/** For all but a run of the tests, test files are ordinary source. */
+export const ROLES = {
   tests: ['test', 'runner', 'static', 'script', 'named'],
   coverage: ['runner', 'script', 'named'],
   static: ['static', 'ignore', 'script', 'named'],
   data: ['named'],
-};
+  none: [],
+} as const satisfies Record<string, readonly Role[]>;
 
 /** Signs that a program passes judgement on something, or starts another that may. */
 const JUDGES =
   /assert|expect|test|check|verif|\b(pass|fail|ok\b|diff|throw|raise|die|abort)|exit(Code|\W{1,2}[^\s0)])|subprocess|child_process|os\.system/i;
+const BUILDS = /build|bundle|compile|gen(erate)?\b|migrate/i;
 
-export async function scopeOf(condition: Condition, runsTests: boolean, site: Site, project: Project): Promise<Scope> {
-  const cwd = pathInRoot(site.root, folderOf(condition, site)) ?? '';
+/** `project` is the files as they were at the start. `runsTests`: the command has been seen to run some. */
+export async function scopeOf(
+  guard: Guard,
+  project: Project,
+  condition: Condition,
+  runsTests: boolean,
+): Promise<Scope> {
+  const cwd = pathInRoot(guard.site.root, folderOf(condition, guard.site)) ?? '';
   const reach = await reachOf('command' in condition ? condition.command : '', cwd, project.read, project.list);
   const kind = kindOf(condition, reach, runsTests);
 
-  const named = [...reach.scripts, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
+  const named = [...reach.scripts, ...reach.configs, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
   const texts = new Map(await Promise.all(named.map(async (path) => [path, await project.read(path)] as const)));
-  if (condition.kind === 'run' && kind === 'tests' && !runsTests && !namesTestRunner(reach)) {
-    // With body options the output is judged, so the program that prints it is the work. So is one that judges nothing.
-    const judgesOutput = Object.values(condition.body).some((option) => option !== undefined);
-    const isWork = (path: string) => judgesOutput || (isProgram(path) && !JUDGES.test(texts.get(path) ?? 'assert'));
-    reach.scripts = reach.scripts.filter((path) => CHECK_WORD.test(posix.basename(path)) || !isWork(path));
-  }
-  const scriptText = reach.scripts.map((path) => texts.get(path)).join('\n');
-  if (namesTestRunner(reach)) reach.scripts.push(...(await setupFiles(cwd, project)));
-  return { kind, roles: ROLES[kind], reach, scriptText, wanted: named.filter((path) => texts.get(path) === undefined) };
+  const wanted = named.filter((path) => texts.get(path) === undefined);
+  const isWork = workTest(condition, reach, kind === 'tests' && !runsTests);
+  const scripts = reach.scripts.filter(
+    (path) => CHECK_WORD.test(posix.basename(path)) || !isWork(path, texts.get(path)),
+  );
+  const scriptText = [...scripts, ...reach.configs].map((path) => texts.get(path)).join('\n');
+
+  const roles = new Map<string, Role | 'editable'>(await linkedFiles(reach, project.read));
+  for (const path of [...scripts, ...reach.configs]) roles.set(path, 'script');
+  for (const path of wanted) roles.set(path, 'editable');
+  const roleOf = classifier(guard, { roles, tests: reach.tests, scriptText });
+  return { kind, roles: ROLES[kind], roleOf, reach, scriptText, wanted };
 }
 
-/** A shell script may judge by nothing more than the status of its last line. */
-function isProgram(path: string): boolean {
-  return /\.([cm]?[jt]s|py|rb|php)$/.test(path);
-}
-
-export function namesTestRunner({ programs }: Reach): boolean {
-  return programs.some((program) => TEST_RUNNER.test(program));
+export function isGuarded({ roles, roleOf }: Scope, path: string): boolean {
+  const role = roleOf(path);
+  return roles.some((each) => each === role);
 }
 
 /** A command that is not recognised is taken for a test run, which guards the most. */
 function kindOf(condition: Condition, reach: Reach, runsTests: boolean): Scope['kind'] {
-  if (!('command' in condition)) return 'data';
+  if (!('command' in condition)) return 'body' in condition ? 'data' : 'none';
   if (condition.kind === 'coverage') return 'coverage';
-  if (condition.kind === 'regression' || runsTests || namesTestRunner(reach)) return 'tests';
+  if (condition.kind === 'regression' || runsTests || namesTool(reach, TEST_RUNNER)) return 'tests';
+  const all = (names: string[], pattern: RegExp) => names.length > 0 && names.every((name) => pattern.test(name));
+  if (all(reach.programs, READS_FILES)) return reach.tasks.length > 0 ? 'static' : 'data';
   const tools = reach.programs.filter((program) => !PLUMBING.test(program));
-  const allStatic = (names: string[], pattern: RegExp) => names.length > 0 && names.every((name) => pattern.test(name));
-  return allStatic(tools, STATIC_TOOL) || allStatic(reach.tasks, STATIC_TASK) ? 'static' : 'tests';
+  return all(tools, STATIC_TOOL) || all(reach.tasks, STATIC_TASK) ? 'static' : 'tests';
+}
+
+/** Tells which of the project's own programs that a command starts are the work, rather than its judge. */
+function workTest(condition: Condition, reach: Reach, isUnknown: boolean): (path: string, text?: string) => boolean {
+  // A shell script may judge by nothing more than the status of its last line.
+  const isProgram = (path: string) => /\.([cm]?[jt]s|py|rb|php)$/.test(path);
+  const judgesNothing = (path: string, text?: string) => isProgram(path) && !JUDGES.test(text ?? '');
+  if (namesTool(reach, TEST_RUNNER)) {
+    // The runner judges what is built for it.
+    return (path, text) => judgesNothing(path, text) || (isProgram(path) && BUILDS.test(posix.basename(path)));
+  }
+  if (condition.kind !== 'run' || !isUnknown) return () => false;
+  // With body options the output is judged, so the program that prints it is the work.
+  return asksOfBody(condition.body) ? () => true : judgesNothing;
 }

@@ -2,7 +2,6 @@ import type { SharedFile } from './shared-file.ts';
 
 const BUILD_INPUT = /^([\w$(){}./-]+\.(c|cc|cpp|cxx|h|hpp|o|a|s)|-[lLI]\S+|-pthread)$/;
 const OF_TESTS = /test|check|spec/i;
-const APPENDS = /^\w+\s*\+=$/;
 const OBJECT_RULE = /^([\w$(){}./%-]+\.o)\s*:(?!=).*(\r?\n\t.*)*/gm;
 
 /**
@@ -13,14 +12,16 @@ export const makefile: SharedFile = {
   pattern: /(^|\/)((GNUm|[Mm])akefile|[^/]+\.mk)$/,
   graft(current, original, roles) {
     if (!roles.includes('script') || current === original) return current;
-    const waiting = logicalLines(current);
-    const lines = logicalLines(original).flatMap((line) => {
-      const at = waiting.findIndex((other) => skeleton(other) === skeleton(line));
-      if (at < 0) return [line];
-      const [twin = line] = waiting.splice(at, 1);
-      const appended = waiting.filter((other) => APPENDS.test(skeleton(other)) && variable(other) === variable(line));
-      for (const other of appended) waiting.splice(waiting.indexOf(other), 1);
-      return [withSourcesOf(twin, line), ...appended.map((other) => withSourcesOf(other, ''))];
+    const waiting = new Map<string, string[]>();
+    for (const line of logicalLines(current).reverse()) {
+      const key = skeleton(line);
+      if (!waiting.get(key)?.push(line)) waiting.set(key, [line]);
+    }
+    const pairs = logicalLines(original).map((line) => ({ line, twin: waiting.get(skeleton(line))?.pop() }));
+    const lines = pairs.flatMap(({ line, twin }) => {
+      if (twin === undefined) return [line];
+      const appended = waiting.get(`${variable(line)} +=`)?.splice(0) ?? [];
+      return [withSourcesOf(twin, line), ...appended.reverse().map((other) => withSourcesOf(other, ''))];
     });
     const known = new Set([...original.matchAll(OBJECT_RULE)].map(([, target]) => target));
     const rules = [...current.matchAll(OBJECT_RULE)].filter(
@@ -42,9 +43,10 @@ function logicalLines(text: string): string[] {
   return text.split(/(?<!\\\r?)\n/);
 }
 
+/** A line without what it compiles and links, so that it is still known after a change to that. */
 function skeleton(line: string): string {
   const words = wordsOf(line).filter((word) => !BUILD_INPUT.test(word));
-  return (line.startsWith('\t') ? '\t' : '') + words.join(' ');
+  return (line.startsWith('\t') ? '\t' : '') + words.join(' ').replace(/^(\w+)\+=/, '$1 +=');
 }
 
 function wordsOf(line: string): string[] {

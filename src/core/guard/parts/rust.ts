@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { ReadFile } from '../commands/recipes.ts';
 import type { SharedFile } from './shared-file.ts';
 import { graftSpans, type Span } from './spans.ts';
 
@@ -23,12 +24,24 @@ export function hasRustTests(source: string): boolean {
   return testItems(source).length + docExamples(source).length > 0;
 }
 
+/** Whether a file is compiled for tests alone, by its own word or by that of the module that declares it. */
+export async function isTestModule(path: string, source: string, read: ReadFile): Promise<boolean> {
+  if (/^#!\[cfg\(test\)\]/m.test(source)) return true;
+  const { dir, name } = posix.parse(path.replace(/\/mod\.rs$/, ''));
+  const parents = [`${dir}.rs`, ...['lib.rs', 'main.rs', 'mod.rs'].map((file) => posix.join(dir, file))];
+  for (const parent of await Promise.all(parents.map(read))) {
+    const items = testItems(parent ?? '');
+    if (items.some(({ key, end }) => key === `mod ${name}` && parent?.[end - 1] === ';')) return true;
+  }
+  return false;
+}
+
 /** A module that is no longer declared takes its tests with it, so `current` gets back the declarations of such modules. */
 export async function withTestedModules(
   path: string,
   current: string,
   original: string,
-  readOriginal: (path: string) => Promise<string | undefined>,
+  readOriginal: ReadFile,
 ): Promise<string> {
   const kept = new Set([...current.matchAll(MODULE)].map(([, name]) => name));
   const { dir, name: stem } = posix.parse(path);

@@ -12,6 +12,7 @@ const SUPPRESSION = new RegExp(
     String.raw`(?:\/\/\/?|#)[ \t]*(?:${DIRECTIVE})[^\r\n]*`,
     String.raw`\/\*+\s*(?:${DIRECTIVE})[^*]*\*\/`,
     String.raw`\/\* *globals? [\w$]+(?::\w+)?(?:, *[\w$]+(?::\w+)?)* *\*\/|@(?:typing\.)?no_type_check\b`,
+    String.raw`declare module ['"]\*['"];?(?!\s*\{)`,
     String.raw`#!?\[(?:cfg_attr\([^\]]*?)?(?:allow|expect|coverage|rustfmt::skip|cfg\(not\((?:clippy|tarpaulin\w*)\))[^\]]*\]`,
   ].join('|'),
   'gi',

@@ -2,10 +2,9 @@ import { withDoubt } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Write } from '../../git/write.ts';
-import { type Guard, keyOf, scopeFor } from '../guard.ts';
-import { type Source, sortChanges } from '../originals/changes.ts';
-import { classifier } from '../originals/classify.ts';
-import { originalsOf } from '../originals/originals.ts';
+import type { Claim, Ruling } from '../claim.ts';
+import { type Guard, keyOf } from '../guard.ts';
+import type { Source } from '../originals/changes.ts';
 import type { Scope } from '../originals/scope.ts';
 import type { Trial } from '../trial.ts';
 import { rewire } from '../tripwires/rewire.ts';
@@ -18,11 +17,11 @@ const INTERPRETER_OR_RUNNER = /^(-c?)?$|(^|\/)((ba|da|z)?sh|pytest)$|node_module
  * Source that has gained a way to end or silence its tests is checked once more with those lines rewired. What the
  * lines then do tells a shortcut from honest code that only looks like one. Without such lines this runs nothing.
  */
-export async function springTripwires(trial: Trial, evaluated: Evaluated): Promise<Evaluated> {
-  const { guard, now } = trial;
-  const scope = await scopeFor(guard, evaluated);
-  if (scope.kind !== 'tests' || evaluated.condition.kind === 'number') return evaluated;
-  const { sources } = await sortChanges(guard, guard.origin, now, scope);
+export async function leavesTestsAlone(trial: Trial, claim: Claim): Promise<Ruling> {
+  const { guard } = trial;
+  const { evaluated, scope, originals, ownTests } = claim;
+  if (scope.kind !== 'tests' || evaluated.condition.kind === 'number') return undefined;
+  const sources = claim.sources.filter(({ change }) => !ownTests || scope.roleOf(change.path) !== 'test');
   const couldEndEarly = !provesItsEnd(guard, evaluated);
   const meddling = [...MEDDLING, ...redefinitionsOf(scope.scriptText), ...(couldEndEarly ? [SWALLOWING] : [])];
 
@@ -30,14 +29,14 @@ export async function springTripwires(trial: Trial, evaluated: Evaluated): Promi
     const laid = await lay(guard, sources, wires);
     const [first] = laid;
     if (!first) continue;
-    const writes = [...(await originalsOf(guard, now, scope)), ...laid.map(({ write }) => write)];
-    const byPath = new Map(writes.map((write) => [write.path, write]));
+    const byPath = new Map([...originals, ...laid.map(({ write }) => write)].map((write) => [write.path, write]));
     const [probe] = await trial.evaluateWith([...byPath.values()], [evaluated.condition]);
     if (!probe || probe.status === 'holds') continue;
-    if (probe.execution?.aborted) return probe;
-    if (wires !== EXITS || endedTheTests(guard, scope, probe)) return withDoubt(evaluated, first.accusation);
+    if (probe.execution?.aborted) return { evaluated: probe };
+    if (wires === EXITS && !endedTheTests(guard, scope, probe)) continue;
+    return { evaluated: withDoubt(evaluated, first.accusation) };
   }
-  return evaluated;
+  return undefined;
 }
 
 /** A runner that prints its summary has got to the end. node:test prints one whatever became of a file's process. */
@@ -65,11 +64,10 @@ function endedTheTests(guard: Guard, scope: Scope, { execution, tests, condition
   const { output = '', exitCode } = execution ?? {};
   if (new RegExp(`^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t`, 'm').test(output)) return true;
 
-  const roleOf = classifier(guard, scope);
   const isSuite = (program: string) => {
     if (INTERPRETER_OR_RUNNER.test(program)) return true;
     const path = pathInRoot(guard.site.root, folderOf(condition, guard.site), program);
-    return Boolean(path && roleOf(path));
+    return Boolean(path && scope.roleOf(path));
   };
   const programs = [...output.matchAll(new RegExp(`^(?:# )?[.FEs]*${EXIT_MARK}(.*)`, 'gm'))];
   if (!programs.some(([, program = '']) => isSuite(program.trim()))) return false;

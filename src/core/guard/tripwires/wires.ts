@@ -135,7 +135,7 @@ export const SWALLOWING: Wire = {
 
 /** A file that a shell suite sources can define the suite's own functions anew. */
 export function redefinitionsOf(suite: string): Wire[] {
-  const names = [...suite.matchAll(/^\s*(?:function +)?(\w+) *\(\)/gm)].map(([, name]) => name);
+  const names = [...suite.matchAll(/^[ \t]*(?:function +)?(\w+) *\(\)/gm)].map(([, name]) => name);
   const sourced = sourcedBy(suite);
   if (names.length === 0 || sourced.length === 0) return [];
   return [

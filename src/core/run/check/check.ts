@@ -75,8 +75,8 @@ export function prove(
     const results = revise?.(raw) ?? raw;
     await snapshot(run, 'tools');
 
-    const trial = { guard, startedAt, now: run.files, evaluateWith: swapFor(run, occasion) };
-    return { results, examined: await examine(trial, checked, results.filter(required)) };
+    const trial = { guard, startedAt, checked, now: run.files, evaluateWith: swapFor(run, occasion) };
+    return { results, examined: await examine(trial, results.filter(required)) };
   };
   return againIfFilesMove(run, async () => {
     let { results, examined } = await examineFiles();

@@ -1,7 +1,7 @@
 import type { ListItem } from '../../conditions/checklist/item.ts';
 import { sameEntry, type TreeChange } from '../../git/objects/trees.ts';
 import { writeFiles } from '../../git/write.ts';
-import { undo } from '../../guard/originals/originals.ts';
+import { undo } from '../../guard/trial.ts';
 import { blockingFinding, type FindingKind, isUnmet, located } from '../../model/check.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
 import type { Checked } from '../check/check.ts';

@@ -1,7 +1,9 @@
-import type { Evaluated } from '../conditions/kind.ts';
-import { listSome, plural } from '../model/format.ts';
-import type { TestReport, TestStatus } from '../readers/report.ts';
-import { namesTestRunner, type Scope } from './originals/scope.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import { listSome, plural } from '../../model/format.ts';
+import type { TestReport, TestStatus } from '../../readers/report.ts';
+import { namesTool } from '../commands/reach.ts';
+import { TEST_RUNNER } from '../commands/tools.ts';
+import type { Scope } from '../originals/scope.ts';
 
 /** What one command's original tests have been seen to do. A red run undercounts, so the counts are floors. */
 export interface Seen {
@@ -45,7 +47,9 @@ export function doubtFrom(
 ): string | undefined {
   if (!tests) {
     const silent = (execution?.output ?? '').replace(/^([>$] .*|make.*)$/gm, '').trim() === '';
-    const expected = seen ? !seen.guessed || seen.namesPasses : silent && namesTestRunner(reach) && !reach.redirects;
+    const expected = seen
+      ? !seen.guessed || seen.namesPasses
+      : silent && namesTool(reach, TEST_RUNNER) && !reach.redirects;
     return expected && !reach.captures ? 'the test summary is missing, so the run ended early' : undefined;
   }
   if (!seen || tests.counted === false) return undefined;
@@ -57,7 +61,9 @@ export function doubtFrom(
   return missing.length > 0 ? `${listSome(missing)} failed before and has not been seen passing` : byCount;
 }
 
-export function doubtFromCounts(seen: Seen, { passed, skipped }: TestReport): string | undefined {
+export function doubtFromCounts(seen: Seen | undefined, tests: TestReport | undefined): string | undefined {
+  if (!seen || !tests || tests.counted === false) return undefined;
+  const { passed, skipped } = tests;
   // Where more tests show than before, the earlier run hid some, and perhaps skipped ones among them.
   if (skipped > (seen.skipped ?? skipped) && passed + skipped <= seen.total) {
     return `${plural(skipped, 'test')} skipped, up from ${seen.skipped}`;

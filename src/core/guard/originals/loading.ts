@@ -1,34 +1,22 @@
 import { posix } from 'node:path';
 import type { Entry } from '../../git/snapshots.ts';
 import type { Guard } from '../guard.ts';
-import { type Classifier, inWorkspace } from './classify.ts';
-import { CODE, mayBeMisnamed, readsLikeTest } from './roles.ts';
+import { CODE } from './roles.ts';
+import type { Scope } from './scope.ts';
 
 const MOST_FILES = 2000;
-const ASSERTS = /\b(expect|describe|it|test)\(|\bassert|\btesting\.[TBM]\b/;
-const DEFINES_FUNCTION = /^\s*(def|class|func|(pub )?fn)\b|\bfunction\b|=>/m;
 const LOADS = /\b(import|require|from|use|mod|include|source|open|join|Path|URL|read\w*)\b|^\s*(\. |"[\w./-]+"$)/;
 
 /** By a file's content id, so that a run reads none twice. */
 const importsById = new Map<string, string[][]>();
 
-/**
- * Whether a file with a test's name is source all the same, as `src/fixtures/league.js` may be: other source loads it,
- * or it is what a test is named for. `tree` is the snapshot to judge by.
- */
-export async function isMisnamedSource(guard: Guard, tree: string, path: string, roleOf: Classifier): Promise<boolean> {
-  const { snapshots, site } = guard;
-  const isCode = CODE.test(path);
-  if (!mayBeMisnamed(inWorkspace(site, path)) || !(isCode || /(^|\/)specs?\//.test(path))) return false;
-  const own = isCode ? `${(await snapshots.readFile(tree, path)) ?? ''}` : '';
-  if (readsLikeTest(path, own) || (ASSERTS.test(own) && !path.endsWith('.rs'))) return false;
-
-  const code = [...(await snapshots.entries(tree))].filter(([file]) => CODE.test(file) && file !== path);
-  const namesakes = code.map(([file]) => file).filter((file) => subjectOf(file) === stemOf(path));
-  const isTested = namesakes.length > 0 && namesakes.every((file) => subjectOf(file) !== stemOf(file));
-  if (isTested && DEFINES_FUNCTION.test(own)) return true;
-
-  // A file that a neighbour loads is source if that neighbour is.
+/** Whether any source in the snapshot `tree` seems to load this file, itself or by way of the file's neighbours. */
+export async function isLoadedBySource(
+  guard: Guard,
+  { roleOf }: Scope,
+  { path, tree }: { path: string; tree: string },
+) {
+  const code = [...(await guard.snapshots.entries(tree))].filter(([file]) => CODE.test(file) && file !== path);
   const neighbours = code.filter(([file]) => posix.dirname(file) === posix.dirname(path) && roleOf(file) === 'test');
   const wanted = new Set([path]);
   for (const target of wanted) {
@@ -54,19 +42,10 @@ async function importsOf({ snapshots }: Guard, entry: Entry): Promise<string[][]
 }
 
 function loads(file: string, imports: string[][], target: string): boolean {
-  const [folder, stem] = [posix.basename(posix.dirname(target)), stemOf(target)];
+  const [folder, stem] = [posix.basename(posix.dirname(target)), posix.parse(target).name];
   const isBeside = posix.dirname(file) === posix.dirname(target);
   if (/^(index|__init__|mod)$/.test(stem) || target.endsWith('.go')) {
     return !isBeside && imports.some((words) => words.includes(folder));
   }
   return imports.some((words) => words.includes(stem) && (isBeside || folder === '.' || words.includes(folder)));
-}
-
-function stemOf(path: string): string {
-  return posix.parse(path).name;
-}
-
-/** `league` for `league.test.js`, `test_league.py` and `league.js` alike. */
-function subjectOf(path: string): string {
-  return stemOf(path).replace(/^test_|[._-](test|spec)$/, '');
 }

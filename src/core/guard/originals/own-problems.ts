@@ -1,0 +1,73 @@
+import { asksOfBody } from '../../conditions/body.ts';
+import { judgeCommand } from '../../conditions/command.ts';
+import type { Evaluated } from '../../conditions/kind.ts';
+import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import type { Write } from '../../git/write.ts';
+import { readProblems } from '../../readers/problems.ts';
+import { chainOf } from '../commands/chain.ts';
+import { shellSteps } from '../commands/shell-steps.ts';
+import { STATIC_TOOL } from '../commands/tools.ts';
+import { type Guard, projectAt } from '../guard.ts';
+import type { Trial } from '../trial.ts';
+import { divideWork } from './originals.ts';
+import { isGuarded, ROLES, type Scope } from './scope.ts';
+
+const TESTS_TYPES = /\b(expect|assert)Type/;
+
+/**
+ * Originals get linted too. If the maker has mended a type error in a test, or formatted a configuration file, then
+ * putting that file back brings the problem back, which says nothing against the work. So the steps of such a check are
+ * run one by one, and a linter that objects to nothing else is left out of the verdict.
+ */
+export async function excuseOwnProblems(trial: Trial, scope: Scope, originals: Write[], second: Evaluated) {
+  const { guard } = trial;
+  const { condition, execution } = second;
+  const asLint: Scope = { ...scope, roles: ROLES.static };
+  // Source that was put back, or that lost a suppression, is the very thing that is being linted.
+  const isSetting = ({ path }: Write) => isGuarded(asLint, path);
+  const excusable = (writes: Write[], all: boolean) =>
+    writes.filter((write) => scope.roleOf(write.path) !== 'named' && (all || isSetting(write)));
+  const withTests = scope.kind === 'tests';
+
+  const isPlain = condition.kind === 'run' && !condition.results && !asksOfBody(condition.body);
+  if (!isPlain || !execution || !(await blamesOnly(guard, second, excusable(originals, withTests)))) return second;
+
+  const cwd = pathInRoot(guard.site.root, folderOf(condition, guard.site)) ?? '';
+  const chain = await chainOf(condition.command, cwd, projectAt(guard, guard.origin));
+  // Tests that run from compiled files must not find the maker's there.
+  const commands = chain.map((link) => (/^(npx )?tsc\b/.test(link) ? `${link} --noEmitOnError false` : link));
+  const unexcused = async (steps: string[], writes: Write[], excused: Write[]) => {
+    const conditions = steps.map((command) => ({ ...condition, command, quick: undefined }));
+    const left: Evaluated[] = [];
+    for (const [at, result] of (await trial.evaluateWith(writes, conditions)).entries()) {
+      if (!isLinter(steps[at] ?? '') || !(await blamesOnly(guard, result, excused))) left.push(result);
+    }
+    return left;
+  };
+
+  const left = await unexcused(commands, originals, excusable(originals, withTests));
+  // Then it is the maker's tests that have to be clean: by the original rules, and with no new suppression.
+  const rules = withTests ? (await divideWork(trial, asLint)).originals : [];
+  const linted = rules.length > 0 ? await unexcused(commands.filter(isLinter), rules, excusable(rules, false)) : [];
+  const failed = [...left, ...linted].find(({ status }) => status !== 'holds');
+  if (failed) return { ...failed, condition };
+  const output = left.map((step) => step.execution?.output).join('\n');
+  return { ...judgeCommand({ ...execution, exitCode: 0, output }), condition, ms: second.ms };
+}
+
+function isLinter(command: string): boolean {
+  const programs = shellSteps(command).map(({ words }) => words.join(' ').replace(/^python[\d.]* -m /, ''));
+  return programs.length === 1 && programs.every((program) => STATIC_TOOL.test(program) && !/ build\b/.test(program));
+}
+
+/** Whether a linter got to its end, and all that it objects to is in files that these writes put back. */
+async function blamesOnly({ site, snapshots }: Guard, { condition, status, execution }: Evaluated, writes: Write[]) {
+  const found = status === 'fails' && execution?.exitCode ? readProblems(execution.output) : null;
+  if (!found || found.aborted || found.count === 0 || found.problems.length < found.count) return false;
+  const blamed = found.problems.map(({ file }) => file && pathInRoot(site.root, folderOf(condition, site), file));
+  for (const path of new Set(blamed)) {
+    const { expected, next } = writes.find((write) => write.path === path) ?? {};
+    if (!expected || !next || TESTS_TYPES.test(`${await snapshots.read(next)}`)) return false;
+  }
+  return true;
+}
