@@ -5,8 +5,12 @@ import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 
 function project(env) {
-  const donewhen = donewhenIn(scratchFolder({ '.donewhen/a.yaml': 'done: npm test' }), scratchEnv(env));
-  const kept = join(donewhen.env.DONEWHEN_HOME, 'code');
+  const DONEWHEN_HOME = scratchFolder();
+  const donewhen = donewhenIn(
+    scratchFolder({ '.donewhen/a.yaml': 'done: npm test' }),
+    scratchEnv({ ...env, DONEWHEN_HOME }),
+  );
+  const kept = join(DONEWHEN_HOME, 'code');
   return { donewhen, keptFiles: () => readdirSync(kept).map((name) => join(kept, name)) };
 }
 
