@@ -1,40 +1,12 @@
-import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { MAX_FILE_BYTES } from '../../../src/core/git/disk.ts';
-import { land } from '../../../src/core/git/land.ts';
 import { mergeNeighbours } from '../../../src/core/git/landing/lines.ts';
-import { rescueFolder } from '../../../src/core/git/objects/layout.ts';
-import { createWorktree } from '../../../src/core/git/worktree.ts';
 import { acquireLock } from '../../../src/core/store/lock.ts';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
-import { isolateGit, readDisk, snapshotsOf } from '../../support/snapshots.js';
+import { isolateGit, readDisk } from '../../support/snapshots.js';
+import { lines, runIn, show, subjects } from './landing.js';
 
 isolateGit();
-
-const lines = (changed = {}) => Array.from({ length: 9 }, (_, n) => `${changed[n] ?? n}\n`).join('');
-const show = (root, what) => `${git(root, 'show', what)}\n`;
-const subjects = (root, ref = 'HEAD') => git(root, 'log', '--format=%s', ref).split('\n');
-
-/** A run whose maker is the test: each `step(files)` is one piece of its work. */
-async function runIn(root, place, runId = 'run-1') {
-  const workTree = place === 'worktree' ? await createWorktree({ root, runId }) : root;
-  const snapshots = await snapshotsOf(root, { workTree, runId });
-  const steps = [];
-  let from = (await snapshots.take()).tree;
-  return {
-    workTree,
-    async step(files) {
-      writeFiles(workTree, files);
-      const { tree } = await snapshots.take();
-      steps.push({ from, to: tree, message: `Step ${steps.length + 1}` });
-      from = tree;
-    },
-    land: (mode, leaveOut = []) => land({ mode, root, workTree, runId, branch: 'donewhen/fix', steps, leaveOut }),
-  };
-}
 
 describe.each(['worktree', 'root'])('from the %s', (place) => {
   async function amongPersonsWork() {
@@ -177,62 +149,6 @@ test("commit goes on top of the person's newer commits", async () => {
   await run.land('commit');
   expect(git(root, 'log', '--format=%s, %an')).toBe('Step 1, Test\nBy the person, Test\nStart, Test');
   expect([show(root, 'HEAD:a'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker', 8: 'person' }), '']);
-});
-
-test('a maker that renamed with git, or only announced a new file, still gets its commit', async () => {
-  const root = scratchRepository({ old: lines() });
-  const run = await runIn(root, 'root');
-  git(root, 'mv', 'old', 'new');
-  await run.step({ new: lines({ 0: 'maker' }), announced: '1' });
-  git(root, 'add', '-N', 'announced');
-  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
-  expect([show(root, 'HEAD:new'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker' }), '']);
-});
-
-test('landing in a partial clone fetches nothing', async () => {
-  const origin = scratchRepository({ 'in/a': '1', 'out/b': 'far', 'in/c': 'left out' });
-  git(origin, 'config', 'uploadpack.allowFilter', 'true');
-  const root = scratchFolder();
-  git(root, 'clone', '-q', '--filter=blob:none', '--no-checkout', pathToFileURL(origin).href, '.');
-  git(root, 'sparse-checkout', 'set', '--no-cone', '/in/a');
-  git(root, 'checkout', '-q');
-  const run = await runIn(root, 'root');
-  await run.step({ 'in/a': '2' });
-  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
-  expect(git(root, 'rev-list', '--objects', '--missing=print', 'HEAD').match(/^\?/gm)).toHaveLength(2);
-});
-
-test('where the disk has no executable bit to trust, the committed one stands', async () => {
-  const root = scratchRepository({ edited: '#!/bin/sh', deleted: '#!/bin/sh' });
-  git(root, 'config', 'core.fileMode', 'false');
-  for (const name of ['edited', 'deleted']) chmodSync(join(root, name), 0o644);
-  const run = await runIn(root, 'root');
-  await run.step({ edited: 'new', deleted: null, added: '#!/bin/sh' });
-  await run.land('commit');
-  expect(git(root, 'ls-tree', '--format=%(objectmode) %(path)', 'HEAD')).toBe('100644 added\n100755 edited');
-});
-
-test('what no commit can hold is copied out of the worktree', async () => {
-  const root = scratchRepository({ grows: '1' });
-  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', scratchRepository({ a: '1' }), 'sub');
-  git(root, 'commit', '-qm', 'Submodule');
-  const run = await runIn(root, 'worktree');
-  truncateSync(join(run.workTree, 'grows'), MAX_FILE_BYTES + 1);
-  await run.step({ 'sub/a': '2', b: '2' });
-  expect((await run.land('branch')).summary).toMatch(/another repository: sub\/a.*size limit: grows/);
-  expect(git(root, 'diff', '--name-only', 'HEAD', 'donewhen/fix')).toBe('b');
-  expect(Object.keys(readDisk(rescueFolder(root, 'run-1')))).toEqual(['grows', 'sub/', 'sub/a']);
-});
-
-test('a link to another repository that the maker replaces with a folder is committed like any other', async () => {
-  const root = scratchRepository();
-  symlinkSync(scratchRepository(), join(root, 'library'));
-  git(root, 'add', '-A');
-  git(root, 'commit', '-qm', 'Link');
-  const run = await runIn(root, 'worktree');
-  await run.step({ library: null, 'library/a': '1' });
-  await run.land('branch');
-  expect(show(root, 'donewhen/fix:library/a')).toBe('1\n');
 });
 
 test('no change is nothing, and no repository is a failure', async () => {
