@@ -7,7 +7,7 @@ import manifest from '../../package.json';
 import { FIX, FIXED, projectWith } from '../cli/project.js';
 import { scratchEnv } from '../support/cli.js';
 import { git, readText, scratchFolder } from '../support/scratch.js';
-import { projectRoot } from '../support/tools.js';
+import { addTarballUrls, projectRoot } from '../support/tools.js';
 import { COMMANDS, isDonewhen } from './manual/pages.js';
 
 const BUILD_INPUTS = [
@@ -37,6 +37,7 @@ beforeAll(() => {
   for (const name of [...BUILD_INPUTS, ...manifest.files.filter((name) => name !== 'dist')]) {
     cpSync(join(projectRoot, name), join(source, name), { recursive: true });
   }
+  addTarballUrls(join(source, 'package-lock.json'));
   git(source, 'init', '-q');
   git(source, 'add', '-A');
   git(source, 'commit', '-q', '-m', 'Release');

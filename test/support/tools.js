@@ -22,8 +22,23 @@ export function installTools(name, { npmFlags = [], afterInstall = () => {} } = 
   console.log(`Installing the ${name} that the tests use into .tools/${name}`);
   mkdirSync(folder, { recursive: true });
   cpSync(manifest, folder, { recursive: true });
+  addTarballUrls(join(folder, 'package-lock.json'));
   execaSync('npm', ['ci', '--no-audit', '--no-fund', '--loglevel=error', ...npmFlags], { cwd: folder });
   afterInstall(folder);
   writeFileSync(stamp, wanted);
   return folder;
+}
+
+/**
+ * The project's lockfiles name no registry, so npm would fetch the record of every version of a package just to find one
+ * tarball. That is a third of an install. This puts the configured registry's addresses into a copy of a lockfile.
+ */
+export function addTarballUrls(lockfile) {
+  const registry = execaSync('npm', ['config', 'get', 'registry']).stdout.replace(/\/$/, '');
+  const lock = JSON.parse(readFileSync(lockfile, 'utf8'));
+  for (const [path, entry] of Object.entries(lock.packages)) {
+    const name = entry.name ?? path.split('node_modules/').at(-1);
+    if (entry.integrity) entry.resolved ??= `${registry}/${name}/-/${name.split('/').at(-1)}-${entry.version}.tgz`;
+  }
+  writeFileSync(lockfile, JSON.stringify(lock));
 }
