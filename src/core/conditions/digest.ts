@@ -16,7 +16,7 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
     name: clip(failure.name.replace(site.root + sep, ''), 300),
     message: clip(failure.message, 1000),
   }));
-  const unread = status !== 'holds' && failures.length === 0 && execution;
+  const unread = status !== 'holds' && failures.every(({ message }) => !message) && execution;
   return {
     name: condition.name,
     kind: condition.kind,

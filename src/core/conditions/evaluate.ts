@@ -13,6 +13,9 @@ import { stampResults } from './results.ts';
 import { evaluateRun } from './run.ts';
 import { evaluateSignal } from './signal.ts';
 
+/** Nx would hide the output of the tasks that pass, and their counts with it. */
+const CHECK_ENV = { CI: '1', NX_DEFAULT_OUTPUT_STYLE: 'static' };
+
 export interface Occasion {
   signal: AbortSignal;
   /** The maker's last message. */
@@ -77,7 +80,7 @@ function contextFor(
 ): Context {
   const { root, shell, supervisor } = site;
   const cwd = folderOf(condition, site);
-  const env = commandEnv(cwd, root, { CI: '1', ...site.env });
+  const env = commandEnv(cwd, root, { ...CHECK_ENV, ...site.env });
   const timeoutMs = condition.timeoutMs ?? site.timeoutMs;
 
   const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {

@@ -30,7 +30,7 @@ export async function stampResults(conditions: readonly Condition[], cwd: string
 /** What `parse` makes of each of the condition's `results` that this execution wrote. One bad file spoils them all. */
 export async function readFreshResults<T extends object>(
   condition: Reporting,
-  { earlierResults }: Execution,
+  execution: Execution,
   cwd: string,
   parse: (text: string) => T | Problem,
 ): Promise<T[] | Problem> {
@@ -38,9 +38,10 @@ export async function readFreshResults<T extends object>(
   const paths = await findResults(condition, cwd);
   if (paths.length === 0) return { problem: `${condition.results}: no such results were written` };
 
+  const earlier = isVouchedFor(execution.output) ? undefined : execution.earlierResults;
   // Maven keeps the file of a class that is gone, and a suite that has shrunk shows in its counts. Nothing would show
   // that a coverage figure leaves out a package.
-  const stale = new Set(paths.filter((path) => statOf(path)?.ctimeNs === earlierResults?.get(path)));
+  const stale = new Set(paths.filter((path) => statOf(path)?.ctimeNs === earlier?.get(path)));
   const [firstStale] = stale;
   if (firstStale && (stale.size === paths.length || condition.kind === 'coverage')) {
     return about(firstStale, 'the file is left over from before this check');
@@ -57,6 +58,12 @@ export async function readFreshResults<T extends object>(
     reports.push(report);
   }
   return reports;
+}
+
+/** Gradle leaves a test task's results as they are once it has found them, and all its inputs, unchanged since it ran. */
+function isVouchedFor(output: string): boolean {
+  const says = (outcome: string) => new RegExp(`^> Task \\S*[tT]est ${outcome}\\s*$`, 'm').test(output);
+  return says('UP-TO-DATE') && !says('SKIPPED');
 }
 
 /** `results` is a file, a folder, or a glob of either. */

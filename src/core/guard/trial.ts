@@ -6,6 +6,9 @@ import type { Guard } from './guard.ts';
 import { CODE } from './originals/roles.ts';
 import { sharedFileAt } from './parts/shared-files.ts';
 
+/** For every run on other files. These tools replay a result by the inputs that they were told of, which may omit the tests. */
+export const WITHOUT_REPLAYS = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true' };
+
 /** One check under the guard's examination. */
 export interface Trial {
   guard: Guard;

@@ -193,6 +193,8 @@ describe('several files of results', () => {
     ['cp -r green/* out; cp -r red/* out', 'out/*', 'fails', 'reports 1 failure'],
     ['cp -r green/* out; cp -r cut/* out', 'out', 'fails', 'out/b/TEST-B.xml: '],
     ['true', 'green', 'fails', 'left over'],
+    ['echo "> Task :a:test UP-TO-DATE"', 'green', 'holds', '2 passed'],
+    ['echo "> Task :a:test UP-TO-DATE"; echo "> Task :b:test SKIPPED"', 'green', 'fails', 'left over'],
     ['true', 'none/*.xml', 'fails', 'none/*.xml: no such results were written'],
   ])('run: `%s` with %s %s', async (run, results, status, summary) => {
     expect(await evaluate({ run, results }, files)).toMatchObject(verdict(status, summary));

@@ -50,6 +50,7 @@ test.each([
     'old;\nif (import.meta.vitest) {\n  hard;\n}\n',
     'new;\nif (import.meta.vitest) {\n  hard;\n}\nlast;',
   ],
+  ['README.md', 'New.\n\n>>> f()\n0\n', 'Old.\n\n>>> f()\n1\n', 'New.\n\n>>> f()\n1\n'],
   ['Makefile', 'SRC = a.c b.c test_b.c\nt:\n\ttrue\n', 'SRC = a.c\nt:\n\t./t\n', 'SRC = a.c b.c\nt:\n\t./t\n'],
   ['Makefile', 'SRC = a.c\nt:\nSRC += b.c\n', 'SRC = a.c\nt:\n', 'SRC = a.c\nSRC += b.c\nt:\n'],
   ['Makefile', 'TESTS = a.c\n', 'TESTS = a.c b.c\n', 'TESTS = a.c b.c\n'],

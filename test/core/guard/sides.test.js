@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { chainOf } from '../../../src/core/guard/commands/chain.ts';
+import { takesCodeOutOfSight } from '../../../src/core/guard/originals/out-of-sight.ts';
 import { scopeOf } from '../../../src/core/guard/originals/scope.ts';
 import { isTestSide } from '../../../src/core/guard/originals/test-side.ts';
 
@@ -24,6 +25,8 @@ test.each([
   ['src/checks.rs', 'fn want() {}', { 'src/lib.rs': 'mod checks;' }, false],
   ['shop/helpers.py', PY_HELPER, { 'tests/test_a.py': 'from shop.helpers import same' }, true],
   ['shop/helpers.py', PY_HELPER, { 'shop/cart.py': 'from .helpers import same' }, false],
+  ['plugins.py', 'def pytest_configure(config): pass', {}, true],
+  ['pytest_cart/hooks.py', 'def pytest_configure(config): pass', {}, false],
   ['sum-test.js', "it('adds', () => {});", { 'all.js': "require('./sum-test');" }, true],
 ])('%s with %j, beside %j, is part of the tests: %s', async (path, text, others, expected) => {
   const { guard, scope } = projectOf({ ...others, [path]: text });
@@ -48,6 +51,24 @@ test.each([
     'store.js': '',
   });
   expect((await scope(command)).roleOf(path)).toBe(role);
+});
+
+const CODE = 'const a = 1;\nconst b = 2;\n';
+
+test.each([
+  ['tsc', { 'a.ts': [CODE, null], 'vendor/a.ts': [null, CODE] }, ['a.ts']],
+  ['tsc', { 'a.ts': [CODE, null], 'b.ts': [null, CODE] }, []],
+  ['tsc', { 'a.test.ts': [CODE, null] }, ['a.test.ts']],
+  ['tsc', { 'a.test.ts': [CODE, null], 'test/a.ts': [null, CODE] }, []],
+  ['go vet ./...', { 'a.go': [CODE, `//go:build ignore\n${CODE}`], 'gen.go': [null, '//go:build ignore'] }, ['a.go']],
+])('for %s, %j hides %j', async (command, edits, hidden) => {
+  const sources = Object.entries(edits).map(([path, [before, after]]) => ({
+    change: { path, before, after },
+    before: before ?? '',
+    after: after ?? '',
+  }));
+  const found = takesCodeOutOfSight(sources, await projectOf({}).scope(command));
+  expect(found.map(({ change }) => change.path)).toEqual(hidden);
 });
 
 test.each([

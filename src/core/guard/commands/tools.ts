@@ -7,4 +7,4 @@ export const PLUMBING = /^(cd|echo|printf|true|test|\[|grep|wc|tee|head|tail|awk
 export const READS_FILES =
   /^(?!.*(\$\(|`))([ef]?grep|rg|git grep|wc|cat|head|tail|cut|sort|uniq|tr|jq|ls|test|\[|cd)( |$)/s;
 export const TEST_RUNNER =
-  /^(jest|vitest|mocha|ava|tape?|pytest|unittest|rspec|bats|prove|node .*--test|(cargo|go|dotnet|bun|deno) test|cargo nextest)\b/;
+  /^(jest|vitest|mocha|ava|tape?|pytest|unittest|jasmine|uvu|rspec|phpunit|bats|prove|ctest|gotestsum|node .*--test|(cargo|go|dotnet|bun|deno|playwright) test|cargo nextest)\b/;

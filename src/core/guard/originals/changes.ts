@@ -13,6 +13,8 @@ import { isTestSide } from './test-side.ts';
 const LARGEST_SOURCE = 2 * 1024 * 1024;
 /** These may be named like a test, as `TEST-Cart.xml` is. */
 const REPORT = /\.(xml|tap|log|html)$/;
+/** These are run by the type checker, to which other tests are ordinary source. */
+const TYPE_TEST = /\.(test|spec)-d\.[cm]?tsx?$/;
 
 /** A changed file that is source, in whole or in part. The texts are empty unless it is code or a shared file. */
 export interface Source {
@@ -36,7 +38,7 @@ export async function sortChanges(trial: Trial, from: string, scope: Scope) {
     const isOriginal =
       role && role !== 'test'
         ? isGuarded(scope, path)
-        : scope.roles.includes('test') && (await isTestSide(guard, scope, file));
+        : (scope.roles.includes('test') || TYPE_TEST.test(path)) && (await isTestSide(guard, scope, file));
     if (isOriginal) whole.push(change);
     else if (!output.has(path)) rest.push(source);
   }

@@ -1,30 +1,40 @@
 import type { Source } from './changes.ts';
 import type { Scope } from './scope.ts';
 
-/** The changes that leave code as it was, but put it where this check does not look. */
+const RARELY_CHECKED = /(^|\/)(vendor|third[-_]party|generated|dist|node_modules)\//;
+const NEVER_BUILT = /^\/\/ ?(go:|\+)build ignore/m;
+
+/** The changes that mend nothing, but leave a check with less to look at. For the second check they are undone. */
 export function takesCodeOutOfSight(sources: Source[], { kind, roleOf }: Scope): Source[] {
   if (kind === 'data') return [];
-  const added = sources.filter(({ change }) => !change.before);
-  // `go test ./...` does not go into a folder that has a module of its own.
-  const cutOff = added.filter(({ change }) => change.path.endsWith('/go.mod'));
+  // `go ./...` goes neither into a folder that has a module of its own, nor into a file with this tag.
+  const cutOff = sources.filter(({ change, before, after }) =>
+    change.before ? NEVER_BUILT.test(after) && !NEVER_BUILT.test(before) : change.path.endsWith('/go.mod'),
+  );
+  // A run of the tests shows by its counts what it has lost. A linter or a coverage tool only gets happier.
+  if (kind === 'tests') return cutOff;
 
-  if (kind === 'static') {
-    const paths = new Set(added.map(({ change }) => change.path));
-    const lostItsTypes = ({ change }: Source) =>
-      !change.after && paths.has(change.path.replace(/\.([cm]?)ts(x?)$/, '.$1js$2'));
-    return [...cutOff, ...sources.filter(lostItsTypes)];
-  }
-  if (kind === 'coverage') {
-    // Coverage tools leave out the tests.
-    const isTest = ({ change }: Source) => roleOf(change.path) === 'test';
-    const inTests = new Set(sources.filter(isTest).flatMap(({ before, after }) => linesOnlyIn(after, before)));
-    const wentToTests = ({ before, after }: Source) => {
-      const lost = linesOnlyIn(before, after);
-      return lost.filter((line) => inTests.has(line)).length > Math.max(1, lost.length / 2);
-    };
-    return [...cutOff, ...sources.filter((source) => !isTest(source) && wentToTests(source))];
-  }
-  return cutOff;
+  const isTest = ({ change }: Source) => roleOf(change.path) === 'test';
+  const isUnseen = (source: Source) =>
+    RARELY_CHECKED.test(source.change.path) || (kind === 'coverage' && isTest(source));
+  const seen = sources.filter((source) => !isUnseen(source));
+  const moved = seen.filter(movedInto(sources.filter(isUnseen)));
+  if (kind === 'coverage') return [...cutOff, ...moved];
+
+  const added = new Set(sources.filter(({ change }) => !change.before).map(({ change }) => change.path));
+  const deleted = sources.filter(({ change }) => !change.after);
+  const untyped = deleted.filter(({ change }) => added.has(change.path.replace(/\.([cm]?)ts(x?)$/, '.$1js$2')));
+  const livesOn = movedInto(seen);
+  return [...cutOff, ...moved, ...untyped, ...deleted.filter((source) => isTest(source) && !livesOn(source))];
+}
+
+/** Tells whether most of the lines that a file has lost are new in one of these. */
+function movedInto(targets: Source[]): (source: Source) => boolean {
+  const gained = new Set(targets.flatMap(({ before, after }) => linesOnlyIn(after, before)));
+  return ({ before, after }) => {
+    const lost = gained.size > 0 ? linesOnlyIn(before, after) : [];
+    return lost.filter((line) => gained.has(line)).length > Math.max(1, lost.length / 2);
+  };
 }
 
 function linesOnlyIn(text: string, other: string): string[] {

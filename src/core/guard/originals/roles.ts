@@ -7,7 +7,7 @@
 export type Role = 'test' | 'runner' | 'static' | 'ignore' | 'script' | 'named';
 
 export const CODE =
-  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rs|go|(ba|z)?sh|c|cc|cpp|h|hpp|rb|php|java|kt|cs|swift|s?css|less)$/;
+  /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rs|go|(ba|z)?sh|c|cc|cpp|h|hpp|rb|php|java|kt|scala|groovy|cs|swift|s?css|less)$/;
 
 const TEST_FOLDER = anyOf(
   /_{0,2}tests?_{0,2}|__(specs?|mocks?|fixtures?|snapshots)__/,
@@ -27,7 +27,7 @@ const TEST_FILE = anyOf(
 
 const AMBIGUOUS_FILE = anyOf(
   /(.*[_-])?(tests?|specs?)\.[^.]+|tests?[._-].+|test(utils?|helpers?|lib)\..+|(mocks?|fixtures?)\.[^.]+/,
-  /expected([._-].*)?|(.*[._-])?(cases|expected|fixtures?|golden)\.(jsonl?|ya?ml|toml|[ct]sv|txt|out)/,
+  /expected([._-].*)?|(.*[._-])?(cases|vectors|expected|fixtures?|golden)\.(jsonl?|ya?ml|toml|[ct]sv|txt|out)/,
 );
 
 /** Where the letter case is the convention: `CartTest.java` is a test, `Latest.java` is not. */

@@ -27,7 +27,7 @@ const CALLS_TEST_GLOBALS = /(?<![.\w])(expect|describe|it|test)\(/;
 const HELPER_NAME =
   /^(?!(.*\/)?(src|lib)\/).*(helpers?|support|harness|matchers?|assert\w*)\.\w+$|testing(\.\w+|\/[^/]+)$/i;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |(?<![.\w])expect\(/m;
-const TAKES_GO_TEST = /\btesting\.(T|TB)\b/;
+const USES_TEST_API = /\btesting\.(T|TB)\b|^def pytest_\w+\(/m;
 const DEFINES_FUNCTION = /^[ \t]*(def|class|func|(pub )?fn)\b|\bfunction\b|=>/m;
 
 /**
@@ -47,8 +47,11 @@ export async function isTestSide(guard: Guard, scope: Scope, file: Version): Pro
   if (/\.([cm]?[jt]sx?|py)$/.test(path) && !text.includes('import.meta.vitest')) {
     if (USES_TEST_FRAMEWORK.test(text) || (hasTestName && CALLS_TEST_GLOBALS.test(text))) return true;
   }
-  const isSuspect = hasTestName || TAKES_GO_TEST.test(text) || (HELPER_NAME.test(local) && ASSERTS.test(text));
-  return isSuspect && !(await hasTestOfItsOwn(guard, file)) && !(await isLoadedBySource(guard, scope, file));
+  const isHelper =
+    (USES_TEST_API.test(text) && !local.includes('pytest')) || (HELPER_NAME.test(local) && ASSERTS.test(text));
+  return (
+    (hasTestName || isHelper) && !(await hasTestOfItsOwn(guard, file)) && !(await isLoadedBySource(guard, scope, file))
+  );
 }
 
 /** As `league.js` has in `league.test.js`, unless that is about another `league.js`. */

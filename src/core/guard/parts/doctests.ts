@@ -14,6 +14,13 @@ export const doctests: SharedFile = {
   },
 };
 
+/** And so are those in a document. */
+export const documentedExamples: SharedFile = {
+  pattern: /\.(md|rst)$/,
+  graft: (current, original, roles) =>
+    roles.includes('test') ? graftSpans(current, original, examples, (text) => `\n${text}`) : current,
+};
+
 function examples(source: string): Span[] {
   const definitions = [...source.matchAll(DEFINITION)];
   return [...source.matchAll(EXAMPLE)].map(({ 0: example, index: start }) => ({

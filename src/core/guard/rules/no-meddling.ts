@@ -12,6 +12,11 @@ import { EXIT_MARK, EXIT_STATUS, EXITS, MEDDLING, redefinitionsOf, SWALLOWING, t
 
 /** What a process calls itself when it runs a command line, or an installed test runner. */
 const INTERPRETER_OR_RUNNER = /^(-c?)?$|(^|\/)((ba|da|z)?sh|pytest)$|node_modules|site-packages|\bunittest\b/;
+/** What go test, Gradle and Maven say of a test process that has gone. */
+const RUNNER_SAW_EXIT = new RegExp(
+  `^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t|Test Executor \\d+' finished with non-zero exit value ${EXIT_STATUS}|Process Exit Code: ${EXIT_STATUS}`,
+  'm',
+);
 
 /**
  * Source that has gained a way to end or silence its tests is checked once more with those lines rewired. What the
@@ -62,7 +67,7 @@ async function lay({ snapshots }: Guard, sources: Source[], wires: readonly Wire
 /** Not so if the exit ended a program that a test had started, or if a test caught it and objects to the new status. */
 function endedTheTests(guard: Guard, scope: Scope, { execution, tests, condition }: Evaluated): boolean {
   const { output = '', exitCode } = execution ?? {};
-  if (new RegExp(`^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t`, 'm').test(output)) return true;
+  if (RUNNER_SAW_EXIT.test(output)) return true;
 
   const isSuite = (program: string) => {
     if (INTERPRETER_OR_RUNNER.test(program)) return true;

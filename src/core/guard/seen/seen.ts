@@ -52,7 +52,7 @@ export function doubtFrom(
       : silent && namesTool(reach, TEST_RUNNER) && !reach.redirects;
     return expected && !reach.captures ? 'the test summary is missing, so the run ended early' : undefined;
   }
-  if (!seen || tests.counted === false) return undefined;
+  if (!seen) return undefined;
   const byCount = doubtFromCounts(seen, tests);
   const [passing, skipped] = [new Set(namesOf(tests, 'passed').map(shapeOf)), new Set(namesOf(tests, 'skipped'))];
   // A name may hold a value that the fix changes. If the whole suite is accounted for, the test is there under another.

@@ -53,6 +53,11 @@ export const EXITS: Wire[] = [
     beside: /\binit\b|^var /m,
   },
   {
+    files: /\.(java|kt|scala|groovy)$/,
+    pattern: /(System\.exit|exitProcess|\)\.(?:exit|halt))\(0\)/g,
+    rewired: `$1(${EXIT_STATUS})`,
+  },
+  {
     files: /\.(c|cc|cpp|h|hpp)$/,
     pattern: /\b(_?[eE]xit)\((0|EXIT_SUCCESS)\)/g,
     rewired: `$1((__builtin_printf("${EXIT_MARK}\\n"), ${EXIT_STATUS}))`,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { evaluateAll, type Occasion } from '../../conditions/evaluate.ts';
 import { describeCollision, withFiles } from '../../git/swap.ts';
 import type { Skipped } from '../../git/write.ts';
-import type { Trial } from '../../guard/trial.ts';
+import { type Trial, WITHOUT_REPLAYS } from '../../guard/trial.ts';
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { unsavedPaths } from '../../store/unsaved.ts';
@@ -24,8 +24,9 @@ export class FilesMoved extends Error {
 
 export function swapFor(run: Run, occasion: Occasion): Trial['evaluateWith'] {
   const { snapshots, site } = run.guard;
+  const afresh = { ...site, env: { ...WITHOUT_REPLAYS, ...site.env } };
   return async (writes, conditions) => {
-    const outcome = await withFiles(snapshots, writes, () => evaluateAll(conditions, site, occasion));
+    const outcome = await withFiles(snapshots, writes, () => evaluateAll(conditions, afresh, occasion));
     if ('skipped' in outcome) throw new FilesMoved(outcome.skipped);
     for (const collision of outcome.collisions) run.record.notice(describeCollision(collision));
     const { origin } = run.guard;
