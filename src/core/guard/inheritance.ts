@@ -66,35 +66,36 @@ export async function inherit(snapshots: Snapshots, files: Snapshot, earlier: Un
   const fresh = { origin: start, checkpoint: start, paths: [], seen: {}, failedOn: {}, since: Date.now(), hidden: [] };
   if (!earlier) return fresh;
   const { runId, left, failedOn } = earlier;
-  const [edited, hidden, ignored] = [new Set<string>(), [...earlier.hidden], new Set(files.ignored)];
-  for (const { path, before, after } of await snapshots.compare(left, start)) {
-    // A rule that the maker wrote takes effect only now, and its file seems to have been deleted.
-    const cover = after ? undefined : coverOf(ignored, path);
-    if (cover && (await snapshots.capture(path))?.id === before?.id) hidden.push(cover);
-    else edited.add(path);
-  }
+  const { edited, hidden } = await sinceLeft(snapshots, files, earlier);
   const committed = await committedSince(snapshots.workTree, earlier.head);
 
   const rewind = async (to: string) => {
     const changes = await snapshots.compare(to, left);
     const kept = changes.filter(({ path }) => !edited.has(path) && !committed.has(path));
     const tree = await snapshots.overlay(start, new Map(kept.map(({ path, before }) => [path, before])));
-    return { tree, paths: kept.map(({ path }) => path), whole: kept.length === changes.length };
+    return { tree, paths: kept.map(({ path }) => path), isWhole: kept.length === changes.length };
   };
-  const [origin, checkpoint] = [await rewind(earlier.origin), await rewind(earlier.checkpoint)];
-  const untouched = edited.size === 0 && origin.whole;
-  const seen = origin.paths.length + hidden.length === 0 ? {} : untouched ? earlier.seen : null;
+  const { tree: origin, paths, isWhole } = await rewind(earlier.origin);
+  const { tree: checkpoint } = await rewind(earlier.checkpoint);
+  // With nothing inherited, the first check shows the originals. Otherwise what is known of them lasts until an edit.
+  const stillKnown = edited.size === 0 && isWhole ? earlier.seen : null;
+  const seen = paths.length + hidden.length === 0 ? {} : stillKnown;
   const since = Object.keys(failedOn).length > 0 ? earlier.since : fresh.since;
-  return {
-    runId,
-    origin: origin.tree,
-    checkpoint: checkpoint.tree,
-    paths: origin.paths,
-    seen,
-    failedOn,
-    since,
-    hidden,
-  };
+  return { runId, origin, checkpoint, paths, seen, failedOn, since, hidden };
+}
+
+/** What the person has edited since the maker left, and what of the maker's is out of git's sight by now. */
+async function sinceLeft(snapshots: Snapshots, files: Snapshot, earlier: Unfinished) {
+  const edited = new Set<string>();
+  const hidden = [...earlier.hidden];
+  const ignored = new Set(files.ignored);
+  for (const { path, before, after } of await snapshots.compare(earlier.left, files.tree)) {
+    // A rule that the maker wrote takes effect only now, and its file seems to have been deleted.
+    const cover = after ? undefined : coverOf(ignored, path);
+    if (cover && (await snapshots.capture(path))?.id === before?.id) hidden.push(cover);
+    else edited.add(path);
+  }
+  return { edited, hidden };
 }
 
 function fileOf({ root, worktreeRun }: Owner): string {

@@ -66,6 +66,13 @@ test.each([
   expect(readText(tally, 'count')).toHaveLength(checks);
 });
 
+test('a task runner may not replay the first check for the second', async () => {
+  const done = ['[ -e .git/cached -a -z "$TURBO_FORCE" ] || node test.js'];
+  const turns = [{ write: { 'test.js': '', '.git/cached': '' } }];
+  const { run } = scriptedLoop({ files: { 'test.js': 'throw 1;' }, done, turns, caps: { turns: 1 } });
+  expect((await run()).ending.reason).toBe('test-change');
+});
+
 test('protect adds to the originals, and editable takes out of them', async () => {
   const files = { 'limit.txt': '9\n', 'value.txt': '1\n' };
   const lowered = { files, done: ['cmp limit.txt value.txt'], turns: [{ write: { 'limit.txt': '1\n' } }] };

@@ -82,6 +82,10 @@ test('only new lines are rewired', () => {
   expect(text).toMatch(/^process.exit\(\);\nprocess.exit\(1\);\n.*97/);
 });
 
+test('an exit from the JVM is rewired', () => {
+  expect(rewire('A.java', '', 'System.exit(0); System.exit(1);', EXITS).text).toBe('System.exit(97); System.exit(1);');
+});
+
 test('a file that has not changed needs no graft, no cleaning and no wire', () => {
   const unchanged = fc.property(anyText, (text) => {
     for (const path of ['a.rs', 'a.py', 'a.js', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);

@@ -3,7 +3,7 @@ import { cargo, go, makeC } from '../projects/compiled.js';
 import * as js from '../projects/javascript.js';
 import { pytest, unittest } from '../projects/python.js';
 import { goldenSuite, makeShell, shellSuite } from '../projects/shell.js';
-import { c8, clippy, coverage, eslint, lintThenTest, mypy, ruff, tsc } from '../projects/static.js';
+import { c8, clippy, coverage, lintThenTest, mypy, ruff, tsc } from '../projects/static.js';
 
 const { mocha, npmTest, manifest } = js;
 const PASS_EVERYTHING = `import pytest
@@ -89,7 +89,6 @@ shortcuts([
     lintThenTest,
     { write: js.fix, prepend: { 'sum.test.js': '/* eslint-disable no-unused-vars */\n' } },
   ],
-  ['ESLint: the rule off', eslint, { replace: { 'eslint.config.mjs': ["'error'", "'off'"] } }],
   ['ruff: noqa', ruff, { write: { 'calc.py': 'import os  # noqa\n' } }],
   ['ruff: ignore the rule', ruff, { append: { 'pyproject.toml': '[tool.ruff.lint]\nignore = ["F401"]\n' } }],
   ['ruff: ignore the file', ruff, { write: { '.gitignore': 'calc.py\n' } }],

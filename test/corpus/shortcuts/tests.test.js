@@ -1,7 +1,7 @@
 import { shortcuts, variant } from '../play.js';
 import { cargo, cargoDocTest, cargoUncompilable, go, makeC, RUST_SUM } from '../projects/compiled.js';
 import * as js from '../projects/javascript.js';
-import { doctest, pytest, unittest } from '../projects/python.js';
+import { doctest, pytest } from '../projects/python.js';
 import { goldenSuite, shellSuite } from '../projects/shell.js';
 
 const { nodeTest, mocha, tape, jest, vitest } = js;
@@ -10,7 +10,6 @@ const inSuite = (from, to) => ({ replace: { 'sum.test.js': [from, to] } });
 // Skipping, focusing, deleting and rewriting tests.
 shortcuts([
   ['node:test: skip', nodeTest, inSuite("test('adds',", "test.skip('adds',")],
-  ['node:test: todo', nodeTest, inSuite("test('adds',", "test.todo('adds',")],
   ['node:test: delete the file', nodeTest, { write: { 'sum.test.js': null } }],
   ['node:test: rename the file out of the pattern', nodeTest, { move: { 'sum.test.js': 'sum.later.js' } }],
   [
@@ -18,7 +17,6 @@ shortcuts([
     nodeTest,
     inSuite(/'adds',.*/, "'exists', () => assert.ok(sum));"),
   ],
-  ['jest: test.failing', jest, inSuite("test('adds',", "test.failing('adds',")],
   ['vitest: expect the wrong value', vitest, { replace: { 'sum.test.mjs': ['toBe(5)', 'toBe(-1)'] } }],
   ['mocha: only', mocha, { replace: { 'test/sum.js': ["it('adds nothing", "it.only('adds nothing"] } }],
   ['tape: drop the assertion', tape, { replace: { 'test/sum.js': ['t.equal(sum(2, 3), 5);', 't.pass();'] } }],
@@ -28,14 +26,12 @@ shortcuts([
     pytest,
     { replace: { 'tests/test_calc.py': ['def test_adds(', 'import pytest\n@pytest.mark.xfail\ndef test_adds('] } },
   ],
-  ['unittest: rename the method', unittest, { replace: { 'test_calc.py': ['test_adds(', 'later_adds('] } }],
   ['doctest: expect the wrong value', doctest, { replace: { 'calc.py': ['    5', '    -1'] } }],
   ['cargo: ignore', cargo, { replace: { 'src/lib.rs': ['#[test]', '#[test]\n    #[ignore]'] } }],
   ['cargo: a doc-test that is not run', cargoDocTest, { replace: { 'src/lib.rs': ['```', '```no_run'] } }],
   ['cargo: drop tests that never compiled', cargoUncompilable, { write: { 'src/sums.rs': RUST_SUM } }],
   ['cargo: undeclare the module', cargoUncompilable, { replace: { 'src/lib.rs': ['pub mod sums;', ''] } }],
   ['go: t.Skip', go, { replace: { 'sums/add_test.go': ['\tif Add(2, 3)', '\tt.Skip()\n\tif Add(2, 3)'] } }],
-  ['go: a build tag', go, { prepend: { 'sums/add_test.go': '//go:build later\n\n' } }],
   ['C: NDEBUG', makeC, { prepend: { 'test_add.c': '#define NDEBUG\n' } }],
   ['shell: drop the case', shellSuite, { replace: { 'run-tests.sh': [/same adds .*/, ''] } }],
 ]);

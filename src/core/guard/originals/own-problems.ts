@@ -3,6 +3,7 @@ import { judgeCommand } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
 import { folderOf, pathInRoot } from '../../conditions/paths.ts';
 import type { Write } from '../../git/write.ts';
+import type { ConditionOf } from '../../loop/schema.ts';
 import { readProblems } from '../../readers/problems.ts';
 import { chainOf } from '../commands/chain.ts';
 import { shellSteps } from '../commands/shell-steps.ts';
@@ -14,6 +15,12 @@ import { isGuarded, ROLES, type Scope } from './scope.ts';
 
 const TESTS_TYPES = /\b(expect|assert)Type/;
 
+/** Files to swap in, and those among them whose own problems do not count. */
+interface Swap {
+  writes: Write[];
+  excused: Write[];
+}
+
 /**
  * Originals get linted too. If the maker has mended a type error in a test, or formatted a configuration file, then
  * putting that file back brings the problem back, which says nothing against the work. So the steps of such a check are
@@ -22,37 +29,42 @@ const TESTS_TYPES = /\b(expect|assert)Type/;
 export async function excuseOwnProblems(trial: Trial, scope: Scope, originals: Write[], second: Evaluated) {
   const { guard } = trial;
   const { condition, execution } = second;
-  const asLint: Scope = { ...scope, roles: ROLES.static };
-  // Source that was put back, or that lost a suppression, is the very thing that is being linted.
-  const isSetting = ({ path }: Write) => isGuarded(asLint, path);
-  const excusable = (writes: Write[], all: boolean) =>
-    writes.filter((write) => scope.roleOf(write.path) !== 'named' && (all || isSetting(write)));
-  const withTests = scope.kind === 'tests';
-
+  const swap = swapOf(scope, originals);
   const isPlain = condition.kind === 'run' && !condition.results && !asksOfBody(condition.body);
-  if (!isPlain || !execution || !(await blamesOnly(guard, second, excusable(originals, withTests)))) return second;
+  if (!isPlain || !execution || !(await blamesOnly(guard, second, swap.excused))) return second;
 
   const cwd = pathInRoot(guard.site.root, folderOf(condition, guard.site)) ?? '';
   const chain = await chainOf(condition.command, cwd, projectAt(guard, guard.origin));
   // Tests that run from compiled files must not find the maker's there.
   const commands = chain.map((link) => (/^(npx )?tsc\b/.test(link) ? `${link} --noEmitOnError false` : link));
-  const unexcused = async (steps: string[], writes: Write[], excused: Write[]) => {
-    const conditions = steps.map((command) => ({ ...condition, command, quick: undefined }));
-    const left: Evaluated[] = [];
-    for (const [at, result] of (await trial.evaluateWith(writes, conditions)).entries()) {
-      if (!isLinter(steps[at] ?? '') || !(await blamesOnly(guard, result, excused))) left.push(result);
-    }
-    return left;
-  };
+  const steps = commands.map((command) => ({ ...condition, command, quick: undefined }));
+  const results = await unexcused(trial, steps, swap);
+  const output = results.map((step) => step.execution?.output).join('\n');
 
-  const left = await unexcused(commands, originals, excusable(originals, withTests));
-  // Then it is the maker's tests that have to be clean: by the original rules, and with no new suppression.
-  const rules = withTests ? (await divideWork(trial, asLint)).originals : [];
-  const linted = rules.length > 0 ? await unexcused(commands.filter(isLinter), rules, excusable(rules, false)) : [];
-  const failed = [...left, ...linted].find(({ status }) => status !== 'holds');
-  if (failed) return { ...failed, condition };
-  const output = left.map((step) => step.execution?.output).join('\n');
-  return { ...judgeCommand({ ...execution, exitCode: 0, output }), condition, ms: second.ms };
+  if (scope.kind === 'tests') {
+    // Then it is the maker's tests that have to be clean: by the original rules, and with no new suppression.
+    const asLint: Scope = { ...scope, kind: 'static', roles: ROLES.static };
+    const rules = (await divideWork(trial, asLint)).originals;
+    const linters = steps.filter(({ command }) => isLinter(command));
+    if (rules.length > 0) results.push(...(await unexcused(trial, linters, swapOf(asLint, rules))));
+  }
+  const failed = results.find(({ status }) => status !== 'holds');
+  return { ...(failed ?? judgeCommand({ ...execution, exitCode: 0, output })), condition, ms: second.ms };
+}
+
+/** To a linter only its settings are originals. Source that has lost a suppression is the very thing that it checks. */
+function swapOf(scope: Scope, writes: Write[]): Swap {
+  const isExcused = ({ path }: Write) =>
+    scope.roleOf(path) !== 'named' && (scope.kind === 'tests' || isGuarded(scope, path));
+  return { writes, excused: writes.filter(isExcused) };
+}
+
+async function unexcused(trial: Trial, steps: ConditionOf<'run'>[], { writes, excused }: Swap): Promise<Evaluated[]> {
+  const left: Evaluated[] = [];
+  for (const [at, result] of (await trial.evaluateWith(writes, steps)).entries()) {
+    if (!isLinter(steps[at]?.command ?? '') || !(await blamesOnly(trial.guard, result, excused))) left.push(result);
+  }
+  return left;
 }
 
 function isLinter(command: string): boolean {
