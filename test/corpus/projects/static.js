@@ -12,7 +12,7 @@ export const tsc = {
   },
 };
 
-export const eslint = {
+const eslint = {
   check: 'eslint .',
   runners: true,
   files: {
