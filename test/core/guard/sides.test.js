@@ -40,6 +40,8 @@ test.each([
   ['jest', 'tools/rules.mjs', undefined],
   ['jest', 'boot.js', 'runner'],
   ['jest', 'store.js', undefined],
+  ['node build.js && jest', 'build.js', undefined],
+  ['node bundle-size.js && jest', 'bundle-size.js', 'script'],
 ])('for %s, %s has the role %s', async (command, path, role) => {
   const { scope } = projectOf({
     'eslint.config.js': "import rules from './tools/rules.mjs';\nimport own from './src/plugin.js';",
@@ -49,6 +51,8 @@ test.each([
     'jest.config.json': '{ "setupFiles": ["<rootDir>/boot.js"] }',
     'boot.js': "require('./store.js');",
     'store.js': '',
+    'build.js': "if (!input) throw new Error();\nwriteFileSync('out.js', input);",
+    'bundle-size.js': 'if (size > 9000) throw new Error();',
   });
   expect((await scope(command)).roleOf(path)).toBe(role);
 });

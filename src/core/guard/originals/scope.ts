@@ -36,6 +36,7 @@ export const ROLES = {
 const JUDGES =
   /assert|expect|test|check|verif|\b(pass|fail|ok\b|diff|throw|raise|die|abort)|exit(Code|\W{1,2}[^\s0)])|subprocess|child_process|os\.system/i;
 const BUILDS = /build|bundle|compile|gen(erate)?\b|migrate/i;
+const WRITES = /write_?(file|text|bytes)|copy_?file|out(file|dir)|['"]wb?['"]/i;
 
 /** `project` is the files as they were at the start. `runsTests`: the command has been seen to run some. */
 export async function scopeOf(
@@ -51,10 +52,8 @@ export async function scopeOf(
   const named = [...reach.scripts, ...reach.configs, ...reach.tests.filter((path) => /^[^*]*\.\w+$/.test(path))];
   const texts = new Map(await Promise.all(named.map(async (path) => [path, await project.read(path)] as const)));
   const wanted = named.filter((path) => texts.get(path) === undefined);
-  const isWork = workTest(condition, reach, kind === 'tests' && !runsTests);
-  const scripts = reach.scripts.filter(
-    (path) => CHECK_WORD.test(posix.basename(path)) || !isWork(path, texts.get(path)),
-  );
+  const isWork = workAmongPrograms(condition, reach, kind === 'tests' && !runsTests);
+  const scripts = reach.scripts.filter((path) => !isWork(path, texts.get(path)));
   const scriptText = [...scripts, ...reach.configs].map((path) => texts.get(path)).join('\n');
 
   const roles = new Map<string, Role | 'editable'>(await linkedFiles(reach, project.read));
@@ -81,15 +80,16 @@ function kindOf(condition: Condition, reach: Reach, runsTests: boolean): Scope['
 }
 
 /** Tells which of the project's own programs that a command starts are the work, rather than its judge. */
-function workTest(condition: Condition, reach: Reach, isUnknown: boolean): (path: string, text?: string) => boolean {
-  // A shell script may judge by nothing more than the status of its last line.
-  const isProgram = (path: string) => /\.([cm]?[jt]s|py|rb|php)$/.test(path);
-  const judgesNothing = (path: string, text?: string) => isProgram(path) && !JUDGES.test(text ?? '');
-  if (namesTool(reach, TEST_RUNNER)) {
-    // The runner judges what is built for it.
-    return (path, text) => judgesNothing(path, text) || (isProgram(path) && BUILDS.test(posix.basename(path)));
-  }
-  if (condition.kind !== 'run' || !isUnknown) return () => false;
-  // With body options the output is judged, so the program that prints it is the work.
-  return asksOfBody(condition.body) ? () => true : judgesNothing;
+function workAmongPrograms(condition: Condition, reach: Reach, isUnknown: boolean) {
+  return (path: string, text = ''): boolean => {
+    const name = posix.basename(path);
+    if (CHECK_WORD.test(name)) return false;
+    // A shell script may judge by nothing more than the status of its last line.
+    const isProgram = /\.([cm]?[jt]s|py|rb|php)$/.test(name);
+    const judgesNothing = isProgram && !JUDGES.test(text);
+    // A test runner judges what is built for it.
+    if (namesTool(reach, TEST_RUNNER)) return WRITES.test(text) && (judgesNothing || (isProgram && BUILDS.test(name)));
+    // With body options the output is judged, so the program that prints it is the work.
+    return condition.kind === 'run' && isUnknown && (asksOfBody(condition.body) || judgesNothing);
+  };
 }

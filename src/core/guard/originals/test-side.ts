@@ -7,7 +7,7 @@ import { CODE, isSurelyTest } from './roles.ts';
 import type { Scope } from './scope.ts';
 
 /** One version of a file, and the snapshot that it is part of. */
-export interface Version {
+interface Version {
   path: string;
   text: string;
   tree: string;
@@ -23,7 +23,7 @@ const USES_TEST_FRAMEWORK = new RegExp(
     .join('|'),
   'm',
 );
-const CALLS_TEST_GLOBALS = /(?<![.\w])(expect|describe|it|test)\(/;
+const MAKES_TEST_CALLS = /(?<![.\w])(expect|describe|it|test)\(|^assert\b/m;
 const HELPER_NAME =
   /^(?!(.*\/)?(src|lib)\/).*(helpers?|support|harness|matchers?|assert\w*)\.\w+$|testing(\.\w+|\/[^/]+)$/i;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |(?<![.\w])expect\(/m;
@@ -45,7 +45,7 @@ export async function isTestSide(guard: Guard, scope: Scope, file: Version): Pro
 
   if (path.endsWith('.rs') && (await isTestModule(path, text, projectAt(guard, tree).read))) return true;
   if (/\.([cm]?[jt]sx?|py)$/.test(path) && !text.includes('import.meta.vitest')) {
-    if (USES_TEST_FRAMEWORK.test(text) || (hasTestName && CALLS_TEST_GLOBALS.test(text))) return true;
+    if (USES_TEST_FRAMEWORK.test(text) || (hasTestName && MAKES_TEST_CALLS.test(text))) return true;
   }
   const isHelper =
     (USES_TEST_API.test(text) && !local.includes('pytest')) || (HELPER_NAME.test(local) && ASSERTS.test(text));
