@@ -54,7 +54,7 @@ test('a stopped run tells its whole story, with nothing to press', async ({ expo
   await expect(region(page, 'Caps')).toContainText(/Unknown of \$5.*1 of 4Ended the run/);
   await expect(region(page, 'Notices')).toContainText(/Kept on a branch.*The suite is slow/);
   await expect(region(page, 'What still fails')).toContainText('cart total, case 2 test/cart.test.js:3');
-  await expect(region(page, 'What changed')).toContainText(/binary.*cart\.jsyours.*old\.txt → new\.txt.*left\.js/);
+  await expect(region(page, 'What changed')).toContainText(/binary.*old\.txt → new\.txt.*cart\.jsyours.*left\.js/);
   await expect(region(page, 'Checklist')).toContainText(/1 of 2 accepted.*Three turns left/);
   await expect(region(page, 'Failures by turn').getByRole('img')).toHaveAccessibleName('Start: 3, Turn 1: 2');
   await expect(region(page, 'Spend by turn')).toContainText('Unknown');
@@ -80,6 +80,20 @@ test('a stopped run tells its whole story, with nothing to press', async ({ expo
   expect(await background()).toBe('rgb(31, 31, 31)');
   await page.emulateMedia({ colorScheme: 'light' });
   expect(await background()).toBe('rgb(255, 255, 255)');
+});
+
+test("a coverage run charts its figure, and draws the maker's Markdown", async ({ exported }) => {
+  const name = 'coverage: npm test';
+  const covering = (measured) => checkWith(Number(measured < 90), { name, kind: 'coverage', measured });
+  const conditions = [{ name, kind: 'coverage' }];
+  const run = await recordRun(scratchRepository(), { conditions, firstCheck: covering(87.7) });
+  await run.turn({ check: covering(91.8), message: 'Covered `sum()`.' });
+  await run.end('done', 'passed');
+  const page = await exported(run);
+
+  await expect(region(page, name).getByRole('img')).toHaveAccessibleName('Start: 87.7%, Turn 1: 91.8%');
+  await expect(region(page, 'Failures by turn')).toHaveCount(0);
+  await expect(page.getByRole('blockquote').getByRole('code')).toHaveText('sum()');
 });
 
 test('markup, links and escapes stay text, and long words fit a narrow column', async ({ exported }) => {

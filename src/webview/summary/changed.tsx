@@ -1,4 +1,4 @@
-import type { Changes } from '../../core/model/changes.ts';
+import type { Changes, FileChange } from '../../core/model/changes.ts';
 import { listSome } from '../../core/model/format.ts';
 import { describeChanges, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
@@ -9,7 +9,8 @@ import { Section } from '../parts/section.tsx';
 import { Some } from '../parts/some.tsx';
 
 export function Changed({ state }: { state: RunState }) {
-  const { ending, theirs, inherited } = state;
+  const { info, ending, theirs, inherited } = state;
+  const earlier = 'an unfinished run';
   const changes = ending?.changes;
   const span = spanOf(state);
   return (
@@ -23,22 +24,33 @@ export function Changed({ state }: { state: RunState }) {
       ) : (
         <p class="muted">{!ending ? 'Nothing yet.' : changes ? 'No files changed.' : 'No change was recorded.'}</p>
       )}
-      {theirs.length > 0 && <p class="muted aside">You saved {listSome(theirs)} during the run.</p>}
-      {inherited.length > 0 && <p class="muted aside">Inherited from an unfinished run: {listSome(inherited)}.</p>}
+      {inherited.length > 0 && (
+        <p class="muted aside">
+          Inherited from {info.continues ? <Link does={{ action: 'open-previous' }}>{earlier}</Link> : earlier}:{' '}
+          {listSome(inherited)}.
+        </p>
+      )}
     </Section>
   );
 }
 
+/** The maker's files come first, since the person knows their own. */
 function Files({ changes, theirs }: { changes: Changes; theirs: string[] }) {
+  const isTheirs = ({ path }: FileChange) => theirs.includes(path);
+  const files = changes.files.toSorted((a, b) => Number(isTheirs(a)) - Number(isTheirs(b)));
   return (
-    <Some class="files" items={changes.files} most={6} total={changes.count}>
+    <Some class="files" items={files} most={6} total={changes.count}>
       {(file) => (
         <>
           <StatusLetter status={file.status} />
           <Link does={{ action: 'open-changes', path: file.path }}>
             <FileName {...file} />
           </Link>
-          {theirs.includes(file.path) && <span class="tag">yours</span>}
+          {isTheirs(file) && (
+            <span class="tag" title="You saved it during the run">
+              yours
+            </span>
+          )}
           <LineCounts {...file} />
         </>
       )}

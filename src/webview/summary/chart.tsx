@@ -1,4 +1,4 @@
-import { type Check, countFailures } from '../../core/model/check.ts';
+import { type Check, countFailures, isUnmet } from '../../core/model/check.ts';
 import { formatSpend } from '../../core/model/format.ts';
 import type { Spend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
@@ -15,21 +15,46 @@ interface Bar {
 /** Past this many bars there is no room for a figure on each. */
 const MOST_LABELLED = 9;
 
+interface Point {
+  tick: string;
+  check?: Check | null;
+}
+
 export function Chart({ state }: { state: RunState }) {
   const { firstCheck, ending } = state;
   const turns = state.turns.filter((turn) => turn.check || ending);
   if (!turns.some((turn) => turn.check)) return null;
-  const failures = [failureBar('Start', firstCheck), ...turns.map((turn) => failureBar(`${turn.number}`, turn.check))];
-  const spend = turns.map((turn) => spendBar(`${turn.number}`, turn.spend));
+  const points = [
+    { tick: 'Start', check: firstCheck },
+    ...turns.map(({ number, check }) => ({ tick: `${number}`, check })),
+  ];
+  const conditions = points.flatMap(({ check }) => check?.conditions ?? []);
+  // Bars stand on zero, so a number that goes below it is left to the timeline.
+  const measures = state.info.conditions.filter(({ name }) => {
+    const values = conditions.flatMap((condition) => (condition.name === name ? (condition.measured ?? []) : []));
+    return values.length > 0 && values.every((value) => value >= 0);
+  });
+  // Where only a measure fell short, the failures would be one for every turn and say nothing.
+  const hasFailures = conditions.some((one) => isUnmet(one) && !measures.some(({ name }) => name === one.name));
   return (
     <div class="columns">
-      <Bars title="Failures by turn" bars={failures} />
-      <Bars title="Spend by turn" bars={spend} />
+      {(hasFailures || measures.length === 0) && <Bars title="Failures by turn" bars={points.map(failureBar)} />}
+      {measures.map(({ name }) => (
+        <Bars key={name} title={name} bars={points.map((point) => measureBar(point, name))} />
+      ))}
+      <Bars title="Spend by turn" bars={turns.map((turn) => spendBar(`${turn.number}`, turn.spend))} />
     </div>
   );
 }
 
-function failureBar(tick: string, check: Check | null | undefined): Bar {
+function measureBar({ tick, check }: Point, name: string): Bar {
+  const { measured = null, kind, status } = check?.conditions.find((condition) => condition.name === name) ?? {};
+  const figure = measured?.toLocaleString(undefined, { maximumFractionDigits: 2 });
+  const text = figure === undefined ? 'not measured' : `${figure}${kind === 'coverage' ? '%' : ''}`;
+  return { tick, value: measured, text, tone: status === 'holds' ? 'holding' : 'failing' };
+}
+
+function failureBar({ tick, check }: Point): Bar {
   const value = check ? countFailures(check) : null;
   return { tick, value, text: value === null ? 'not checked' : `${value}`, tone: value === 0 ? 'holding' : 'failing' };
 }

@@ -30,7 +30,7 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
           Cancel Run
         </Action>
       </div>
-      {!wait && (
+      {!wait && state.turns.length > 0 && (
         <div class="recent code" role="log" aria-live="off" aria-label="Latest activity">
           {recent.length > 0 ? (
             <ActivityLines activity={recent} />

@@ -6,6 +6,7 @@ import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { TestChanges } from '../diff/diff.tsx';
 import { Place } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { Live } from './live.tsx';
 import { Offers } from './offers.tsx';
 
@@ -20,7 +21,9 @@ export function Verdict({ view }: { view: RunView }) {
       <div class="verdict-body">
         <div role="status">
           <h1>{title}</h1>
-          <p class="sentence">{sentence}</p>
+          <p class="sentence">
+            <Prose text={sentence} />
+          </p>
         </div>
         {ending ? (
           <>
@@ -40,11 +43,13 @@ function Evidence({ state, ending, sentence }: { state: RunState; ending: Ending
   const { detail, resetsAt, outcome } = ending;
   const finding = outcome === 'blocked' ? blockingFinding(lastCheck(state)) : undefined;
   const testChanges = ending.reason === 'test-change' ? testChangeSpans(lastCheck(state)) : [];
-  const untold = [...new Set([detail, finding?.message])].filter((text) => text && !sentence.includes(text));
+  const untold = [...new Set([detail ?? '', finding?.message ?? ''])].filter((text) => !sentence.includes(text));
   return (
     <>
       {untold.map((text) => (
-        <blockquote key={text}>{text}</blockquote>
+        <blockquote key={text}>
+          <Prose text={text} />
+        </blockquote>
       ))}
       {resetsAt && <p>The quota resets at {new Date(resetsAt).toLocaleString()}.</p>}
       {finding?.file && (

@@ -9,6 +9,7 @@ import {
 import { FINDING_TITLES, STATUS_WORDS } from '../../core/model/report.ts';
 import { Place } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { Some } from '../parts/some.tsx';
 
 const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked' } as const;
@@ -60,13 +61,17 @@ function FailureItem({ name, message, file, line }: Failure) {
 }
 
 function FindingItem({ kind, blocks, message, file, line }: Finding) {
-  const confirms = confirmsPass({ kind });
   return (
     <li class="marked">
-      <Icon name={blocks ? 'blocked' : confirms ? 'done' : 'info'} label={blocks ? 'Not accepted' : undefined} />
+      <Icon
+        name={blocks ? 'blocked' : confirmsPass({ kind }) ? 'done' : 'info'}
+        label={blocks ? 'Not accepted' : undefined}
+      />
       <div>
         <strong>{FINDING_TITLES[kind] ?? kind}</strong> <Place file={file} line={line} />
-        <p class="muted prose">{message}</p>
+        <p class="muted prose">
+          <Prose text={message} />
+        </p>
       </div>
     </li>
   );

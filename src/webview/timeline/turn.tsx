@@ -1,3 +1,4 @@
+import { blockingFinding } from '../../core/model/check.ts';
 import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
 import { canRestore, describeTurn, makerTroubles, spanOf, testChangeSpans } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
@@ -5,6 +6,7 @@ import { Diff, TestChanges } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { Some } from '../parts/some.tsx';
 import { CheckResult } from './check.tsx';
 import { activityTab, logTabs, promptTab } from './records.tsx';
@@ -29,7 +31,11 @@ export function TurnEntry({ state, turn }: TurnProps) {
       <strong>Turn {number}</strong>
       <span class="gist">
         {[item, describeTurn(state, turn)].filter(Boolean).join(': ')}
-        {maker?.message.trim() && <q class="said muted">{clip(maker.message.trim(), 200)}</q>}
+        {maker?.message.trim() && (
+          <q class="said muted">
+            <Prose text={clip(maker.message.trim(), 200)} />
+          </q>
+        )}
       </span>
       <span class="figures muted">{figures.filter(Boolean).join(' · ')}</span>
     </>
@@ -48,7 +54,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
 
 function TurnIcon({ state, turn: { check, outcome, maker } }: TurnProps) {
   if (check?.holds) return <Icon name="done" label="Passed" />;
-  if (maker?.question !== undefined || check?.findings.some(({ blocks }) => blocks)) {
+  if (maker?.question !== undefined || blockingFinding(check)) {
     return <Icon name="blocked" label="Not accepted" />;
   }
   if (!outcome) return state.ending ? <Icon name="open" label="Unfinished" /> : <Icon name="running" label="Running" />;
@@ -93,7 +99,9 @@ function TurnBody({ state, turn }: TurnProps) {
         <div>
           <h3>The maker said</h3>
           {maker?.message.trim() ? (
-            <blockquote>{maker.message.trim()}</blockquote>
+            <blockquote>
+              <Prose text={maker.message.trim()} />
+            </blockquote>
           ) : (
             <p class="muted">{maker ? 'Nothing.' : unfinished}</p>
           )}

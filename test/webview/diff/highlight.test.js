@@ -49,6 +49,7 @@ test('a comment keeps its colour over lines, also when the hunk begins inside it
 test('marks the word that changed, and nothing in a line that was rewritten', () => {
   const edited = (lines) => tokensOf(lines).map((tokens) => textOf(tokens.filter(({ edited }) => edited)));
   expect(edited(['-equal(total, 90);', '+equal(total, 100);'])).toEqual(['90', '100']);
+  expect(edited(['-import { A, B } from x;', '+import { type A, type B } from x;'])).toEqual(['', 'type type ']);
   expect(edited(['-equal(total, 90);', '+return;'])).toEqual(['', '']);
 });
 
