@@ -13,6 +13,18 @@ test('menus, welcome content and the walkthrough name only declared commands', (
   expect(named.filter((name) => !declared.includes(name))).toEqual([]);
 });
 
+test.each([
+  ['/project/.donewhen/fix.yaml', true],
+  ['C:\\project\\.donewhen\\Fix.YML', true],
+  ['/project/.donewhen/notes.md', false],
+  ['/project/ci.yaml', false],
+])('whether %s has the run buttons: %s', (path, expected) => {
+  for (const { when } of contributes.menus['editor/title/run']) {
+    const [, source, flags] = /^resourcePath =~ \/(.*)\/(\w*)$/.exec(when);
+    expect(new RegExp(source, flags).test(path)).toBe(expected);
+  }
+});
+
 test('a workspace that is not trusted cannot set the agent path', () => {
   expect(capabilities.untrustedWorkspaces.restrictedConfigurations).toContain('donewhen.agentPath');
 });

@@ -4,44 +4,27 @@ import * as vscode from 'vscode';
 import type { PageAction } from '../../core/model/page.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { act } from '../runs/actions.ts';
+import type { RunRef } from '../runs/target.ts';
 import { isInside } from '../workspace/documents.ts';
-import { nextRunId } from './feed.ts';
+import { continuationOf } from './feed.ts';
 
-const COMMANDS = {
-  continue: 'continue',
-  replan: 'replan',
-  answer: 'answer',
-  allow: 'allowAndContinue',
-  accept: 'accept',
-  'restore-originals': 'restoreOriginals',
-  cancel: 'cancel',
-  pause: 'pause',
-  resume: 'resume',
-  note: 'sendNote',
-  export: 'exportReport',
-  restore: 'restore',
-  'open-changes': 'openChanges',
-};
-
-/** Does what a button on the page asks. The page can name only these actions, and only for its own run. */
-export async function perform(request: PageAction, state: RunState): Promise<void> {
+/**
+ * Does what a button on the page asks, and gives the run that the page is to show instead, if any. The page can name
+ * only these actions, and only for its own run.
+ */
+export async function perform(request: PageAction, state: RunState): Promise<RunRef | undefined> {
   const { root, runId, continues } = state.info;
-  const execute = (name: string, more: object) =>
-    vscode.commands.executeCommand(`donewhen.${name}`, { root, runId, ...more });
+  const runAt = (other?: string | null) => (other ? { root, runId: other } : undefined);
   switch (request.action) {
     case 'open-file':
-      return openFile(state, request.path, request.line);
+      return void (await openFile(state, request.path, request.line));
     case 'open-next':
-    case 'open-previous': {
-      const other = request.action === 'open-next' ? nextRunId({ root, runId }) : continues;
-      if (other) await execute('openReport', { runId: other });
-      return;
-    }
-    case 'open-changes':
-    case 'restore':
-      return void (await execute(COMMANDS[request.action], { turn: request.turn, path: request.path }));
+      return runAt(continuationOf({ root, runId }));
+    case 'open-previous':
+      return runAt(continues);
     default:
-      await execute(COMMANDS[request.action], {});
+      return act(request.action, { ...request, root, runId, reviewed: true });
   }
 }
 

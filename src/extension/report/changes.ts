@@ -4,8 +4,8 @@ import { recordedRun, sharedReader } from '../../core/drivers/report-details.ts'
 import type { TreeChange } from '../../core/git/snapshots.ts';
 import type { Span } from '../../core/model/page.ts';
 import { spanOf } from '../../core/model/report.ts';
+import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
-import type { RunPart } from './register.ts';
 import { snapshotUri } from './snapshot-files.ts';
 
 /** `from` is the earlier name of a file that was renamed. */

@@ -39,7 +39,7 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
   );
 
   const lookForNext = () => {
-    view &&= { ...view, continued: nextRunId(run) !== undefined };
+    view &&= { ...view, continued: continuationOf(run) !== undefined };
     flush();
   };
   lookForNext();
@@ -47,6 +47,6 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
 }
 
 /** The run that continues this one. */
-export function nextRunId({ root, runId }: RunRef): string | undefined {
+export function continuationOf({ root, runId }: RunRef): string | undefined {
   return listRuns(root, { limit: LATEST_RUNS }).find(({ continues }) => continues === runId)?.runId;
 }

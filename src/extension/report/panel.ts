@@ -13,13 +13,13 @@ import { feedRun } from './feed.ts';
 
 const panels = new Map<string, vscode.WebviewPanel>();
 
-export function openReport(run: RunRef, assets: vscode.Uri): void {
+export function openReport(run: RunRef, assets: vscode.Uri, column = vscode.ViewColumn.Active): void {
   const open = panels.get(runFolder(run.root, run.runId));
   if (open) {
     open.reveal();
     return;
   }
-  const panel = vscode.window.createWebviewPanel('donewhen.report', 'Report', vscode.ViewColumn.Active, {
+  const panel = vscode.window.createWebviewPanel('donewhen.report', 'Report', column, {
     enableFindWidget: true,
   });
   showReport(panel, run, assets);
@@ -46,10 +46,17 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
     if (!exists) return post({ type: 'gone', problem: `Run ${run.runId} is no longer in the history.` });
     if (!view) return;
     if (message.type === 'ready') post({ type: 'run', ...view });
-    if (message.type === 'act') await perform(message, view.state);
+    if (message.type === 'act') moveTo(await perform(message, view.state));
     if (message.type === 'load') {
       post({ type: 'detail', key: detailKey(message.request), reply: await readDetail(view.state, message.request) });
     }
+  }
+
+  /** The report follows the work from run to run, so that a settled question is not left on the screen. */
+  function moveTo(other: RunRef | undefined): void {
+    if (!other || closed.signal.aborted) return;
+    openReport(other, assets, panel.viewColumn);
+    panel.dispose();
   }
 
   panels.set(folder, panel);

@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
 import { recordedRun } from '../../core/drivers/report-details.ts';
-import { applyRestore, planRestore, type RestorePlan } from '../../core/drivers/restore.ts';
+import { applyRestore, lastRestored, planRestore, type RestorePlan } from '../../core/drivers/restore.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { describeTurn } from '../../core/model/report.ts';
 import { lastCheck } from '../../core/model/state.ts';
-import type { RunRef } from '../runs/target.ts';
+import type { RunPart, RunRef } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { requireTrust } from '../workspace/trust.ts';
-import type { RunPart } from './register.ts';
 import { confirmRestore, describeLeft } from './restore-preview.ts';
 
 export async function restoreTurn({ root, runId, turn: given }: RunPart): Promise<void> {
@@ -23,9 +22,12 @@ export async function restoreTurn({ root, runId, turn: given }: RunPart): Promis
   if (plan) await carryOut(plan);
 }
 
-export async function undoRestore({ root, runId }: RunRef): Promise<void> {
+/** Takes back the latest restore from any of these runs. */
+export async function undoRestore(runs: RunRef[]): Promise<void> {
   requireTrust();
-  const plan = await confirmRestore('Undo the last restore?', () => planRestore(root, runId, 'undo'));
+  const run = lastRestored(runs);
+  if (!run) throw new Refusal('no-restore', 'Nothing has been restored, so there is nothing to undo.');
+  const plan = await confirmRestore('Undo the last restore?', () => planRestore(run.root, run.runId, 'undo'));
   if (plan) await carryOut(plan);
 }
 

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { requireTrust } from '../workspace/trust.ts';
 
@@ -18,8 +19,6 @@ export interface Exit {
   stdout: string;
   stderr: string;
 }
-
-const COULD_NOT_START = 2;
 
 /** How to start the bundled command line on the editor's own Node. Everything that runs comes through here. */
 export function commandLine(args: string[], cwd: string): Invocation {
@@ -57,7 +56,7 @@ export async function callCli(args: string[], cwd: string, signal?: AbortSignal)
 export function failureOf({ exitCode, stdout, stderr }: Exit): Error {
   const event = errorEvent(stdout);
   const message = event?.message ?? stderr.replace(/^donewhen: /, '').trim();
-  if (exitCode === COULD_NOT_START) return new Refusal(event?.code ?? 'refused', message);
+  if (exitCode === EXIT_CODES.refused) return new Refusal(event?.code ?? 'refused', message);
   return new Error(message || `The runner ended without a word (exit code ${exitCode}).`);
 }
 

@@ -1,10 +1,14 @@
 import * as vscode from 'vscode';
-import { outcomeSentence, outcomeTitle } from '../../core/model/outcome.ts';
+import { OFFER_TITLES, outcomeSentence, outcomeTitle } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { plain } from '../text/plain.ts';
-import { offeredActions } from './offers.ts';
+import { act } from './actions.ts';
+import { offersOf, resetTime } from './offers.ts';
 
-const OPEN_REPORT = { title: 'Open Report', command: 'donewhen.openReport' };
+interface Button {
+  title: string;
+  press(): unknown;
+}
 
 /** One notification for an ending, with the best way forward as its first button. */
 export async function announceEnding(state: RunState): Promise<void> {
@@ -14,16 +18,27 @@ export async function announceEnding(state: RunState): Promise<void> {
   if (setting === 'unlessDone' && ending.outcome === 'done') return;
 
   const message = plain(`${info.loop} — ${outcomeTitle(ending)}. ${outcomeSentence(state, ending)}`);
-  // What is to be accepted has to be read first.
-  const offers = offeredActions(state).slice(0, 1);
-  const actions = offers[0]?.command === 'donewhen.accept' ? [OPEN_REPORT] : [...offers, OPEN_REPORT];
+  const buttons = [...waysForward(state), { title: 'Open Report', press: () => act('open-report', info) }];
   const chosen = await (ending.outcome === 'done' || ending.reason === 'cancelled'
-    ? vscode.window.showInformationMessage(message, ...actions)
-    : vscode.window.showWarningMessage(message, ...actions));
-  if (chosen) await vscode.commands.executeCommand(chosen.command, { root: info.root, runId: info.runId });
+    ? vscode.window.showInformationMessage(message, ...buttons)
+    : vscode.window.showWarningMessage(message, ...buttons));
+  await chosen?.press();
 }
 
 /** A schedule that finds everything in order, or only the failure that it has already told of, has nothing to tell. */
 export function isNews({ info, ending }: RunState): boolean {
   return !(info.trigger === 'schedule' && (ending?.reason === 'already-passing' || ending?.reason === 'unproven'));
+}
+
+function waysForward(state: RunState): Button[] {
+  const { info, ending } = state;
+  if (ending?.reason === 'already-passing' && info.loopFile === null) {
+    const folder = vscode.Uri.file(info.folder);
+    return [{ title: 'Set a Goal', press: () => vscode.commands.executeCommand('donewhen.runWithGoal', folder) }];
+  }
+  const [offer] = offersOf(state);
+  // What is to be accepted has to be read first.
+  if (!offer || offer === 'accept') return [];
+  const reset = resetTime(state);
+  return [{ title: reset ? `Continue at ${reset}` : OFFER_TITLES[offer], press: () => act(offer, info) }];
 }

@@ -16,7 +16,7 @@ export function registerSteering(runs: RunTracker): vscode.Disposable {
     pickRun(
       given,
       () =>
-        runs.history().filter(({ runId, live }) => live && (paused ?? runs.isPaused(runId)) === runs.isPaused(runId)),
+        runs.history().filter(({ runId, live }) => live && (paused === undefined || paused === runs.isPaused(runId))),
       { question, none: paused ? 'No loop is paused.' : 'No loop is running.' },
     );
 

@@ -10,6 +10,16 @@ export interface RunRef {
   runId: string;
 }
 
+/** A run, or one of its turns, or one file in either. */
+export interface RunPart extends RunRef {
+  turn?: number;
+  path?: string;
+  /** The person has the run's evidence in front of them, and needs no dialog that repeats it. */
+  reviewed?: boolean;
+}
+
+export const NO_RUNS = 'No loop has run here yet.';
+
 export function isRunRef(value: unknown): value is RunRef {
   const { root, runId } = (value ?? {}) as Partial<RunRef>;
   return typeof root === 'string' && typeof runId === 'string';
@@ -19,9 +29,9 @@ export function isRunRef(value: unknown): value is RunRef {
 export async function pickRun(
   given: unknown,
   candidates: () => RunRecord[],
-  words: { question: string; none: string },
-): Promise<RunRef | undefined> {
-  if (isRunRef(given)) return { root: given.root, runId: given.runId };
+  words: { question?: string; none: string },
+): Promise<RunPart | undefined> {
+  if (isRunRef(given)) return given;
   const records = candidates();
   if (records.length === 0) throw new Refusal('no-run', words.none);
   if (records.length === 1) return records[0];

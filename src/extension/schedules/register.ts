@@ -21,7 +21,7 @@ async function enable(given?: unknown): Promise<void> {
   if (!ref) return;
   const { loadLoop } = await import('../../core/loop/load.ts');
   const { describeSchedule, enableSchedule } = await import('../../core/drivers/schedule/enable.ts');
-  await vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.fsPath === ref.file)?.save();
+  await vscode.workspace.save(vscode.Uri.file(ref.file));
   const loop = await loadLoop(ref.folder, ref.file);
 
   const question = plain(`Let ${loop.name} run unattended on this machine?`);

@@ -11,6 +11,7 @@ import type { RunTracker } from '../runs/tracker.ts';
 import { pickFolder } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
 import type { FollowUp } from './follow-up.ts';
+import type { Question } from './until-tests-pass.ts';
 
 /** The commands that start a run. */
 export function registerStarting(launcher: Launcher, runs: RunTracker, memory: vscode.Memento): vscode.Disposable {
@@ -20,12 +21,13 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
       runLoop(launcher, given, flags);
   const follow = (kind: FollowUp) => async (given?: unknown) =>
     (await import('./follow-up.ts')).followUp(kind, given, runs, launcher);
-  const untilTestsPass = (ask: boolean) => async () =>
-    (await import('./until-tests-pass.ts')).runUntilTestsPass(launcher, memory, ask);
+  const untilTestsPass = (ask?: Question) => async (given?: unknown) =>
+    (await import('./until-tests-pass.ts')).runUntilTestsPass(launcher, memory, ask, given);
 
   return vscode.Disposable.from(
-    registerCommand('runUntilTestsPass', untilTestsPass(false)),
-    registerCommand('configureTestLoop', untilTestsPass(true)),
+    registerCommand('runUntilTestsPass', untilTestsPass()),
+    registerCommand('runWithGoal', untilTestsPass('goal')),
+    registerCommand('configureTestLoop', untilTestsPass('choices')),
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
     registerCommand('runInteractively', runInteractively),

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
+import { recordedRun } from '../../core/drivers/report-details.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, listSome, plural } from '../../core/model/format.ts';
 import { type Offer, outcomeSentence } from '../../core/model/outcome.ts';
-import { Refusal } from '../../core/model/refusal.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { isRunLive } from '../../core/store/lock.ts';
-import { runFolder } from '../../core/store/paths.ts';
 import { runInTerminal } from '../runner/in-terminal.ts';
 import type { Launcher } from '../runner/launcher.ts';
+import { act } from '../runs/actions.ts';
 import { offersOf, resetTime } from '../runs/offers.ts';
-import { pickRun } from '../runs/target.ts';
+import { pickRun, type RunRef } from '../runs/target.ts';
 import { latestOfEachLoop, type RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
 import { requireTrust } from '../workspace/trust.ts';
@@ -22,7 +22,7 @@ interface Way {
   /** What is said when there is no run to do it to. */
   none: string;
   /** Asks the person, and gives the verb and its flags. */
-  ask(state: RunState): Promise<[verb: string, ...flags: string[]] | undefined>;
+  ask(state: RunState, reviewed?: boolean): Promise<[verb: string, ...flags: string[]] | undefined>;
 }
 
 const WAYS: Record<FollowUp, Way> = {
@@ -33,8 +33,13 @@ const WAYS: Record<FollowUp, Way> = {
   accept: { none: 'No run has work that waits to be accepted.', ask: askAcceptance },
 };
 
-/** Follows a run that did not end done with a new, linked one. */
-export async function followUp(kind: FollowUp, given: unknown, runs: RunTracker, launcher: Launcher): Promise<void> {
+/** Follows a run that did not end done with a new, linked one, and gives that once it has started. */
+export async function followUp(
+  kind: FollowUp,
+  given: unknown,
+  runs: RunTracker,
+  launcher: Launcher,
+): Promise<RunRef | undefined> {
   requireTrust();
   const candidates = () =>
     latestOfEachLoop(runs.history()).filter((record) => {
@@ -43,17 +48,16 @@ export async function followUp(kind: FollowUp, given: unknown, runs: RunTracker,
       return offersOf(readRun(record.runFolder)).includes(kind);
     });
   const run = await pickRun(given, candidates, { question: 'Which run?', none: WAYS[kind].none });
-  if (!run) return;
-  if (kind === 'continue' && isRunLive(run.root, run.runId))
-    return vscode.commands.executeCommand('donewhen.resume', run);
+  if (!run) return undefined;
+  if (kind === 'continue' && isRunLive(run.root, run.runId)) return act('resume', run);
 
-  const state = readRun(runFolder(run.root, run.runId));
-  if (!state) throw new Refusal('no-run', 'That run is no longer in the history.');
-  const args = (await WAYS[kind].ask(state))?.toSpliced(1, 0, run.runId);
-  if (!args) return;
+  const state = recordedRun(run.root, run.runId);
+  const args = (await WAYS[kind].ask(state, run.reviewed))?.toSpliced(1, 0, run.runId);
+  if (!args) return undefined;
+  if (!args.includes('--wait')) return launcher.launch(args, state.info.folder);
   // Until the quota resets there is no run to show or cancel, so the wait gets a terminal of its own.
-  if (args.includes('--wait')) await runInTerminal(plain(`Continue ${state.info.loop}`), args, state.info.folder);
-  else await launcher.launch(args, state.info.folder);
+  await runInTerminal(plain(`Continue ${state.info.loop}`), args, state.info.folder);
+  return undefined;
 }
 
 async function askCaps(state: RunState): ReturnType<Way['ask']> {
@@ -93,7 +97,8 @@ async function askPermission(state: RunState): ReturnType<Way['ask']> {
   return agreed && ['continue', '--allow'];
 }
 
-async function askAcceptance(state: RunState): ReturnType<Way['ask']> {
+async function askAcceptance(state: RunState, reviewed?: boolean): ReturnType<Way['ask']> {
+  if (reviewed) return ['accept'];
   const paths = blockingFinding(lastCheck(state))?.paths ?? [];
   const question = `Accept ${paths.length > 0 ? `the changes to ${listSome(paths)}` : 'the work as it is'}?`;
   const detail = `${plain(why(state))}\n\nThe conditions are checked again at once, with no maker.`;

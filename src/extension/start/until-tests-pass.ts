@@ -19,35 +19,53 @@ interface Remembered {
   run?: RunRef;
 }
 
+/** What is asked even though the folder's choices are known. */
+export type Question = 'goal' | 'choices';
+
 const COMMAND = textField('command', 'Test command', 'beaker', 'The command that must pass.', parseText);
 const GOAL = {
-  ...textField('goal', 'Goal', 'target', 'What the maker is asked to do, for this run only.'),
+  ...textField(
+    'goal',
+    'Goal',
+    'target',
+    'What the maker is asked to do. If the tests pass already, it must add one that fails without its change.',
+  ),
   empty: 'make the tests pass',
 };
 
-/** A loop with no file. It is confirmed once for a folder; after that, `review` is the way to change it. */
-export async function runUntilTestsPass(launcher: Launcher, memory: vscode.Memento, review: boolean): Promise<void> {
+/** A loop with no file, in the folder that is `given` or picked. It is confirmed once for each folder. */
+export async function runUntilTestsPass(
+  launcher: Launcher,
+  memory: vscode.Memento,
+  ask?: Question,
+  given?: unknown,
+): Promise<void> {
   requireTrust();
-  const folder = await pickFolder();
+  const folder = await pickFolder(given);
   if (!folder) return;
-  await vscode.workspace.saveAll(false);
-
   const key = `untilTestsPass:${folder}`;
   const remembered = memory.get<Remembered>(key);
-  const detected = detectTestCommand(folder);
+  // A goal is for one run, but is not lost if that run could not start.
+  const unused = remembered && !worked(remembered) ? remembered.choices.goal : '';
+  const typed = ask === 'goal' ? (await GOAL.edit(unused))?.trim() : unused;
+  if (typed === undefined) return;
+
+  await vscode.workspace.saveAll(false);
   const choices =
-    remembered && worked(remembered) && !review
-      ? remembered.choices
-      : await askChoices(folder, detected, remembered?.choices);
+    remembered && worked(remembered) && ask !== 'choices'
+      ? { ...remembered.choices, goal: typed }
+      : await askChoices(folder, { ...remembered?.choices, goal: typed });
   if (!choices) return;
-  const remember = (run?: RunRef) =>
-    memory.update(key, { choices: { ...choices, goal: '' }, run } satisfies Remembered);
+  const remember = (run?: RunRef) => memory.update(key, { choices, run } satisfies Remembered);
   await remember();
 
   const { command, agent, goal } = choices;
-  // Left unsaid, the detected command becomes a regression test where a goal is given and the suite is green.
-  const until = command === detected ? [] : [`--until=${command}`];
-  const flags = [...until, `--agent=${agent}`, ...(goal ? [`--goal=${goal}`] : []), ...capFlags(choices)];
+  const flags = [
+    `--test-command=${command}`,
+    `--agent=${agent}`,
+    ...(goal ? [`--goal=${goal}`] : []),
+    ...capFlags(choices),
+  ];
   await remember(await launcher.launch(['run', ...flags], folder));
 }
 
@@ -57,16 +75,16 @@ function worked({ run }: Remembered): boolean {
   return run !== undefined && reason !== 'check-error' && reason !== 'agent-error';
 }
 
-async function askChoices(folder: string, detected: string | null, earlier?: Choices): Promise<Choices | undefined> {
+async function askChoices(folder: string, earlier: Partial<Choices>): Promise<Choices | undefined> {
   const agents = await surveyAgents(folder);
-  const agent = defaultAgent(agents, earlier?.agent);
-  const command = earlier?.command ?? detected ?? (await COMMAND.edit(''))?.trim();
+  const agent = defaultAgent(agents, earlier.agent);
+  const command = earlier.command ?? detectTestCommand(folder) ?? (await COMMAND.edit(''))?.trim();
   if (!command) return undefined;
 
   const agentField: Field<'agent'> = { key: 'agent', label: 'Agent', icon: 'hubot', edit: () => pickAgent(agents) };
   return confirm<keyof Choices>(
     { title: 'Run Loop Until Tests Pass', action: 'Run' },
     [COMMAND, agentField, GOAL, ...CAP_FIELDS],
-    { ...capChoices(DEFAULT_CAPS), ...earlier, command, agent, goal: '' },
+    { ...capChoices(DEFAULT_CAPS), goal: '', ...earlier, command, agent },
   );
 }

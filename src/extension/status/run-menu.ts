@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { plural } from '../../core/model/format.ts';
 import { statusLine } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { act, type RunAction } from '../runs/actions.ts';
 import { plain } from '../text/plain.ts';
 
 type Choice = vscode.QuickPickItem & { choose?: () => unknown };
@@ -10,7 +11,7 @@ type Choice = vscode.QuickPickItem & { choose?: () => unknown };
 export async function showRunMenu(live: RunState[]): Promise<void> {
   const cancelAll = {
     label: '$(debug-stop) Cancel All',
-    choose: () => Promise.all(live.map((run) => act('cancel', run))),
+    choose: () => Promise.all(live.map((run) => act('cancel', run.info))),
   };
   const choices: Choice[] =
     live.length === 1
@@ -25,20 +26,16 @@ function heading(run: RunState): Choice {
 }
 
 function choicesFor(run: RunState): Choice[] {
-  const choice = (label: string, command: string) => ({
+  const choice = (label: string, action: RunAction) => ({
     label,
     description: plain(run.info.loop),
-    choose: () => act(command, run),
+    choose: () => act(action, run.info),
   });
   return [
     choice('$(debug-stop) Cancel', 'cancel'),
     run.wait?.why === 'pause' ? choice('$(debug-continue) Resume', 'resume') : choice('$(debug-pause) Pause', 'pause'),
-    choice('$(comment) Send Note', 'sendNote'),
-    choice('$(terminal) Show Terminal', 'showTerminal'),
-    choice('$(preview) Open Report', 'openReport'),
+    choice('$(comment) Send Note', 'note'),
+    choice('$(terminal) Show Terminal', 'show-terminal'),
+    choice('$(preview) Open Report', 'open-report'),
   ];
-}
-
-function act(command: string, { info: { root, runId } }: RunState): Thenable<unknown> {
-  return vscode.commands.executeCommand(`donewhen.${command}`, { root, runId });
 }

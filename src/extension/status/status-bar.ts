@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import { formatDuration, formatSpend } from '../../core/model/format.ts';
 import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
+import { headline } from '../../core/model/report.ts';
 import { totalSpend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
+import { act } from '../runs/actions.ts';
 import { isNews } from '../runs/endings.ts';
 import { describeRun, ICONS, runIcon } from '../runs/look.ts';
 import type { RunTracker } from '../runs/tracker.ts';
@@ -15,13 +17,7 @@ const SEEN = 'lastOutcomeSeen';
 /** How long ago a run may have ended for a window that opens to show its outcome. */
 const RECENT_MS = 24 * 3600_000;
 
-const PHASES: Record<RunState['phase'], string> = {
-  starting: 'Starting.',
-  making: 'The maker is working.',
-  checking: 'Donewhen is checking the conditions.',
-  reviewing: 'The checker is reading the work.',
-  ended: 'Ended.',
-};
+const PHASES: Partial<Record<RunState['phase'], string>> = { checking: 'Checking', reviewing: 'Reviewing' };
 
 /** The live runs against their caps; afterwards the last outcome, until its report has been opened from here. */
 export class StatusBar implements vscode.Disposable {
@@ -72,11 +68,11 @@ export class StatusBar implements vscode.Disposable {
 
   async #click(): Promise<void> {
     if (this.runs.live.length > 0 || !this.#ended) return showRunMenu(this.runs.live);
-    const { root, runId } = this.#ended.info;
+    const { info } = this.#ended;
     this.#ended = null;
     this.#show();
-    await this.memory.update(SEEN, runId);
-    await vscode.commands.executeCommand('donewhen.openReport', { root, runId });
+    await this.memory.update(SEEN, info.runId);
+    await act('open-report', info);
   }
 
   #endedWhileAway(): RunState | null {
@@ -95,17 +91,22 @@ interface Look {
 
 function liveLook(live: RunState[]): Look {
   const tooltip = live
-    .map((run) => plain(`${run.info.loop}: ${statusLine(run)}. ${run.wait?.text ?? PHASES[run.phase]}`))
+    .map((run) => plain(`${run.info.loop}: ${statusLine(run)}. ${headline(run).sentence}`))
     .join('\n');
   const [run] = live;
   if (!run || live.length > 1) {
     const spend = formatSpend(totalSpend(live.map(({ spend }) => spend)));
     return { icon: ICONS.running.id, text: `${live.length} loops · ${spend}`, tooltip };
   }
-  if (!run.wait) return { icon: ICONS.running.id, text: statusLine(run), tooltip };
-  const left = formatDuration(Math.max(1000, Date.parse(run.wait.until) - Date.now()));
-  const waiting = { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[run.wait.why];
-  return { icon: run.wait.why === 'pause' ? 'debug-pause' : 'watch', text: `${waiting} · ${statusLine(run)}`, tooltip };
+  const icon = run.wait ? (run.wait.why === 'pause' ? 'debug-pause' : 'watch') : ICONS.running.id;
+  return { icon, text: [doing(run), statusLine(run)].filter(Boolean).join(' · '), tooltip };
+}
+
+/** Said whenever the maker is not at work, or a slow check would look like a maker that hangs. */
+function doing({ wait, phase }: RunState): string | undefined {
+  if (!wait) return PHASES[phase];
+  const left = formatDuration(Math.max(1000, Date.parse(wait.until) - Date.now()));
+  return { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[wait.why];
 }
 
 function endedLook(state: RunState): Look {

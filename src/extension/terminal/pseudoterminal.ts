@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { exitCodeFor } from '../../core/model/exit-codes.ts';
+import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
 import { plain } from '../../core/render/terminal/text.ts';
 import { createRenderer } from '../../core/render/terminal.ts';
 import { followRun } from '../../core/store/follow.ts';
@@ -9,7 +9,6 @@ import { runFolder } from '../../core/store/paths.ts';
 import type { RunRef } from '../runs/target.ts';
 
 const CTRL_C = '\x03';
-const COULD_NOT_START = 2;
 
 /** A run's journal as a terminal, from its first line. Ctrl-C or killing the terminal cancels the run. */
 export class RunTerminal implements vscode.Pseudoterminal {
@@ -35,7 +34,7 @@ export class RunTerminal implements vscode.Pseudoterminal {
       this.#finished.fire(await this.#follow(await this.#run, dimensions?.columns));
     } catch (error) {
       this.#write(`${plain(error instanceof Error ? error.message : String(error))}\n`);
-      this.#finished.fire(COULD_NOT_START);
+      this.#finished.fire(EXIT_CODES.refused);
     }
   }
 
@@ -54,7 +53,7 @@ export class RunTerminal implements vscode.Pseudoterminal {
 
   async #follow({ root, runId }: RunRef, columns?: number): Promise<number> {
     const renderer = createRenderer({ color: true, columns, surface: 'editor' });
-    let exitCode = exitCodeFor({ outcome: 'stopped', reason: 'interrupted' });
+    let exitCode = EXIT_CODES.stopped;
     await followRun(
       runFolder(root, runId),
       {

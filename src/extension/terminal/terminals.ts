@@ -3,9 +3,10 @@ import { readRun } from '../../core/store/journal.ts';
 import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { registerCommand } from '../commands/register.ts';
-import { pickRun, type RunRef } from '../runs/target.ts';
+import { NO_RUNS, pickRun, type RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
+import { stepLinks } from './links.ts';
 import { RunTerminal } from './pseudoterminal.ts';
 
 /** One terminal for each run that this window shows. */
@@ -16,9 +17,9 @@ export class RunTerminals implements vscode.Disposable {
   constructor(runs: RunTracker) {
     this.#subscriptions = vscode.Disposable.from(
       vscode.window.onDidCloseTerminal((terminal) => this.#open.delete(terminal)),
+      vscode.window.registerTerminalLinkProvider(stepLinks((terminal) => this.#open.get(terminal))),
       registerCommand('showTerminal', async (given?: unknown) => {
-        const words = { question: 'Show which run?', none: 'No loop has run here yet.' };
-        const run = await pickRun(given, () => runs.history(), words);
+        const run = await pickRun(given, () => runs.history(), { question: 'Show which run?', none: NO_RUNS });
         if (run) this.show(run);
       }),
     );

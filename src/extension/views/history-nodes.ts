@@ -1,17 +1,19 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileChange } from '../../core/model/changes.ts';
-import { countFailures, isUnmet } from '../../core/model/check.ts';
+import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
+import { describeCheck } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
+import { commandFor } from '../runs/actions.ts';
 import { ICONS } from '../runs/look.ts';
-import type { RunRef } from '../runs/target.ts';
+import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { branch, contextOf, type TreeNode } from './node.ts';
 
 /** As the commands that open or restore changes take it. */
-type PartNode = TreeNode & Partial<RunRef> & { turn?: number };
+type PartNode = TreeNode & Partial<RunPart>;
 
 const ITEM_ICONS: Record<Item['status'], vscode.ThemeIcon> = {
   open: ICONS.unknown,
@@ -53,19 +55,18 @@ function turnNode(state: RunState, turn: Turn): PartNode {
   const children = [
     ...files.map((file) => fileNode(place, file)),
     ...(count > files.length
-      ? [{ item: { label: `and ${count - files.length} more`, command: openChanges(place) } }]
+      ? [{ item: { label: `and ${count - files.length} more`, command: commandFor('open-changes', place) } }]
       : []),
   ];
   const item = state.items.find(({ id }) => id === turn.item)?.title;
+  const facts = [found(turn, isWorking), turn.spend.costUsd !== null && formatSpend(turn.spend), item && plain(item)];
   const said = turn.maker?.message && `The maker said: ${plain(turn.maker.message, 300)}`;
   return {
     ...place,
     ...branch(children, {
       id: `${runId}/${turn.number}`,
       label: `Turn ${turn.number}`,
-      description: [describeCheck(turn, isWorking), formatSpend(turn.spend), ...(item ? [plain(item)] : [])].join(
-        ' · ',
-      ),
+      description: facts.filter(Boolean).join(' · '),
       tooltip: [said, turn.outcome && `The check found: ${plain(turn.outcome.summary)}`].filter(Boolean).join('\n'),
       iconPath: isWorking ? ICONS.running : turnIcon(turn),
       contextValue: turn.maker && contextOf('turn', state.ending && 'restorable'),
@@ -73,20 +74,20 @@ function turnNode(state: RunState, turn: Turn): PartNode {
   };
 }
 
-function describeCheck({ check }: Turn, isWorking: boolean): string {
+function found({ check }: Turn, isWorking: boolean): string {
   if (!check) return isWorking ? 'working' : 'not checked';
   if (check.holds) return 'holds';
-  const hasUnmet = check.conditions.some(isUnmet);
-  return hasUnmet ? `failing: ${countFailures(check)}` : 'pass not accepted';
+  return blockingFinding(check) ? 'pass not accepted' : plain(describeCheck(check), 60);
 }
 
 function turnIcon({ check, outcome }: Turn): vscode.ThemeIcon {
   if (!check) return ICONS.dropped;
   if (check.holds) return ICONS.good;
+  if (blockingFinding(check)) return ICONS.attention;
   return outcome?.progress === 'better' ? new vscode.ThemeIcon('arrow-circle-up') : ICONS.bad;
 }
 
-function fileNode(place: RunRef & { turn: number }, { path, status, from, added, removed }: FileChange): PartNode {
+function fileNode(place: RunPart, { path, status, from, added, removed }: FileChange): PartNode {
   const size = added === null ? 'binary' : `+${added} −${removed}`;
   const folder = dirname(path) === '.' ? '' : dirname(path);
   return {
@@ -97,11 +98,7 @@ function fileNode(place: RunRef & { turn: number }, { path, status, from, added,
       // For the file's icon alone: with another scheme, today's decorations are not drawn on an old change.
       resourceUri: vscode.Uri.file(join(place.root, path)).with({ scheme: 'donewhen-history' }),
       iconPath: vscode.ThemeIcon.File,
-      command: openChanges({ ...place, path }),
+      command: commandFor('open-changes', { ...place, path }),
     },
   };
-}
-
-function openChanges(target: RunRef & { turn: number; path?: string }): vscode.Command {
-  return { title: 'Open Changes', command: 'donewhen.openChanges', arguments: [target] };
 }

@@ -4,6 +4,7 @@ import type { RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
 import { placeOf } from '../loops/target.ts';
+import { commandFor } from '../runs/actions.ts';
 import { describeRun, runIcon, whenStarted } from '../runs/look.ts';
 import { offersOf } from '../runs/offers.ts';
 import type { RunRef } from '../runs/target.ts';
@@ -99,7 +100,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
         ' · ',
       ),
       iconPath: this.runs.isPaused(runId) ? new vscode.ThemeIcon('debug-pause') : runIcon(record),
-      command: { title: 'Open Report', command: 'donewhen.openReport', arguments: [{ root, runId }] },
+      command: commandFor('open-report', record),
       collapsibleState: live ? Expanded : turns > 0 ? Collapsed : None,
       contextValue: contextOf('run', ...(live ? liveContext(this.runs.isPaused(runId)) : ['ended']), ...offers),
     };

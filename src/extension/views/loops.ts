@@ -1,5 +1,4 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
 import type { RunRecord } from '../../core/store/history.ts';
@@ -13,7 +12,6 @@ import { branch, contextOf, liveContext, type TreeNode } from './node.ts';
 
 /** With more loops than this, they start closed. */
 const MOST_EXPANDED = 3;
-const YIELD_MS = 30;
 
 /** Each loop file with its last outcome, conditions and caps. */
 export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -48,8 +46,6 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return node.children?.() ?? [];
-    // Reading a loop first loads the parser, and History, which opens with this view, should not wait for that.
-    await sleep(YIELD_MS);
     const loops = workspaceLoops().filter(({ folder }) => existsSync(folder));
     const history = loops.length > 0 ? this.runs.history() : [];
     return Promise.all(

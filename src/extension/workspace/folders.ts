@@ -8,9 +8,10 @@ export function workspaceFolders(): string[] {
     .map(({ uri }) => uri.fsPath);
 }
 
-/** Asks only where there is a choice. */
-export async function pickFolder(): Promise<string | undefined> {
+/** The workspace folder that a command was given, or the only one, or the one that the person picks. */
+export async function pickFolder(given?: unknown): Promise<string | undefined> {
   const folders = workspaceFolders();
+  if (given instanceof vscode.Uri && folders.includes(given.fsPath)) return given.fsPath;
   if (folders.length === 0) throw new Refusal('no-folder', 'Open a folder for the loop to run in.');
   if (folders.length === 1) return folders[0];
   return (await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which folder?' }))?.uri.fsPath;
