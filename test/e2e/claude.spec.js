@@ -2,14 +2,15 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { agentEnv, onboardClaude } from '../support/agents.js';
 import { startModel } from '../support/model/server.js';
-import { edit, say, shell } from '../support/model/steps.js';
+import { create, edit, say, shell } from '../support/model/steps.js';
 import { readText, scratchFolder, writeFiles } from '../support/scratch.js';
 import { PROJECT } from './support/projects.js';
 import { test } from './support/test.js';
 
 const FIX = [edit('sum.js', '  return a - b;', '  return a + b;'), say('The sign was wrong.')];
+const NEW_TEST = PROJECT['sum.test.js'].replace('adds two numbers', 'adds one number').replace('(2, 3)', '(5)');
 
-test('the real Claude Code fixes a failing test from the palette', async ({ open }) => {
+test('the real Claude Code is driven from the palette', async ({ open }) => {
   let steps = [];
   const model = await startModel({ maker: () => steps.shift() ?? say('Nothing more to do.') });
   const editor = await open(PROJECT);
@@ -64,27 +65,35 @@ test('the real Claude Code fixes a failing test from the palette', async ({ open
     await expect(editor.status).toContainText('Done');
     expect(readText(editor.folder, 'scratch/.git/HEAD')).toContain('ref:');
   });
-  model.close();
-});
 
-test('the palette opens the real Claude Code in a terminal, and each stop is a turn', async ({ open }) => {
-  const model = await startModel({ maker: [say('All done.'), ...FIX] });
-  const editor = await open({ ...PROJECT, '.donewhen/tests.yaml': 'done: [npm test]\n' });
-  writeFiles(editor.folder, {
-    '.vscode/settings.json': JSON.stringify({ 'donewhen.agentPath': claudeFor(model, editor.folder) }),
+  await test.step('a goal that the passing tests cannot see takes a new test', async () => {
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await editor.press(editor.notification('already passing'), 'Set a Goal');
+    steps = [
+      edit('sum.js', '  return a + b;', '  return a + (b ?? 0);'),
+      create('one.test.js', NEW_TEST),
+      say('Done.'),
+    ];
+    await editor.answer('What the maker is asked', 'The sum of one number is NaN.');
+    await expect(editor.status).toContainText('Done · 1 turn');
+    expect((await editor.donewhen('logs')).stdout).toContain('fails on the starting source');
   });
-  await untilClaudeIsFound(editor);
 
-  await editor.command('Donewhen: Run Loop Interactively');
-  await expect(editor.status).toContainText('Done · 2 turns');
-  await editor.command('View: Toggle Maximized Panel');
-  await expect(editor.terminal).toContainText('Donewhen · Done.');
-  await editor.screenshot('interactive');
-  await editor.command('Terminal: Focus Terminal');
-  await editor.page.keyboard.type('/exit');
-  await expect(editor.terminal).toContainText('/exit');
-  await editor.page.keyboard.press('Enter');
-  await expect(editor.terminal).toContainText('read the report');
+  await test.step('it opens in a terminal, and each stop is a turn', async () => {
+    writeFiles(editor.folder, { ...PROJECT, 'one.test.js': null, '.donewhen/tests.yaml': 'done: [npm test]\n' });
+    steps = [say('All done.'), ...FIX];
+    await editor.command('Donewhen: Run Loop Interactively');
+    await expect(editor.status).toContainText('Done · 2 turns');
+    await editor.command('View: Toggle Maximized Panel');
+    await expect(editor.terminal).toContainText('Donewhen · Done.');
+    await editor.screenshot('interactive');
+    await editor.command('Terminal: Focus Terminal');
+    await editor.page.keyboard.type('/exit');
+    await expect(editor.terminal).toContainText('/exit');
+    await editor.page.keyboard.press('Enter');
+    await expect(editor.terminal).toContainText('read the report');
+  });
   model.close();
 });
 

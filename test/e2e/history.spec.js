@@ -8,8 +8,18 @@ const MARKUP = '$(bug) [click](command:workbench.action.openSettings) <b>bold</b
 
 test('History and the status bar draw runs of every shape', async ({ open, server }) => {
   process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
-  const editor = await open(PROJECT);
-  await editor.showSideBar();
+  const folder = scratchRepository(PROJECT);
+  // With the two that follow, one more than a page.
+  for (let number = 1; number <= 29; number++) {
+    await (await recordRun(folder, { loop: `loop-${number}.` })).end('stopped', 'cancelled');
+  }
+  const editor = await open(folder);
+
+  await test.step('a window that opens shows the last outcome, without announcing it', async () => {
+    await expect(editor.status).toHaveText('Stopped: cancelled');
+    await expect(editor.notification('cancelled')).toHaveCount(0);
+    await editor.showSideBar();
+  });
 
   await test.step('a checklist, and a wait with its countdown', async () => {
     const items = ['Sign in', 'Sign out'].map((title) => ({ id: title, title, status: 'open' }));
@@ -28,6 +38,9 @@ test('History and the status bar draw runs of every shape', async ({ open, serve
     await expect(editor.row('sign-in.js')).toContainText('src · added · +1 −0');
     await editor.screenshot('waiting');
 
+    run.append({ type: 'wait.ended' });
+    run.append({ type: 'check.started', turn: 1 });
+    await expect(editor.status).toHaveText(/^\s*Checking · Items/);
     await run.end('stopped', 'quota', { detail: 'The quota is used up.', resetsAt: until });
     await editor.press(editor.notification('out of quota'), /^Continue at \d/);
     await editor.pick('when the quota resets');
@@ -56,24 +69,31 @@ test('History and the status bar draw runs of every shape', async ({ open, serve
     await expect(editor.terminal).toContainText(/The maker asks.*<b>bold<\/b>/);
     await expect(editor.page.locator('.codicon-bug')).toHaveCount(0);
   });
-});
 
-test('History pages, and a window that opens shows the last outcome', async ({ open, server }) => {
-  process.env.DONEWHEN_HOME = server.env.DONEWHEN_HOME;
-  const folder = scratchRepository();
-  for (let number = 1; number <= 31; number++) {
-    await (await recordRun(folder, { loop: `loop-${number}.` })).end('stopped', 'cancelled');
-  }
-  const editor = await open(folder);
-  await expect(editor.status).toHaveText('Stopped: cancelled');
-  await expect(editor.notification('cancelled')).toHaveCount(0);
+  await test.step("a next step in a run's terminal is a link", async () => {
+    const { x, y, height } = await editor.terminal.getByText('Donewhen: Answer').boundingBox();
+    await expect(async () => {
+      await editor.page.mouse.move(x + 20, y - height);
+      await editor.page.mouse.move(x + 20, y + height / 2);
+      await expect(editor.page.locator('.xterm-cursor-pointer, .monaco-hover:has-text("Answer")').first()).toBeVisible({
+        timeout: 3000,
+      });
+    }).toPass();
+    await editor.page.keyboard.down('Control');
+    await editor.page.mouse.down();
+    await editor.page.mouse.up();
+    await editor.page.keyboard.up('Control');
+    await expect(editor.quickInput).toContainText('The maker asks');
+    await editor.page.keyboard.press('Escape');
+  });
 
-  await editor.showSideBar();
-  await editor.row('loop-31.').click();
-  await expect(editor.webview.getByText('The run was cancelled').first()).toBeVisible();
-  await editor.page.getByRole('tree', { name: 'History' }).press('End');
-  await expect(editor.row('loop-2.')).toBeVisible();
-  await expect(editor.row('loop-1.')).toBeHidden();
-  await editor.row('Show older runs').click();
-  await expect(editor.row('loop-1.')).toBeVisible();
+  await test.step('a row opens its report, and History pages', async () => {
+    await editor.row('loop-29.').click();
+    await expect(editor.webview.getByText('The run was cancelled').first()).toBeVisible();
+    await editor.page.getByRole('tree', { name: 'History' }).press('End');
+    await expect(editor.row('loop-2.')).toBeVisible();
+    await expect(editor.row('loop-1.')).toBeHidden();
+    await editor.row('Show older runs').click();
+    await expect(editor.row('loop-1.')).toBeVisible();
+  });
 });

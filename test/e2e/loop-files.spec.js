@@ -3,7 +3,16 @@ import { readText } from '../support/scratch.js';
 import { test } from './support/test.js';
 
 const scripts = { test: 'node --test', lint: 'node --check sum.js', 'check:links': 'node links.js' };
-const project = { 'package.json': JSON.stringify({ scripts }), 'sum.js': '' };
+const FLAWED = 'goal: Fix the sum.\r\ndone:\r\n  - run: npm test || true\r\ncaps:\r\n  stall: 2\r\n  trns: 4\r\n';
+const FILES = {
+  'package.json': JSON.stringify({ scripts }),
+  'sum.js': '',
+  'other.yaml': '',
+  '.donewhen/new.YML': '',
+  '.donewhen/fix.yaml': FLAWED,
+  '.donewhen/make.yaml':
+    'agent: { command: echo 1 > made.txt }\ndone:\n  - run: npm run lint\n  - run: test -f made.txt\n',
+};
 
 async function openLoop(editor, path) {
   await editor.openFile(path);
@@ -24,85 +33,89 @@ async function openLoop(editor, path) {
   };
 }
 
-test('a loop file writes itself, and other YAML is left alone', async ({ open }) => {
-  const editor = await open({ ...project, '.donewhen/new.YML': '', 'other.yaml': '' });
-  const { keyboard } = editor.page;
-  const loop = await openLoop(editor, '.donewhen/new.YML');
-  await expect(loop.lens(/Run Loop/)).toBeVisible();
-
-  await keyboard.press('Control+Space');
-  await expect(loop.suggestion('Lint to zero')).toBeVisible();
-  await editor.screenshot('loop-recipes');
-  await loop.suggestion('Lint to zero').click();
-  await expect(loop.pane).toContainText('npm run lint');
-  await keyboard.press('Escape');
-  await keyboard.press('Control+End');
-  await keyboard.type('  - ');
-  await expect(loop.suggestion('regression')).toBeVisible();
-  await editor.screenshot('loop-completions');
-  await keyboard.type('links');
-  await loop.suggestion('npm run check:links').click();
-  await loop.saved().toContain('done:\n  - run: npm run lint\n  - run: npm test\n  - run: npm run check:links');
-
-  const other = await openLoop(editor, 'other.yaml');
-  await keyboard.press('Control+Space');
-  await expect(editor.page.locator('.suggest-widget.visible')).toBeVisible();
-  await expect(other.suggestion('Lint to zero')).toBeHidden();
-  await expect(other.lens(/Run Loop/)).toBeHidden();
-});
-
-test('errors and advice appear with their fixes, and keys explain themselves', async ({ open }) => {
-  const text = 'goal: Fix the sum.\r\ndone:\r\n  - run: npm test || true\r\ncaps:\r\n  stall: 2\r\n  trns: 4\r\n';
-  const editor = await open({ ...project, '.donewhen/fix.yaml': text });
+test('the editor helps to write, mend and try a loop file', async ({ open }) => {
+  const editor = await open(FILES);
   const { page } = editor;
-  const loop = await openLoop(editor, '.donewhen/fix.yaml');
-  const hover = page.locator('.monaco-hover:visible');
-  const quickFix = async (word, title) => {
-    await loop.word(word).click();
-    await page.keyboard.press('Control+.');
-    await expect(page.locator('.action-widget .monaco-list-row.focused')).toContainText(title);
-    await page.keyboard.press('Enter');
-  };
+  const { keyboard } = page;
 
-  await expect(loop.pane.locator('.squiggly-error')).toBeAttached();
-  await expect(loop.lens('Check')).toBeVisible();
-  await loop.word('stall').hover();
-  await expect(hover).toContainText('Turns in a row without progress');
-  await page.keyboard.press('Escape');
-  await quickFix('trns', 'Change to turns');
+  await test.step('a loop file writes itself, and other YAML is left alone', async () => {
+    const loop = await openLoop(editor, '.donewhen/new.YML');
+    await expect(loop.lens(/Run Loop/)).toBeVisible();
+    await expect(page.locator('.editor-actions').getByRole('button', { name: 'Run Loop' })).toBeVisible();
 
-  await expect(loop.pane.locator('.squiggly-warning')).toBeAttached();
-  await loop.word('true').hover();
-  await expect(hover).toContainText('this condition cannot fail');
-  await editor.screenshot('loop-advice');
-  await page.keyboard.press('Escape');
-  await quickFix('true', 'Remove || true');
+    await keyboard.press('Control+Space');
+    await expect(loop.suggestion('Lint to zero')).toBeVisible();
+    await editor.screenshot('loop-recipes');
+    await loop.suggestion('Lint to zero').click();
+    await expect(loop.pane).toContainText('npm run lint');
+    await keyboard.press('Escape');
+    await keyboard.press('Control+End');
+    await keyboard.type('  - ');
+    await expect(loop.suggestion('regression')).toBeVisible();
+    await editor.screenshot('loop-completions');
+    await keyboard.type('links');
+    await loop.suggestion('npm run check:links').click();
+    await loop.saved().toContain('done:\n  - run: npm run lint\n  - run: npm test\n  - run: npm run check:links');
 
-  await expect(loop.pane.locator('.squiggly-error, .squiggly-warning')).toHaveCount(0);
-  await loop.saved().toBe(text.replace(' || true', '').replace('trns', 'turns'));
-});
+    const other = await openLoop(editor, 'other.yaml');
+    await keyboard.press('Control+Space');
+    await expect(page.locator('.suggest-widget.visible')).toBeVisible();
+    await expect(other.suggestion('Lint to zero')).toBeHidden();
+    await expect(other.lens(/Run Loop/)).toBeHidden();
+    await keyboard.press('Escape');
+  });
 
-test('lenses check one condition, show its result, and run the loop', async ({ open }) => {
-  const text = 'agent: { command: echo 1 > made.txt }\ndone:\n  - run: npm run lint\n  - run: test -f made.txt\n';
-  const editor = await open({ ...project, '.donewhen/make.yaml': text });
-  const loop = await openLoop(editor, '.donewhen/make.yaml');
+  await test.step('errors and advice appear with their fixes, and keys explain themselves', async () => {
+    const loop = await openLoop(editor, '.donewhen/fix.yaml');
+    const hover = page.locator('.monaco-hover:visible');
+    const quickFix = async (word, title) => {
+      await loop.word(word).click();
+      // The editor's own look for fixes, a moment after the click, cancels one that is under way.
+      await expect(async () => {
+        await keyboard.press('Control+.');
+        await expect(page.locator('.action-widget .monaco-list-row.focused')).toContainText(title, { timeout: 3000 });
+      }).toPass();
+      await keyboard.press('Enter');
+    };
 
-  // A click does nothing if the editor draws the lenses anew at that moment.
-  const clickUntil = (lens, effect) =>
-    expect(async () => {
-      await lens.click();
-      await expect(effect).toBeVisible({ timeout: 15_000 });
-    }).toPass();
+    await expect(loop.pane.locator('.squiggly-error')).toBeAttached();
+    await expect(loop.lens('Check')).toBeVisible();
+    await loop.word('stall').hover();
+    await expect(hover).toContainText('Turns in a row without progress');
+    await keyboard.press('Escape');
+    await quickFix('trns', 'Change to turns');
 
-  await clickUntil(loop.lens('Check').nth(1), loop.lens(/Fails/));
-  await expect(loop.lens(/Holds/)).toHaveCount(0);
-  await clickUntil(loop.lens('Check').first(), loop.lens(/Holds/));
-  await expect(loop.lens(/Holds/)).toHaveCount(1);
-  await editor.screenshot('loop-lenses');
+    await expect(loop.pane.locator('.squiggly-warning')).toBeAttached();
+    await loop.word('true').hover();
+    await expect(hover).toContainText('this condition cannot fail');
+    await editor.screenshot('loop-advice');
+    await keyboard.press('Escape');
+    await quickFix('true', 'Remove || true');
 
-  await clickUntil(loop.lens(/Run Loop/), editor.status);
-  await expect(editor.status).toContainText('Done');
-  // Lenses are drawn only where they can be seen.
-  await editor.command('View: Toggle Panel Visibility');
-  await expect(loop.lens(/Holds/)).toHaveCount(2);
+    await expect(loop.pane.locator('.squiggly-error, .squiggly-warning')).toHaveCount(0);
+    await loop.saved().toBe(FLAWED.replace(' || true', '').replace('trns', 'turns'));
+  });
+
+  await test.step('lenses check one condition, show its result, and run the loop', async () => {
+    const loop = await openLoop(editor, '.donewhen/make.yaml');
+
+    // A click does nothing if the editor draws the lenses anew at that moment.
+    const clickUntil = (lens, effect) =>
+      expect(async () => {
+        await lens.click();
+        await expect(effect).toBeVisible({ timeout: 10_000 });
+      }).toPass();
+
+    await clickUntil(loop.lens('Check').nth(1), loop.lens(/Fails/));
+    await expect(loop.lens(/Holds/)).toHaveCount(0);
+    await clickUntil(loop.lens('Check').first(), loop.lens(/Holds/));
+    await expect(loop.lens(/Holds/)).toHaveCount(1);
+    await editor.screenshot('loop-lenses');
+
+    await clickUntil(loop.lens(/Run Loop/), editor.status);
+    await expect(editor.status).toContainText('Done');
+    // Lenses are drawn only where they can be seen.
+    await editor.command('View: Toggle Panel Visibility');
+    await expect(loop.lens(/Holds/)).toHaveCount(2);
+  });
 });

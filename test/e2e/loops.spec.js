@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from '@playwright/test';
 import { readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
-import { endings, FIX, loopFile, PROJECT } from './support/projects.js';
+import { endings, FIX, loopFile, PROJECT, spends } from './support/projects.js';
 import { test } from './support/test.js';
 
-test('a loop is written, checked, braked and exported', async ({ open }) => {
+test('a loop is written, checked, braked, exported and scheduled', async ({ open }) => {
   const scripts = { test: 'node --test', lint: 'node --check sum.js' };
   const editor = await open({ ...PROJECT, 'package.json': JSON.stringify({ type: 'module', scripts }) });
   const activeFile = editor.page.locator('.editor-instance .view-lines');
@@ -79,6 +79,23 @@ test('a loop is written, checked, braked and exported', async ({ open }) => {
     });
     await expect(editor.row('from-goal')).toContainText('has errors');
     await expect(editor.row('line 2')).toContainText('turns');
+  });
+
+  await test.step('a schedule fires once it is enabled, until it is disabled', async () => {
+    const schedule = { cron: '* * * * * *', dailyCost: 2 };
+    writeFiles(editor.folder, { ...PROJECT, ...loopFile('nightly', `${spends(0.1)}; ${FIX}`, { schedule }) });
+    await editor.command('Donewhen: Enable Schedule');
+    await editor.pick('nightly');
+    await expect(editor.dialog).toContainText('at most $2 a day');
+    await editor.press(editor.dialog, 'Enable');
+    await expect(editor.notification('nightly — Done').first()).toBeVisible();
+    expect(await endings(editor)).toContain('done: passed');
+    expect(readText(editor.folder, 'sum.js')).toBe(PROJECT['sum.js']);
+
+    await editor.command('Donewhen: Disable Schedule');
+    const schedules = async () => (await editor.donewhen.json('schedule', 'list')).ending;
+    await expect.poll(schedules).toMatchObject([{ status: 'disabled' }, { status: 'disabled' }]);
+    await expect.poll(() => endings(editor)).not.toContain('live');
   });
 });
 

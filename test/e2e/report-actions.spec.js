@@ -35,13 +35,16 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
     await editor.page.keyboard.press('Escape');
   });
 
-  await test.step('an answer leads to the next run', async () => {
+  await test.step('the report follows an answer to the next run, and leads back', async () => {
     await editor.donewhen('run', 'asks');
     report = await openReport(editor, 'Blocked: question');
     await report.press('Answer');
     await editor.answer('Add or subtract?', 'use addition');
+    await expect(report.title).toHaveText('Done');
+    await expect(editor.page.locator('.tabs-container .tab')).toHaveCount(1);
+    await report.press('About this run');
+    await report.page.getByRole('definition').getByRole('button').press('Enter');
     await report.press('Open the Next Run');
-    await expect(editor.page.locator('.tabs-container .tab')).toHaveCount(2);
     await expect(report.title).toHaveText('Done');
   });
 
@@ -58,8 +61,7 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
     await editor.press(editor.notification('Restored 1 file'), 'Undo');
     await expect(editor.notification('Put back 1 file')).toBeVisible();
     await report.press('Accept');
-    await editor.press(editor.dialog, 'Accept');
-    await expect(editor.status).toContainText('Done');
+    await expect(report.title).toHaveText('Done');
   });
 
   await test.step('a denial offers to allow the command, or to re-plan', async () => {

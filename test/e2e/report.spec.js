@@ -107,13 +107,14 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
     await closeEditor();
   });
 
-  await test.step("a turn is restored with the person's file, and undone from the palette", async () => {
+  await test.step("a turn is restored with the person's file, and undone from the palette after a later run", async () => {
     await report.press('Restore to Here…');
     await editor.press(editor.dialog, 'Include My Files');
     await expect(editor.dialog).toContainText('Overwrite notes.md');
     await editor.press(editor.dialog, 'Restore');
     await expect(editor.notification('Restored 2 files')).toBeVisible();
     expect([readText(root, 'cart.js'), readText(root, 'notes.md')]).toEqual(['first\n', 'old\n']);
+    await (await recordRun(root)).end('stopped', 'cancelled');
     await editor.command('Donewhen: Undo Restore');
     await editor.press(editor.dialog, 'Restore');
     await expect.poll(() => readText(root, 'notes.md')).toBe('mine\n');

@@ -24,14 +24,20 @@ test('in Restricted Mode everything can be read and nothing runs', async ({ open
   await editor.command('Donewhen: Open Report');
   await expect(editor.webview.getByText('the maker changed nothing').first()).toBeVisible();
 
-  const commands = ['Run Loop', 'Run Loop Until Tests Pass', 'Run Loop in a Worktree', 'Run Loop Interactively'];
+  const commands = [
+    'Run Loop',
+    'Run Loop Until Tests Pass',
+    'Run Loop with a Goal',
+    'Run Loop in a Worktree',
+    'Run Loop Interactively',
+  ];
   commands.push('Run the Sample', 'Check Conditions', 'Test the Brake', 'Continue', 'Show Agents', 'Export Loop');
   for (const title of commands) {
     const refusal = editor.notification('runs nothing in Restricted Mode');
     // VS Code shows no toast for the fourth notification within a second.
     await expect(async () => {
       await editor.command(`Donewhen: ${title}`);
-      await expect(refusal, title).toContainText('Manage Workspace Trust', { timeout: 3000 });
+      await expect(refusal, title).toContainText('Manage Workspace Trust', { timeout: 1000 });
     }).toPass();
     await refusal.hover();
     await editor.press(refusal, /^Clear Notification/);

@@ -134,6 +134,8 @@ export class Editor {
 
   async #ready() {
     await this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]').waitFor();
+    // With no GPU, one spinner keeps a core busy.
+    await this.page.addStyleTag({ content: '*, ::before, ::after { animation: none !important }' });
   }
 
   async #quickOpen(query, label) {
@@ -141,12 +143,15 @@ export class Editor {
     const row = this.quickInput
       .locator('.monaco-list-row')
       .filter({ has: this.page.getByText(label, { exact: true }) });
+    let patience = 250;
     await expect(async () => {
-      // An open palette keeps the commands that it opened with.
+      // An open palette keeps the commands that it opened with, so one that is about to be offered needs a new look.
+      patience = Math.min(patience * 2, 8000);
       if (await input.isVisible()) await input.press('Escape');
       await this.page.keyboard.press('F1');
       await input.fill(query, { timeout: 5000 });
+      await row.first().waitFor({ timeout: patience });
       await row.first().click({ timeout: 5000 });
-    }).toPass({ timeout: 90_000 });
+    }).toPass({ intervals: [0], timeout: 90_000 });
   }
 }

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 
 /** Opens the latest run's report as the only editor, and waits for its `title`. */
 export async function openReport(editor, title) {
-  await editor.command('View: Close All Editors');
+  if (await editor.page.locator('.tabs-container .tab').count()) await editor.command('View: Close All Editors');
   await editor.command('Donewhen: Open Report');
   const report = reportIn(editor);
   await expect(report.title).toHaveText(title);

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { execa } from 'execa';
@@ -16,8 +17,9 @@ const SETTINGS = {
   'terminal.integrated.stickyScroll.enabled': false,
   'terminal.integrated.confirmOnKill': 'never',
   'files.autoSave': 'off',
-  'git.enabled': false,
-  'typescript.tsserver.useSyntaxServer': 'always',
+  // Focus moves by itself as a terminal opens or closes, which would close a list that a test is about to pick from.
+  'workbench.quickOpen.closeOnFocusLost': false,
+  'editor.cursorBlinking': 'solid',
   'window.commandCenter': false,
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
@@ -30,14 +32,14 @@ const SETTINGS = {
   'chat.agentHost.enabled': false,
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
-  'json.schemaDownload.enable': false,
-  'npm.fetchOnlinePackageInfo': false,
   'remote.autoForwardPorts': false,
   'telemetry.telemetryLevel': 'off',
-  'typescript.disableAutomaticTypeAcquisition': true,
   'update.mode': 'none',
   'workbench.enableExperiments': false,
 };
+
+/** Scanning and starting the other ninety is a quarter of what a window costs. */
+const BUILT_IN_EXTENSIONS = ['theme-defaults', 'theme-seti', 'javascript', 'json', 'markdown-basics', 'yaml'];
 
 const BROWSER_FLAGS = [
   '--disable-gpu',
@@ -49,7 +51,7 @@ const BROWSER_FLAGS = [
 
 /**
  * VS Code on loopback with the packaged extension installed, in an environment built from nothing, and a browser for
- * it. The windows share one browser context, and so its cache of the workbench.
+ * it. The windows share one profile on disk, where the browser keeps the workbench's compiled code.
  */
 export async function startServer({ restricted = false, forSuite = false, contextOptions = {} } = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
@@ -60,6 +62,7 @@ export async function startServer({ restricted = false, forSuite = false, contex
   if (!forSuite) await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
 
   const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'];
+  serve.push('--vscode-option', `builtin-extensions-dir=${builtInExtensions(server)}`);
   // Newer versions run the in-host suite only with this, which also hides notifications. The oldest lacks it.
   if (forSuite && process.env.DONEWHEN_EDITOR !== 'oldest') serve.push('--vscode-option', 'enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
@@ -73,24 +76,32 @@ export async function startServer({ restricted = false, forSuite = false, contex
   const endServer = () => process.kill(-child.pid, 'SIGKILL');
   process.once('exit', endServer);
 
-  const [url, browser] = await Promise.all([
+  const [url, context] = await Promise.all([
     addressOf(child),
-    chromium.launch({ executablePath, args: BROWSER_FLAGS }),
+    chromium.launchPersistentContext(scratchFolder(), {
+      executablePath,
+      args: BROWSER_FLAGS,
+      viewport: { width: 1280, height: 800 },
+      colorScheme: 'dark',
+      ...contextOptions,
+    }),
   ]);
-  const context = await browser.newContext({
-    viewport: { width: 1280, height: 800 },
-    colorScheme: 'dark',
-    ...contextOptions,
-  });
   context.setDefaultTimeout(60_000);
 
   async function stop() {
-    await browser.close();
+    await context.close();
     process.off('exit', endServer);
     endServer();
     await once(child, 'exit');
   }
   return { url, env, context, stop };
+}
+
+function builtInExtensions(server) {
+  const folder = scratchFolder();
+  for (const name of BUILT_IN_EXTENSIONS)
+    symlinkSync(join(server, '../../../lib/vscode/extensions', name), join(folder, name));
+  return folder;
 }
 
 function addressOf(child) {
