@@ -29,7 +29,9 @@ export async function showsTheFault(trial: Trial, { evaluated, scope }: Claim): 
   if (onStart.execution?.exitCode !== 0 && (names.length === 0 || fresh.length > 0)) {
     return holds(`, and fails on the starting source${fresh.length > 0 ? ` (${listSome(fresh)})` : ''}`);
   }
-  return (await dependencyChange(trial.guard, trial.now.tree)) === 'replaced'
+  // Only a loop file can ask for a `regression`. Without one it stands in for a goal, which may have been an upgrade.
+  const isImplied = trial.guard.loop.file === null;
+  return isImplied && (await dependencyChange(trial.guard, trial.now.tree)) === 'replaced'
     ? holds('; the new tests cannot be tried on the start, whose dependencies have been replaced')
     : fails('the new tests also pass on the starting source, so they do not show the change');
 }
