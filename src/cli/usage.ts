@@ -29,6 +29,7 @@ function nextStep(code: string, guess: string | undefined, [verb = '']: string[]
   if (guess) return guess;
   if (verb.startsWith('-')) return 'Options go after the command, as in `donewhen run --json`.';
   if (code === 'commander.unknownCommand') return 'See `donewhen --help`.';
+  if (code === 'commander.excessArguments' && verb === 'schedule') return 'Did you mean enable, disable or list?';
   const takesText = ['run', 'check', 'note', 'continue'].includes(verb);
   const quotes = code === 'commander.excessArguments' && takesText ? 'Text with spaces needs quotes. ' : '';
   return `${quotes}See \`donewhen ${verb} --help\`.`;

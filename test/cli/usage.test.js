@@ -31,6 +31,7 @@ test.each([
   ['run --until pytest tests', 'usage', '--until "pytest tests"'],
   ['run --prompt fix', 'usage', 'Did you mean --goal?'],
   ['run --until a --test-command b', 'usage', 'no loop and no --until'],
+  ['schedule lst', 'usage', 'enable, disable or list'],
   ['stop', 'usage', 'Did you mean cancel?'],
   ['run --until true --land commit', 'no-repository', 'git init'],
   ['run --land merge', 'usage', 'apply, commit, branch'],
