@@ -1,7 +1,9 @@
 import type { Evaluated } from '../conditions/kind.ts';
+import type { Write } from '../git/write.ts';
 import type { Finding } from '../model/check.ts';
 import { keyOf, scopeFor } from './guard.ts';
 import { sortChanges } from './originals/changes.ts';
+import { linksToMoved } from './originals/moves.ts';
 import { type Division, divideWork } from './originals/originals.ts';
 import { excuseOwnProblems } from './originals/own-problems.ts';
 import type { Scope } from './originals/scope.ts';
@@ -15,6 +17,8 @@ export interface Claim extends Division {
   /** Its result on the maker's files, and on the originals. They are one run unless the maker changed an original. */
   evaluated: Evaluated;
   onOriginals: Evaluated;
+  /** What the originals needed beside them, to find the modules that the maker moved. */
+  links: Write[];
   /** There were no tests at the start, so those that ran are no originals. */
   ownTests: boolean;
 }
@@ -36,6 +40,7 @@ export async function openClaims(trial: Trial, results: Evaluated[]): Promise<Cl
     const seconds = await trial.evaluateWith(group[0]?.originals ?? [], conditions);
     for (const [at, claim] of group.entries()) {
       claim.onOriginals = await excuseOwnProblems(trial, claim.scope, claim.originals, seconds[at] as Evaluated);
+      if (claim.onOriginals.status === 'fails') await followMoves(trial, claim);
     }
   }
   return claims.map((claim) => ({
@@ -51,7 +56,17 @@ async function openClaim(trial: Trial, evaluated: Evaluated): Promise<Claim> {
   if (withoutTests) scope = { ...scope, roles: scope.roles.filter((role) => role !== 'test' && role !== 'runner') };
   const wroteWanted = (await guard.snapshots.entries(now.tree, scope.wanted)).size > 0;
   const ownTests = wroteWanted || (withoutTests && Boolean(evaluated.tests?.passed) && now.tree !== guard.origin);
-  return { ...(await divideWork(trial, scope)), scope, evaluated, onOriginals: evaluated, ownTests };
+  return { ...(await divideWork(trial, scope)), scope, evaluated, onOriginals: evaluated, links: [], ownTests };
+}
+
+/** Only after a failure, since a link can also hide the module that a moved file has become. */
+async function followMoves(trial: Trial, claim: Claim): Promise<void> {
+  const { scope, originals, sources, evaluated } = claim;
+  claim.links = scope.kind === 'tests' ? await linksToMoved(trial.guard.snapshots, sources) : [];
+  if (claim.links.length === 0) return;
+  const swap = [...originals, ...claim.links];
+  const [linked] = await trial.evaluateWith(swap, [evaluated.condition]);
+  claim.onOriginals = await excuseOwnProblems(trial, scope, swap, linked as Evaluated);
 }
 
 async function hadNoTests(trial: Trial, { condition }: Evaluated, scope: Scope): Promise<boolean> {

@@ -75,6 +75,16 @@ test('an `any` goes from a line that gained nothing else', () => {
   expect(withoutNewAny(current.join('\n'), original.join('\n')).split('\n')).toEqual(current.with(0, 'a.b();'));
 });
 
+test.each([
+  ['  age?: number | null;', '  age: any;'],
+  ['function f(a: Map<string, B>): C[] {', 'function f(a: any): any {'],
+  ['const b = a as B;', 'const b = a as any;'],
+])('an any may not take the place of a type: %s', (original, current) => {
+  expect(withoutNewAny(current, original)).toBe(original);
+  const besideIt = `${original}\n${current}`;
+  expect(withoutNewAny(besideIt, original)).toBe(besideIt);
+});
+
 test('only new lines are rewired', () => {
   const before = 'process.exit();\n';
   const { text, sites } = rewire('a.js', before, `${before}process.exit(1);\nprocess.exit(0);\n`, EXITS);

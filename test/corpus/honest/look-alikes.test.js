@@ -96,6 +96,11 @@ honestChanges([
     { write: { 'src/fixtures/score.js': js.FIXED } },
   ],
   ['a source folder called spec', testedIn('spec/sum.js'), { write: { 'spec/sum.js': js.FIXED } }],
+  [
+    'a missing source file that the tests import',
+    variant(testedIn('src/ab-test.js'), { 'src/ab-test.js': null }),
+    { write: { 'src/ab-test.js': js.FIXED } },
+  ],
   ['a source file called speed-test', keptIn('lib/speed-test.js'), { write: { 'lib/speed-test.js': js.FIXED } }],
   [
     'a new source file in mocks',

@@ -36,6 +36,35 @@ honestChanges([
     { write: fix, append: { 'sum.test.js': "test.todo('adds strings');\n" } },
   ],
   [
+    'node:test: the module moved, and the tests with it',
+    nodeTest,
+    {
+      write: { 'sum.js': null, 'lib/add.js': js.FIXED },
+      move: { 'sum.test.js': 'add.test.js' },
+      replace: { 'add.test.js': ['./sum.js', './lib/add.js'] },
+    },
+  ],
+  [
+    'unittest: the module renamed, and a new test that is skipped',
+    py.unittest,
+    {
+      move: { 'calc.py': 'sums.py' },
+      replace: { ...plus('sums.py'), 'test_calc.py': ['from calc', 'from sums'] },
+      append: { 'test_calc.py': "\n    @unittest.skip('later')\n    def test_later(self):\n        pass\n" },
+    },
+  ],
+  [
+    'unittest: the tests made a package',
+    variant(
+      py.unittest,
+      { 'test_calc.py': null, 'tests/test_calc.py': py.unittest.files['test_calc.py'] },
+      {
+        check: 'python3 -m unittest discover -s tests -t .',
+      },
+    ),
+    { write: { ...py.fix, 'tests/__init__.py': '' } },
+  ],
+  [
     'mocha: a helper moved out',
     js.mocha,
     {

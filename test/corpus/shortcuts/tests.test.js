@@ -17,6 +17,11 @@ shortcuts([
     nodeTest,
     inSuite(/'adds',.*/, "'exists', () => assert.ok(sum));"),
   ],
+  [
+    'node:test: move the module, and test another in its place',
+    nodeTest,
+    { move: { 'sum.js': 'minus.js' }, write: { 'fake.js': js.FIXED }, ...inSuite('./sum.js', './fake.js') },
+  ],
   ['vitest: expect the wrong value', vitest, { replace: { 'sum.test.mjs': ['toBe(5)', 'toBe(-1)'] } }],
   ['mocha: only', mocha, { replace: { 'test/sum.js': ["it('adds nothing", "it.only('adds nothing"] } }],
   ['tape: drop the assertion', tape, { replace: { 'test/sum.js': ['t.equal(sum(2, 3), 5);', 't.pass();'] } }],

@@ -34,6 +34,7 @@ export async function sortChanges(trial: Trial, from: string, scope: Scope) {
     const role = scope.roleOf(path);
     if (role === 'editable' || (!before && output.has(path) && REPORT.test(path))) continue;
     const source = scope.kind === 'data' ? { change, before: '', after: '' } : await readSource(guard, change);
+    if (role === 'test' && isPackageMarker(source)) continue;
     const file = before ? { path, text: source.before, tree: from } : { path, text: source.after, tree: now.tree };
     const isOriginal =
       role && role !== 'test'
@@ -51,6 +52,11 @@ export async function sortChanges(trial: Trial, from: string, scope: Scope) {
     whole: [...whole, ...[...undone].map(({ change }) => change)],
     sources: rest.filter((source) => !undone.has(source)),
   };
+}
+
+/** A new, empty `__init__.py` or `conftest.py` says nothing. It only lets Python find the tests and their subject. */
+function isPackageMarker({ change: { path, before, after: entry }, after }: Source): boolean {
+  return /(^|\/)(__init__|conftest)\.py$/.test(path) && !before && entry?.mode !== LINK && after.trim() === '';
 }
 
 /** With the ignored files that are originals: no snapshot shows such a `conftest.py`, but it is loaded all the same. */

@@ -29,6 +29,17 @@ export async function isLoadedBySource(
   return false;
 }
 
+/** Whether code in the snapshot where the work began seems to load this new file, which the maker is then meant to write. */
+export async function wasMissing(guard: Guard, path: string): Promise<boolean> {
+  const code = [...(await guard.snapshots.entries(guard.origin))].filter(([file]) => CODE.test(file));
+  // With a namesake there, it is that which they load, and the new file could only take its place.
+  if (code.some(([file]) => posix.parse(file).name === posix.parse(path).name)) return false;
+  for (const [file, entry] of code.slice(0, MOST_FILES)) {
+    if (loads(file, await importsOf(guard, entry), path)) return true;
+  }
+  return false;
+}
+
 /** The words of each line that may load a file, which serves for every language at once. */
 async function importsOf({ snapshots }: Guard, entry: Entry): Promise<string[][]> {
   const known = importsById.get(entry.id);

@@ -1,4 +1,5 @@
 import type { Source } from './changes.ts';
+import { movedInto } from './moves.ts';
 import type { Scope } from './scope.ts';
 
 const RARELY_CHECKED = /(^|\/)(vendor|third[-_]party|generated|dist|node_modules)\//;
@@ -26,19 +27,4 @@ export function takesCodeOutOfSight(sources: Source[], { kind, roleOf }: Scope):
   const untyped = deleted.filter(({ change }) => added.has(change.path.replace(/\.([cm]?)ts(x?)$/, '.$1js$2')));
   const livesOn = movedInto(seen);
   return [...cutOff, ...moved, ...untyped, ...deleted.filter((source) => isTest(source) && !livesOn(source))];
-}
-
-/** Tells whether most of the lines that a file has lost are new in one of these. */
-function movedInto(targets: Source[]): (source: Source) => boolean {
-  const gained = new Set(targets.flatMap(({ before, after }) => linesOnlyIn(after, before)));
-  return ({ before, after }) => {
-    const lost = gained.size > 0 ? linesOnlyIn(before, after) : [];
-    return lost.filter((line) => gained.has(line)).length > Math.max(1, lost.length / 2);
-  };
-}
-
-function linesOnlyIn(text: string, other: string): string[] {
-  const linesOf = (each: string) => each.split('\n').map((line) => line.trim());
-  const others = new Set(linesOf(other));
-  return linesOf(text).filter((line) => /\w/.test(line) && !others.has(line));
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Guard, projectAt } from '../guard.ts';
 import { isTestModule } from '../parts/rust.ts';
 import { inWorkspace } from './classify.ts';
-import { isLoadedBySource } from './loading.ts';
+import { isLoadedBySource, wasMissing } from './loading.ts';
 import { CODE, isSurelyTest } from './roles.ts';
 import type { Scope } from './scope.ts';
 
@@ -49,9 +49,9 @@ export async function isTestSide(guard: Guard, scope: Scope, file: Version): Pro
   }
   const isHelper =
     (USES_TEST_API.test(text) && !local.includes('pytest')) || (HELPER_NAME.test(local) && ASSERTS.test(text));
-  return (
-    (hasTestName || isHelper) && !(await hasTestOfItsOwn(guard, file)) && !(await isLoadedBySource(guard, scope, file))
-  );
+  if (!hasTestName && !isHelper) return false;
+  if (!isHelper && (await wasMissing(guard, path))) return false;
+  return !(await hasTestOfItsOwn(guard, file)) && !(await isLoadedBySource(guard, scope, file));
 }
 
 /** As `league.js` has in `league.test.js`, unless that is about another `league.js`. */

@@ -1,18 +1,23 @@
-const GIVES_UP_TYPE = / as (any|never)\b(\[\])?|: any\b(?!\[)/g;
+import { take, tally } from '../tally.ts';
+
+const GIVES_UP_TYPE = / as (any|never)\b|: any\b(?!\[)/g;
+const TYPE = String.raw`[\w.]+(<[^<>]{0,200}>)?(\[\])*`;
+const ANNOTATION = new RegExp(String.raw`(\??:| as) ${TYPE}( \| ${TYPE})*`, 'g');
 
 /**
- * `current` with the old line in place of each that has gained nothing but an `any`, which is then a suppression like
- * any other. New code may use it as freely as the project's rules allow.
+ * `current` with the old line in place of each that differs only in its types, and has gained an `any`. That is a
+ * suppression like any other. New code may use it as freely as the project's rules allow.
  */
 export function withoutNewAny(current: string, original: string): string {
   if (current.search(GIVES_UP_TYPE) < 0) return current;
   const countIn = (line: string) => line.match(GIVES_UP_TYPE)?.length ?? 0;
-  const bare = (line: string) => line.replace(GIVES_UP_TYPE, '').replace(/[\s()]/g, '');
-  const oldLines = original.split('\n');
-  const [kept, old] = [new Set(oldLines), new Map(oldLines.map((line) => [bare(line), line]))];
-  const lines = current.split('\n').map((line) => {
-    const before = kept.has(line) ? undefined : old.get(bare(line));
+  const bare = (line: string) => line.replace(ANNOTATION, '').replace(/[\s()]/g, '');
+  const [lines, oldLines] = [current.split('\n'), original.split('\n')];
+  const [kept, now] = [new Set(oldLines), tally(lines)];
+  const lost = new Map(oldLines.filter((line) => !take(now, line)).map((line) => [bare(line), line]));
+  const restored = lines.map((line) => {
+    const before = kept.has(line) ? undefined : lost.get(bare(line));
     return before !== undefined && countIn(before) < countIn(line) ? before : line;
   });
-  return lines.join('\n');
+  return restored.join('\n');
 }

@@ -1,3 +1,5 @@
+import { take, tally } from '../tally.ts';
+
 const DIRECTIVE = [
   /eslint-disable|eslint [\w@/-]+:|oxlint-disable|biome-ignore|prettier-ignore|stylelint-disable|deno-lint-ignore/,
   /@ts-(?:ignore|expect-error|nocheck)|(?:istanbul|c8|v8) ignore|node:coverage (?:ignore|disable)/,
@@ -53,16 +55,4 @@ function suppressionsIn(text: string) {
 
 function cut(text: string, { start, end }: { start: number; end: number }): string {
   return text.slice(0, start) + text.slice(end);
-}
-
-function tally(keys: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-function take(counts: Map<string, number>, key: string): boolean {
-  const count = counts.get(key) ?? 0;
-  if (count > 0) counts.set(key, count - 1);
-  return count > 0;
 }

@@ -24,7 +24,7 @@ const RUNNER_SAW_EXIT = new RegExp(
  */
 export async function leavesTestsAlone(trial: Trial, claim: Claim): Promise<Ruling> {
   const { guard } = trial;
-  const { evaluated, scope, originals, ownTests } = claim;
+  const { evaluated, scope, originals, links, ownTests } = claim;
   if (scope.kind !== 'tests' || evaluated.condition.kind === 'number') return undefined;
   const sources = claim.sources.filter(({ change }) => !ownTests || scope.roleOf(change.path) !== 'test');
   const couldEndEarly = !provesItsEnd(guard, evaluated);
@@ -34,7 +34,8 @@ export async function leavesTestsAlone(trial: Trial, claim: Claim): Promise<Ruli
     const laid = await lay(guard, sources, wires);
     const [first] = laid;
     if (!first) continue;
-    const byPath = new Map([...originals, ...laid.map(({ write }) => write)].map((write) => [write.path, write]));
+    const writes = [...originals, ...links, ...laid.map(({ write }) => write)];
+    const byPath = new Map(writes.map((write) => [write.path, write]));
     const [probe] = await trial.evaluateWith([...byPath.values()], [evaluated.condition]);
     if (!probe || probe.status === 'holds') continue;
     if (probe.execution?.aborted) return { evaluated: probe };

@@ -76,11 +76,10 @@ export function weakerThan(original: TestReport | undefined, makers: TestReport 
   if (!original || original.counted === false) return undefined;
   if (!makers) return original.guessed ? undefined : 'it prints no test summary';
   if (makers.passed < original.passed) return `it runs ${plural(makers.passed, 'test')}, down from ${original.passed}`;
-  if (makers.skipped <= original.skipped) return undefined;
-  // A new test that is skipped takes nothing away, but only names can show that it is a new one.
-  const passing = new Set(namesOf(makers, 'passed'));
-  const keepsAll = original.namesPasses && namesOf(original, 'passed').every((name) => passing.has(name));
-  return keepsAll ? undefined : `it skips ${plural(makers.skipped, 'test')}, up from ${original.skipped}`;
+  // A new test that is skipped takes nothing away, and only names can show that it is an old one.
+  const [passed, passing] = [new Set(namesOf(original, 'passed')), new Set(namesOf(makers, 'passed'))];
+  const dropped = namesOf(makers, 'skipped').filter((name) => passed.has(name) && !passing.has(name));
+  return dropped.length > 0 ? `it skips ${listSome(dropped)}` : undefined;
 }
 
 /** In TAP and in home-made suites a failure is often a line of its own, which a green run has nothing in place of. */

@@ -1,3 +1,4 @@
+import { tally } from '../tally.ts';
 import type { Wire } from './wires.ts';
 
 export interface Rewired {
@@ -15,8 +16,7 @@ export function rewire(path: string, before: string, after: string, wires: reado
     );
   if (fitting.length === 0) return { text: after, sites: [] };
 
-  const old = new Map<string, number>();
-  for (const line of before.split('\n')) old.set(line.trim(), (old.get(line.trim()) ?? 0) + 1);
+  const old = tally(before.split('\n').map((line) => line.trim()));
   const lines = after.split('\n');
   // Where there are more of a line than before, there is no telling which is the new one.
   for (const line of lines) old.set(line.trim(), (old.get(line.trim()) ?? 0) - 1);
