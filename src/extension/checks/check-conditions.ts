@@ -20,7 +20,7 @@ export async function checkConditions(results: CheckResults, given?: unknown, na
   await vscode.workspace.saveAll(false);
   const check = await checkWithProgress(loop, only);
   if (!check) return;
-  results.record(vscode.Uri.file(loop.file), check.conditions);
+  results.record(loop.file, check.conditions);
   announce(loop, check, only);
 }
 

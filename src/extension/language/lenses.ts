@@ -36,7 +36,7 @@ function lensesFor(document: vscode.TextDocument, results: CheckResults): vscode
     if (name === undefined) return [lens(offset, 'Check')];
     const sharesLine = [lines[index - 1], lines[index + 1]].includes(lines[index]);
     const check = lens(offset, sharesLine ? `Check ${plain(name, 30)}` : 'Check', 'donewhen.checkConditions', name);
-    const result = results.get(uri, name);
+    const result = results.get(uri.fsPath, name);
     return result ? [check, lens(offset, `${STATUS[result.status]}: ${plain(result.summary, 100)}`)] : [check];
   });
   return [

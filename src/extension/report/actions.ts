@@ -1,12 +1,12 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { pathInRoot } from '../../core/conditions/paths.ts';
 import type { PageAction } from '../../core/model/page.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { act } from '../runs/actions.ts';
 import type { RunRef } from '../runs/target.ts';
-import { isInside } from '../workspace/documents.ts';
 import { continuationOf } from './feed.ts';
 
 /**
@@ -33,10 +33,10 @@ async function openFile({ info, ending }: RunState, path: string, line?: number)
   const top = (!ending && info.worktree) || info.root;
   const file = resolve(top, path);
   const outside = new Refusal('outside-root', `${path} is outside the repository, so the report does not open it.`);
-  if (!isInside(top, file)) throw outside;
+  if (!pathInRoot(top, file)) throw outside;
   const real = await realpath(file).catch(() => null);
   if (real === null) throw new Refusal('no-file', `${path} is not there any more.`);
-  if (!isInside(await realpath(top), real)) throw outside;
+  if (!pathInRoot(await realpath(top), real)) throw outside;
   const at = line ? new vscode.Position(Math.max(line - 1, 0), 0) : undefined;
   await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file), {
     selection: at && new vscode.Range(at, at),

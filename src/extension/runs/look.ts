@@ -8,6 +8,7 @@ type Summary = Pick<Ending, 'turns' | 'costUsd' | 'costBasis'> & { outcome: stri
 
 export const ICONS = {
   running: new vscode.ThemeIcon('sync~spin'),
+  paused: new vscode.ThemeIcon('debug-pause'),
   good: new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed')),
   bad: new vscode.ThemeIcon('error', new vscode.ThemeColor('testing.iconFailed')),
   attention: new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')),
@@ -15,8 +16,8 @@ export const ICONS = {
   unknown: new vscode.ThemeIcon('circle-large-outline'),
 };
 
-export function runIcon({ outcome, reason }: Summary): vscode.ThemeIcon {
-  if (outcome === null) return ICONS.running;
+export function runIcon({ outcome, reason }: Summary, isPaused = false): vscode.ThemeIcon {
+  if (outcome === null) return isPaused ? ICONS.paused : ICONS.running;
   if (outcome === 'done') return ICONS.good;
   if (outcome === 'blocked') return ICONS.attention;
   return reason === 'cancelled' ? ICONS.dropped : ICONS.bad;

@@ -57,7 +57,7 @@ export class StatusBar implements vscode.Disposable {
     if (live.some(({ wait }) => wait?.why === 'quota')) this.#countdown = setTimeout(() => this.#show(), 1000);
 
     const { icon, text, tooltip } = ended ? endedLook(ended) : liveLook(live);
-    const needsPerson = ended?.ending?.outcome === 'blocked';
+    const needsPerson = ended?.ending?.outcome === 'blocked' || live.some(({ wait }) => wait?.why === 'unsaved');
     this.#item.text = `$(${icon}) ${text}`;
     this.#item.tooltip = tooltip;
     this.#item.accessibilityInformation = { label: `Donewhen: ${text}` };
@@ -98,7 +98,7 @@ function liveLook(live: RunState[]): Look {
     const spend = formatSpend(totalSpend(live.map(({ spend }) => spend)));
     return { icon: ICONS.running.id, text: `${live.length} loops · ${spend}`, tooltip };
   }
-  const icon = run.wait ? (run.wait.why === 'pause' ? 'debug-pause' : 'watch') : ICONS.running.id;
+  const icon = run.wait ? (run.wait.why === 'pause' ? ICONS.paused.id : 'watch') : ICONS.running.id;
   return { icon, text: [doing(run), statusLine(run)].filter(Boolean).join(' · '), tooltip };
 }
 

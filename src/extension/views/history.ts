@@ -99,7 +99,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
       description: [state ? statusLine(state) : describeRun(record), whenStarted(record), ...placeOf(record)].join(
         ' · ',
       ),
-      iconPath: this.runs.isPaused(runId) ? new vscode.ThemeIcon('debug-pause') : runIcon(record),
+      iconPath: runIcon(record, this.runs.isPaused(runId)),
       command: commandFor('open-report', record),
       collapsibleState: live ? Expanded : turns > 0 ? Collapsed : None,
       contextValue: contextOf('run', ...(live ? liveContext(this.runs.isPaused(runId)) : ['ended']), ...offers),

@@ -20,8 +20,7 @@ const RESULT_ICONS: Record<ConditionResult['status'], vscode.ThemeIcon> = {
 
 /** What is inside a loop: each condition with its last result, the caps, and the schedule. */
 export function partsOfLoop(ref: LoopRef, loop: Loop, results: CheckResults): TreeNode[] {
-  const file = vscode.Uri.file(ref.file);
-  const conditions = loop.done.map((condition) => conditionNode(ref, condition, results.get(file, condition.name)));
+  const conditions = loop.done.map((condition) => conditionNode(ref, condition, results.get(ref.file, condition.name)));
   const schedule = loop.schedule ? [scheduleNode(ref, loop.schedule.cron)] : [];
   return [...conditions, fact('dashboard', 'Caps', describeCaps(loop)), ...schedule];
 }

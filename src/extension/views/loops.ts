@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
+import { realPath } from '../../core/store/files.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { placeOf, type WorkspaceLoop, workspaceLoops } from '../loops/target.ts';
@@ -66,13 +67,17 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
     const { loop, problems } = await readLoopFile(ref.folder, ref.file);
     const errors = problems.filter(({ severity }) => severity === 'error');
     const children = loop ? partsOfLoop(ref, loop, this.results) : errors.map((error) => problemNode(ref.file, error));
-    const state = last?.live ? liveContext(this.runs.isPaused(last.runId)) : [loop && 'idle'];
+    const isPaused = last !== undefined && this.runs.isPaused(last.runId);
+    const state = last?.live ? liveContext(isPaused) : [loop && 'idle'];
     const item = {
       id: `${ref.folder}\0${ref.file}`,
       label: plain(ref.name),
-      description: [...(loop ? (last ? [describeRun(last)] : []) : ['has errors']), ...placeOf(ref)].join(' · '),
+      description: [
+        ...(loop ? (last ? [isPaused ? 'Paused' : describeRun(last)] : []) : ['has errors']),
+        ...placeOf(ref),
+      ].join(' · '),
       tooltip: plain(loop?.goal ?? ref.file),
-      iconPath: loop ? (last ? runIcon(last) : new vscode.ThemeIcon('target')) : ICONS.attention,
+      iconPath: loop ? (last ? runIcon(last, isPaused) : new vscode.ThemeIcon('target')) : ICONS.attention,
       contextValue: contextOf(loop && 'loop', loop?.schedule && 'scheduled', ...state),
       command: openFile(ref.file),
     };
@@ -85,6 +90,6 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
 }
 
 function lastRunOf({ name, folder }: WorkspaceLoop, history: RunRecord[]): RunRecord | undefined {
-  const real = realpathSync.native(folder);
+  const real = realPath(folder);
   return history.find((record) => record.loopFile && record.loop === name && record.folder === real);
 }

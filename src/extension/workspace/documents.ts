@@ -1,5 +1,5 @@
-import { isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { pathInRoot } from '../../core/conditions/paths.ts';
 import { realPath } from '../../core/store/files.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { runFolder } from '../../core/store/paths.ts';
@@ -20,7 +20,7 @@ export function shareDocuments(runs: RunTracker): vscode.Disposable {
 
   const claim = (uris: readonly vscode.Uri[]) => {
     for (const { info } of runs.live) {
-      for (const path of realPaths(uris).filter((path) => isInside(info.worktree ?? info.root, path))) {
+      for (const path of realPaths(uris).filter((path) => pathInRoot(info.worktree ?? info.root, path))) {
         sendMessage(runFolder(info.root, info.runId), { type: 'saved', path });
       }
     }
@@ -47,9 +47,4 @@ export function shareDocuments(runs: RunTracker): vscode.Disposable {
 /** Runs know files by their real paths, and a workspace may have been opened through a link. */
 function realPaths(uris: readonly vscode.Uri[]): string[] {
   return uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => realPath(fsPath));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

@@ -45,7 +45,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
             {(failure) => <FailureItem {...failure} />}
           </Some>
         )}
-        {status !== 'holds' && failures.length === 0 && excerpt?.trim() && <pre class="excerpt">{excerpt.trim()}</pre>}
+        {status !== 'holds' && excerpt?.trim() && <pre class="excerpt">{excerpt.trim()}</pre>}
       </div>
     </li>
   );
