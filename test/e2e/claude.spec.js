@@ -67,7 +67,7 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
   });
 
   await test.step('a goal that the passing tests cannot see takes a new test', async () => {
-    await editor.command('Notifications: Clear All Notifications');
+    await editor.clearNotifications();
     await editor.command('Donewhen: Run Loop Until Tests Pass');
     await editor.press(editor.notification('already passing'), 'Set a Goal');
     steps = [

@@ -7,7 +7,7 @@ import { startServer } from './support/server.js';
 test('a run outlives the whole editor, and ends done', async () => {
   const gate = turnGate();
   const folder = scratchRepository({ ...PROJECT, ...loopFile('fix', `echo Working; ${gate.wait}; ${FIX}`) });
-  const server = await startServer();
+  const server = await startServer({ lean: true });
   let editor;
   try {
     editor = await Editor.open(server, folder);

@@ -13,7 +13,7 @@ test('each ending offers its way forward', async ({ open }) => {
     '.donewhen/broken.yaml': 'done: [npm test]\ncaps: { turns: 0 }\n',
   });
   const run = async (loop) => {
-    await editor.command('Notifications: Clear All Notifications');
+    await editor.clearNotifications();
     writeFiles(editor.folder, PROJECT);
     await editor.command('Donewhen: Run Loop');
     await editor.pick(loop);

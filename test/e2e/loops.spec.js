@@ -84,6 +84,7 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
   await test.step('a schedule fires once it is enabled, until it is disabled', async () => {
     const schedule = { cron: '* * * * * *', dailyCost: 2 };
     writeFiles(editor.folder, { ...PROJECT, ...loopFile('nightly', `${spends(0.1)}; ${FIX}`, { schedule }) });
+    await editor.clearNotifications();
     await editor.command('Donewhen: Enable Schedule');
     await editor.pick('nightly');
     await expect(editor.dialog).toContainText('at most $2 a day');
@@ -109,16 +110,13 @@ test('a personal loop runs in the folder that is picked for it', async ({ open, 
   try {
     const editor = await open(join(workspace, 'two.code-workspace'));
     await editor.showSideBar();
-    // VS Code 1.100 in a browser now and then opens a new workspace file with none of its folders.
-    const isListed = await editor
-      .row(basename(first))
-      .waitFor({ timeout: 10_000 })
-      .then(
-        () => true,
-        () => false,
-      );
-    if (!isListed) await editor.reload();
-    await editor.showSideBar();
+    // VS Code in a browser now and then opens a new workspace file with none of its folders.
+    const noFolders = editor.page.getByText('Open a folder to run a loop in it');
+    await editor.row(basename(first)).or(noFolders).first().waitFor();
+    if (await noFolders.isVisible()) {
+      await editor.reload();
+      await editor.showSideBar();
+    }
     await expect(editor.row(basename(first))).toContainText('personal');
     await editor.command('Donewhen: Run Loop');
     await editor.pick(basename(second));

@@ -54,6 +54,7 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
     report = await openReport(editor, 'Blocked: tests changed');
     await expect(report.region('Verdict').getByRole('insertion')).toContainText('sum(2, 3), -1)');
     await editor.screenshot('test-change');
+    await editor.clearNotifications();
     await report.press('Put the Originals Back');
     await editor.press(editor.dialog, 'Restore');
     await expect(editor.notification('Restored 1 file')).toBeVisible();

@@ -90,6 +90,7 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
   });
 
   await test.step("a restore is previewed, spares the person's file, and is undone", async () => {
+    await editor.clearNotifications();
     await report.press('Restore…');
     await editor.pick('Start');
     await expect(editor.dialog).toContainText(/Overwrite cart\.js\s*Delete new\.txt\s*Bring back old\.txt/);
@@ -122,6 +123,7 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
 
   await test.step('it is exported as a page and as Markdown', async () => {
     const page = `donewhen-${run.runId}.html`;
+    await editor.clearNotifications();
     await report.press('Export…');
     await editor.pick('HTML Page');
     await expect(editor.quickInput.locator('input[type=text]')).toHaveValue(join(root, page));

@@ -1,5 +1,7 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { readText } from '../support/scratch.js';
+import { readText, scratchFolder, scratchRepository } from '../support/scratch.js';
 import { endings, FIX, loopFile, PROJECT, spends, turnGate } from './support/projects.js';
 import { test } from './support/test.js';
 
@@ -37,6 +39,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await expect(editor.terminal).toContainText('Your note: try a plus');
     gate.release(1);
     await expect(editor.status).toHaveText('Paused · Turn 1/4 · $0.25/$5 · Stall 1/3');
+    await expect(editor.row('fix-sum')).toContainText('Paused');
     await editor.status.click();
     await editor.screenshot('status-menu');
     await editor.pick('Resume');
@@ -69,7 +72,10 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
 
 test('every way to cancel ends the run', async ({ open }) => {
   const maker = `echo Working; ${turnGate().wait}`;
-  const editor = await open({ ...PROJECT, ...loopFile('slow', maker) });
+  // Through a link, as a folder often is on macOS, while a shell's run knows it by its real path.
+  const link = join(scratchFolder(), 'link');
+  symlinkSync(scratchRepository({ ...PROJECT, ...loopFile('slow', maker) }), link);
+  const editor = await open(link);
   let cancelled = 0;
   const start = async (begin = () => editor.command('Donewhen: Run Loop')) => {
     await begin();
@@ -87,6 +93,8 @@ test('every way to cancel ends the run', async ({ open }) => {
     await editor.page.keyboard.press('Control+C');
     await expectCancelled();
     await expect(editor.terminal).toContainText('Stopped: cancelled');
+    await editor.showSideBar();
+    await expect(editor.row('node --test')).toContainText('1 failed');
   });
 
   await test.step('killing its terminal', async () => {

@@ -32,7 +32,7 @@ export async function runOnDesktop(vscodeExecutablePath, { suite, folder }) {
 
 /** The same in code-server. Gives the suite's exit code and the lines that it printed. */
 export async function runInServer({ suite, folder }) {
-  const { url, context, stop } = await startServer({ forSuite: true });
+  const { url, context, stop } = await startServer({ lean: true, forSuite: true });
   const page = await context.newPage();
   const printed = [];
   await page.exposeFunction('codeAutomationLog', (_, args) => printed.push(format(...args)));

@@ -96,9 +96,18 @@ export class Editor {
     await row.getByRole('button', { name: title }).click();
   }
 
+  /** The click toggles, and a window that is still restoring its layout may have been about to show it. */
   async showSideBar() {
-    if (await this.page.locator('.part.sidebar .title-label', { hasText: 'Donewhen' }).isVisible()) return;
-    await this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]').click();
+    const title = this.page.locator('.part.sidebar .title-label', { hasText: 'Donewhen' });
+    await expect(async () => {
+      if (!(await title.isVisible())) await this.#activity.click();
+      await title.waitFor({ timeout: 3000 });
+    }).toPass();
+  }
+
+  /** Only three are shown at once, so older ones can hide the one that a test waits for. */
+  async clearNotifications() {
+    await this.command('Notifications: Clear All Notifications');
   }
 
   async reload() {
@@ -132,8 +141,12 @@ export class Editor {
     await this.page.close();
   }
 
+  get #activity() {
+    return this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]');
+  }
+
   async #ready() {
-    await this.page.locator('.activitybar a.action-label[aria-label^="Donewhen"]').waitFor();
+    await this.#activity.waitFor();
     // With no GPU, one spinner keeps a core busy.
     await this.page.addStyleTag({ content: '*, ::before, ::after { animation: none !important }' });
   }

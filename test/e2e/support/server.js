@@ -20,6 +20,8 @@ const SETTINGS = {
   // Focus moves by itself as a terminal opens or closes, which would close a list that a test is about to pick from.
   'workbench.quickOpen.closeOnFocusLost': false,
   'editor.cursorBlinking': 'solid',
+  'git.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'always',
   'window.commandCenter': false,
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
@@ -32,14 +34,17 @@ const SETTINGS = {
   'chat.agentHost.enabled': false,
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
   'remote.autoForwardPorts': false,
   'telemetry.telemetryLevel': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
   'update.mode': 'none',
   'workbench.enableExperiments': false,
 };
 
-/** Scanning and starting the other ninety is a quarter of what a window costs. */
-const BUILT_IN_EXTENSIONS = ['theme-defaults', 'theme-seti', 'javascript', 'json', 'markdown-basics', 'yaml'];
+/** The built-in extensions of a `lean` editor. Scanning and starting the others is a quarter of what a window costs. */
+const FEW_EXTENSIONS = ['theme-defaults', 'theme-seti', 'javascript', 'json', 'markdown-basics', 'yaml'];
 
 const BROWSER_FLAGS = [
   '--disable-gpu',
@@ -53,7 +58,7 @@ const BROWSER_FLAGS = [
  * VS Code on loopback with the packaged extension installed, in an environment built from nothing, and a browser for
  * it. The windows share one profile on disk, where the browser keeps the workbench's compiled code.
  */
-export async function startServer({ restricted = false, forSuite = false, contextOptions = {} } = {}) {
+export async function startServer({ lean = false, restricted = false, forSuite = false, contextOptions = {} } = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
   const data = scratchFolder({ 'User/settings.json': JSON.stringify(SETTINGS) });
   const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' });
@@ -62,9 +67,11 @@ export async function startServer({ restricted = false, forSuite = false, contex
   if (!forSuite) await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);
 
   const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'];
-  serve.push('--vscode-option', `builtin-extensions-dir=${builtInExtensions(server)}`);
-  // Newer versions run the in-host suite only with this, which also hides notifications. The oldest lacks it.
-  if (forSuite && process.env.DONEWHEN_EDITOR !== 'oldest') serve.push('--vscode-option', 'enable-smoke-test-driver');
+  // The oldest version has no such flag.
+  const addOption = (option) => process.env.DONEWHEN_EDITOR === 'oldest' || serve.push('--vscode-option', option);
+  if (lean) addOption(`builtin-extensions-dir=${fewExtensions(server)}`);
+  // Newer versions run the in-host suite only with this, which also hides notifications.
+  if (forSuite) addOption('enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
   if (!restricted) without.push('workspace-trust');
   const child = execa(node, [...common, ...serve, ...without.map((feature) => `--disable-${feature}`)], {
@@ -97,9 +104,9 @@ export async function startServer({ restricted = false, forSuite = false, contex
   return { url, env, context, stop };
 }
 
-function builtInExtensions(server) {
+function fewExtensions(server) {
   const folder = scratchFolder();
-  for (const name of BUILT_IN_EXTENSIONS)
+  for (const name of FEW_EXTENSIONS)
     symlinkSync(join(server, '../../../lib/vscode/extensions', name), join(folder, name));
   return folder;
 }

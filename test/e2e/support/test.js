@@ -12,7 +12,7 @@ export const test = base.extend({
 
   server: [
     async ({ restricted }, use) => {
-      const server = await startServer({ restricted });
+      const server = await startServer({ lean: true, restricted });
       await use(server);
       await server.stop();
     },
