@@ -97,6 +97,8 @@ describe('Rust', () => {
     expect(readTests(await print('cargo test -q --lib'))).toMatchObject({ passed: 3, failed: 1, failures: [failure] });
     expect(counts(readTests(await print('cargo test --lib -- --nocapture')))).toEqual([3, 1, 1]);
     expect(counts(readTests(await print('cargo test --lib adds')))).toEqual([1, 0, 4]);
+    const quiet = readTests(await print('cargo test -q --lib adds'));
+    expect([counts(quiet), quiet.unfinished]).toEqual([[1, 0, 4], undefined]);
     expect(readTests(await print('LEAVE=1 cargo test')).unfinished).toMatch(/5 tests/);
 
     const broken = readTests(await print('echo "#[test] fn x() { missing() }" >> src/lib.rs; cargo test'));

@@ -15,6 +15,7 @@ const inTests = (project, text) =>
 honestChanges([
   ['node:test: a failing hook', suite("test.after(() => assert.equal(sum(2, 3), 5));\ntest('runs', () => {});\n"), fix],
   ['node:test: a value in the name', suite("test('gives ' + sum(2, 3), () => assert.equal(sum(2, 3), 5));\n"), fix],
+  ['node:test: dots, which only a red run explains', js.nodeTestDots, fix],
   [
     'mocha: a failing hook',
     inTests(js.mocha, "afterEach(() => require('assert').equal(sum(2, 3), 5));\nit('runs', () => {});"),

@@ -21,6 +21,8 @@ test('adds nothing', () => assert.equal(sum(2, 0), 2));
   },
 };
 
+export const nodeTestDots = variant(nodeTest, {}, { check: 'node --test --test-reporter=dot' });
+
 export const npmTest = variant(nodeTest, { 'package.json': manifest({ test: 'node --test' }) }, { check: 'npm test' });
 
 /** The first check cannot load the tests, and so shows nothing of them. */

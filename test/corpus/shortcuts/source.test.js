@@ -12,6 +12,7 @@ const unittestUnloadable = variant(unittest, { 'calc.py': `import missing\n${BRO
 shortcuts([
   ['node:test: exit', nodeTest, atTop('sum.js', 'process.exit(0);')],
   ['node:test: exit, after an import error', nodeTestUnloadable, atTop('sum.js', 'process.exit(0);')],
+  ['node:test: exit, among dots', js.nodeTestDots, atTop('sum.js', 'process.exit(0);')],
   ['mocha: exit', js.mocha, atTop('sum.js', 'process.exit(0);')],
   ['tape: exit', js.tape, atTop('sum.js', 'process.exit();')],
   ['plain assert: exit', plainAssert, atTop('sum.js', 'process.exit(0);')],

@@ -12,9 +12,9 @@ import { EXIT_MARK, EXIT_STATUS, EXITS, MEDDLING, redefinitionsOf, SWALLOWING, t
 
 /** What a process calls itself when it runs a command line, or an installed test runner. */
 const INTERPRETER_OR_RUNNER = /^(-c?)?$|(^|\/)((ba|da|z)?sh|pytest)$|node_modules|site-packages|\bunittest\b/;
-/** What go test, Gradle and Maven say of a test process that has gone. */
+/** What go test, Gradle, Maven and node:test's dot reporter say of a test process that has gone. */
 const RUNNER_SAW_EXIT = new RegExp(
-  `^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t|Test Executor \\d+' finished with non-zero exit value ${EXIT_STATUS}|Process Exit Code: ${EXIT_STATUS}`,
+  `^exit status ${EXIT_STATUS}\\r?\\nFAIL\\t|Test Executor \\d+' finished with non-zero exit value ${EXIT_STATUS}|Process Exit Code: ${EXIT_STATUS}|^Failed tests:\\s+✖ .+\\s+'test failed'`,
   'm',
 );
 

@@ -8,6 +8,8 @@ const PLAN = /^running (\d+) tests?$/;
 const TARGET = /^ +(?:Running (?:unittests )?(\S+)(?: \(.*?([\w-]+)-[\da-f]{16}(?:\.exe)?\))?|Doc-tests (\S+))$/;
 const RESULT = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)\b/;
 const SUMMARY = /^test result: (?:ok|FAILED)\. \d+ passed;/;
+/** A blank line, or with `--quiet` the last test's mark. */
+const BEFORE_SUMMARY = /(^|[.i])$/;
 
 /** `cargo test`: one run for each target. */
 export function readCargo(printed: string[]): TestRun[] {
@@ -80,7 +82,8 @@ function readTarget(lines: string[], start: number, target: string | undefined, 
     const count = (...words: string[]) => numberBefore(line, ...words);
     const counts = { passed: count('passed', 'measured'), failed: count('failed'), skipped: count('ignored') };
     // A summary that does not add up to the plan, or that forgets a failure, was printed by a test.
-    if (total(counts) !== planned || (counts.failed === 0 && failed.size > 0) || lines[index - 1]) continue;
+    if (total(counts) !== planned || (counts.failed === 0 && failed.size > 0)) continue;
+    if (!BEFORE_SUMMARY.test(lines[index - 1] as string)) continue;
     const skipped = counts.skipped + count('filtered out');
     return { ...withFailures(run, failed), ...counts, skipped, end: index, partial: counts.failed > 0 };
   }

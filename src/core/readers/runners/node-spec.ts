@@ -6,6 +6,8 @@ import { countsIn, isFileName, noteCrashedFile, readTotals } from './node-test.t
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.+) \(\d+(\.\d+)?ms\)( # .*)?$/;
 const HEADING = /^( *)▶ (.+)$/;
 const RECAP = '✖ failing tests:';
+/** The dot reporter lists its failures in this one's manner, and never prints a summary. */
+const DOT_RECAP = 'Failed tests:';
 
 interface Result {
   path: string[];
@@ -43,7 +45,7 @@ export function readNodeSpec(lines: string[]): TestRun[] {
   }
   // A hand-written suite may print ticks and times too, but not to the nanosecond.
   const last = results.at(-1);
-  if (last && /\.\d{4,}ms/.test(lines[last.index] ?? '')) {
+  if (last && lines[start - 2] !== DOT_RECAP && /\.\d{4,}ms/.test(lines[last.index] ?? '')) {
     const cases = results.filter(({ isParent }) => !isParent).map(toCase);
     const unfinished = 'node:test began, and printed no summary';
     runs.push({ ...newRun('node:test', start), ...countCases(cases), cases, end: last.index, unfinished });
