@@ -16,7 +16,7 @@ test('a run is watched, steered and reloaded on its way to done', async ({ open 
     await editor.inlineAction(editor.row('fix-sum'), 'Run Loop');
     await expect(editor.status).toHaveText('Turn 1/4 · $0.25/$5 · Stall 0/3');
     await expect(editor.terminal).toContainText('Looking at turn 1');
-    await expect(editor.row(/^Turn 1/)).toContainText('working · $0.25');
+    await expect(editor.row(/^Turn 1/)).toContainText('$0.25 · working');
     await expect(editor.row('node --test')).toContainText('1 failed, 0 passed');
     await editor.screenshot('running');
   });

@@ -59,7 +59,7 @@ function turnNode(state: RunState, turn: Turn): PartNode {
       : []),
   ];
   const item = state.items.find(({ id }) => id === turn.item)?.title;
-  const facts = [found(turn, isWorking), turn.spend.costUsd !== null && formatSpend(turn.spend), item && plain(item)];
+  const facts = [turn.spend.costUsd !== null && formatSpend(turn.spend), found(turn, isWorking), item && plain(item)];
   const said = turn.maker?.message && `The maker said: ${plain(turn.maker.message, 300)}`;
   return {
     ...place,
