@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exitFault, retryFault } from '../../../src/core/agents/gemini/faults.ts';
-import { fail, say, shell } from '../../support/model/steps.js';
+import { fail, hang, say, shell } from '../../support/model/steps.js';
 import { scripted } from './harness.js';
 
 test("Codex's used-up quota comes with its reset time", async () => {
@@ -19,12 +19,30 @@ test('Codex with no credit is not waited for', async () => {
   expect((await (await scripted('codex', { maker: [noCredit] })).invoke()).fault.kind).toBe('billing');
 });
 
-test('Copilot CLI is charged for compacting its conversation', async () => {
-  const agent = await scripted('copilot', { maker: [...Array(8).fill(shell('node test.js')), say('Done.')] });
+/** The maker works on until its prompt has been replaced by a summary or, if none ever comes, until one is asked for. */
+async function compacting(summary) {
+  let isAsked = false;
+  const maker = ({ text }) => {
+    if (text.includes('The history is being compacted')) {
+      isAsked = true;
+      return summary;
+    }
+    return (summary.hang ? isAsked : text.includes(summary.text)) ? say('Done.') : shell('node test.js');
+  };
+  const agent = await scripted('copilot', { maker });
   const env = { ...agent.env, COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '64000' };
   const { spend } = await agent.invoke({ env, prompt: 'A long prompt. '.repeat(10_000) });
-  expect(agent.billed()).toBeGreaterThan(9);
-  expect(spend.tokens).toBe(agent.billed() * 21_500);
+  return { spend, billed: agent.billed() * 21_500 };
+}
+
+test('Copilot CLI is charged for compacting its conversation', async () => {
+  const { spend, billed } = await compacting(say('All that has happened, in short.'));
+  expect(spend).toMatchObject({ tokens: billed, costBasis: 'estimated' });
+});
+
+test('a compaction that Copilot CLI abandons makes its cost partial', async () => {
+  const { spend, billed } = await compacting(hang());
+  expect(spend).toMatchObject({ tokens: billed, costBasis: 'partial' });
 });
 
 test('Gemini CLI with no key says how to log in', async () => {

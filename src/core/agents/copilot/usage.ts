@@ -24,8 +24,10 @@ export function followUsage(file: string, report: Reporter): UsageLog {
 
   const take = (record: unknown) => {
     const path = USAGE_PATHS.get(textAt(record, 'type'));
-    const usage = path && valueAt(record, path);
-    if (!usage) return;
+    if (!path) return;
+    const usage = valueAt(record, path);
+    // A compaction runs in the background. One that is cut off says nothing of what it used, so the total is partial.
+    if (!usage) return report.response(textAt(record, 'id'), {});
     const tokens = splitInput({
       input: amountAt(usage, 'inputTokens'),
       output: amountAt(usage, 'outputTokens'),
