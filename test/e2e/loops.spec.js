@@ -45,13 +45,6 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
     await expect(activeFile).toContainText(/npm.test.*4.turns/);
   });
 
-  await test.step('Test the Brake shows the caps stop a maker', async () => {
-    await editor.command('Donewhen: Test the Brake');
-    await editor.pick('scripted maker');
-    await expect(editor.terminal).toContainText('The brake holds');
-    await editor.screenshot('brake');
-  });
-
   await test.step('a goal sentence is refused if it is a mood, and otherwise shown before it runs', async () => {
     await editor.command('Donewhen: New Loop from a Goal Sentence');
     await editor.answer('what must be true', 'the code is clean');
@@ -81,16 +74,26 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
     await expect(editor.row('line 2')).toContainText('turns');
   });
 
-  await test.step('a schedule fires once it is enabled, until it is disabled', async () => {
+  await test.step('a schedule is enabled from the palette, with its ceiling in sight', async () => {
     const schedule = { cron: '* * * * * *', dailyCost: 2 };
     writeFiles(editor.folder, { ...PROJECT, ...loopFile('nightly', `${spends(0.1)}; ${FIX}`, { schedule }) });
-    await editor.clearNotifications();
     await editor.command('Donewhen: Enable Schedule');
     await editor.pick('nightly');
     await expect(editor.dialog).toContainText('at most $2 a day');
     await editor.press(editor.dialog, 'Enable');
-    await expect(editor.notification('nightly — Done').first()).toBeVisible();
-    expect(await endings(editor)).toContain('done: passed');
+  });
+
+  // Here, because a schedule takes up to ten seconds to be noticed.
+  await test.step('Test the Brake shows the caps stop a maker', async () => {
+    await editor.command('Donewhen: Test the Brake');
+    await editor.pick('sum');
+    await editor.pick('scripted maker');
+    await expect(editor.terminal).toContainText('The brake holds');
+    await editor.screenshot('brake');
+  });
+
+  await test.step('the schedule fires in a worktree, until it is disabled', async () => {
+    await expect.poll(() => endings(editor)).toContain('done: passed');
     expect(readText(editor.folder, 'sum.js')).toBe(PROJECT['sum.js']);
 
     await editor.command('Donewhen: Disable Schedule');
