@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { stateHome } from '../core/process/home.ts';
 import { readCache, writeCache } from './cache.ts';
@@ -21,8 +21,14 @@ export function openChunks(
 
   const folder = join(__dirname, 'chunks');
   const loaded = new Map<string, { script: Script; exports: unknown }>();
-  const requireFromChunk = (id: string): unknown =>
-    id.startsWith('.') ? load(basename(id)) : (given[id] ?? require(id));
+  const modules = new Map(Object.entries(given));
+
+  function requireFromChunk(id: string): unknown {
+    if (id.startsWith('./')) return load(id.slice(2));
+    // The editor hooks `require`, which makes each call slow.
+    if (!modules.has(id)) modules.set(id, require(id));
+    return modules.get(id);
+  }
 
   function load(chunk: string): unknown {
     const known = loaded.get(chunk);

@@ -1,6 +1,6 @@
 // Each verb as a user calls it, beside `node -e 0`, in a usual project and in one ten times its size.
 import { join } from 'node:path';
-import { cliPath, donewhenIn } from '../support/cli.js';
+import { cliPath, donewhenIn, scratchEnv } from '../support/cli.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { generatedRepository, round, timeProgram } from './measure.js';
 
@@ -48,8 +48,9 @@ console.table(rows);
 
 // Claude Code starts it twice for each tool. With no runner to wait for, what remains is its own time.
 const input = JSON.stringify({ hook_event_name: 'PreToolUse' });
-const hookMs = timeProgram([process.execPath, cliPath, '_hook', scratchFolder()], { input });
-const nodeMs = timeProgram([process.execPath, '-e', '0']);
+const env = scratchEnv();
+const hookMs = timeProgram([process.execPath, cliPath, '_hook', scratchFolder()], { input, env });
+const nodeMs = timeProgram([process.execPath, '-e', '0'], { env });
 console.log(`The hook of an interactive run: ${round(hookMs)} ms, ${round(hookMs / nodeMs)} x node`);
 
 async function project({ files, loops, runs, turns, lines }) {

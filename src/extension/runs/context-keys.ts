@@ -7,6 +7,6 @@ export function publishContextKeys(runs: RunTracker): vscode.Disposable {
     vscode.commands.executeCommand('setContext', 'donewhen.hasLiveRun', runs.live.length > 0);
     vscode.commands.executeCommand('setContext', 'donewhen.hasRuns', runs.history(1).length > 0);
   };
-  publish();
+  setImmediate(publish);
   return runs.onDidChangeList(publish);
 }

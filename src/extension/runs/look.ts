@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Ending } from '../../core/model/events.ts';
-import { formatSpend, plural } from '../../core/model/format.ts';
+import { formatMinute, formatSpend, plural } from '../../core/model/format.ts';
 import { outcomeTitle } from '../../core/model/outcome.ts';
 
 /** What a history record and an ending have in common. A live run has no outcome. */
@@ -30,10 +30,8 @@ export function describeRun(run: Summary): string {
   return [outcomeTitle({ outcome, reason }), ...(turns ? [plural(turns, 'turn'), formatSpend(run)] : [])].join(' · ');
 }
 
-/** The time for a run of today, and the date for an older one. */
+/** The time for a run of today, and the date for an older one, as `donewhen history` writes them. */
 export function whenStarted({ startedAt }: { startedAt: string }): string {
-  const start = new Date(startedAt);
-  return start.toDateString() === new Date().toDateString()
-    ? start.toLocaleTimeString(undefined, { timeStyle: 'short' })
-    : start.toLocaleDateString(undefined, { dateStyle: 'medium' });
+  const [date = '', time = ''] = formatMinute(startedAt).split(' ');
+  return formatMinute(new Date()).startsWith(date) ? time : date;
 }

@@ -23,7 +23,7 @@ const PHASES: Partial<Record<RunState['phase'], string>> = { checking: 'Checking
 export class StatusBar implements vscode.Disposable {
   readonly #item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
   readonly #subscriptions: vscode.Disposable;
-  #ended: RunState | null;
+  #ended: RunState | null = null;
   #countdown?: NodeJS.Timeout;
 
   constructor(
@@ -32,7 +32,6 @@ export class StatusBar implements vscode.Disposable {
   ) {
     this.#item.name = 'Donewhen';
     this.#item.command = 'donewhen.clickStatus';
-    this.#ended = this.#endedWhileAway();
     this.#subscriptions = vscode.Disposable.from(
       this.#item,
       registerCommand('clickStatus', () => this.#click()),
@@ -42,7 +41,11 @@ export class StatusBar implements vscode.Disposable {
         this.#show();
       }),
     );
-    this.#show();
+    // Activation does not wait for the history, which may be long.
+    setImmediate(() => {
+      this.#ended ??= this.#endedWhileAway();
+      this.#show();
+    });
   }
 
   dispose(): void {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
 import { realPath } from '../../core/store/files.ts';
@@ -49,6 +50,8 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
     if (node) return node.children?.() ?? [];
     const loops = workspaceLoops().filter(({ folder }) => existsSync(folder));
     const history = loops.length > 0 ? this.runs.history() : [];
+    // History opens with this view, and is answered here, before the parser is loaded.
+    await setImmediate();
     return Promise.all(
       loops.map((loop) => this.#loopNode(loop, lastRunOf(loop, history), loops.length <= MOST_EXPANDED)),
     );
