@@ -26,6 +26,7 @@ const READING = [
 const WORKING = [
   `report --html ${page}`,
   'restore --turn 0',
+  'export github green',
   'goal true exits 0',
   'doctor',
   'check green',

@@ -4,18 +4,11 @@ import { startChild } from '../process/child.ts';
 import { findProgram } from '../process/shell.ts';
 import { localSupervisor } from '../process/supervisor.ts';
 import type { Agent, Env } from './agent.ts';
-import { claude } from './claude/claude.ts';
 import type { AgentCli, Probe } from './cli.ts';
 import { cliAgent, withAgentPath } from './cli-agent.ts';
-import { codex } from './codex/codex.ts';
+import { CLIS } from './clis.ts';
 import { commandAgent } from './command/command.ts';
-import { copilot } from './copilot/copilot.ts';
-import { gemini } from './gemini/gemini.ts';
 import { createTail } from './invocation/tail.ts';
-import { opencode } from './opencode/opencode.ts';
-
-/** In the order in which a default is chosen. */
-export const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
 
 const PROBE_MS = 15_000;
 

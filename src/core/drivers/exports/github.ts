@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
-import { CLIS } from '../../agents/agents.ts';
+import { CLIS } from '../../agents/clis.ts';
 import { findRoot } from '../../git/root.ts';
 import { detectSetup } from '../../loop/detect.ts';
 import type { Loop } from '../../loop/schema.ts';

@@ -31,7 +31,7 @@ export async function holdsOnOriginals(trial: Trial, claim: Claim): Promise<Ruli
       finding: await testChange(trial, originals, message),
     };
   }
-  const message = `${name} also holds without the maker's changes to ${files}.`;
+  const message = `${name} also holds on the originals of ${files}.`;
   return { finding: { kind: 'originals-hold', blocks: false, message, paths } };
 }
 

@@ -17,6 +17,8 @@ export type Clause = Stated | Implied;
 type Groups = Record<string, string | undefined>;
 /** `start` is where the clause is in the sentence, for a refusal. */
 type Reader = (groups: Groups, start: number) => Clause | undefined;
+/** The cue is a word without which it cannot fit. Looking for that spares the compiling of a large pattern. */
+type Form = [pattern: string, read: Reader, cue?: string];
 
 const QUOTED = '(?:`[^`]+`|"[^"]+"|“[^”]+”)';
 const PATH = `(?<path>${QUOTED}|[^\\s./]*[./]\\S*\\w)`;
@@ -39,10 +41,10 @@ const NOTHING_TO_COMMIT = 'test -z "$(git status --porcelain)"';
 /** The first form that fits the whole clause, and whose reader makes something of it, wins. */
 const FORMS = (
   [
-    ['(?<once>.+) (?<times>\\d+) times(?: in a row)?', repeated],
-    [`${COVERAGE}(?: is| stays| must be)? ?${AT_LEAST}? ?${PERCENT}`, coverage],
-    [`${AT_LEAST}? ?${PERCENT} ${COVERAGE}`, coverage],
-    [`(?:GET )?\`?(?<url>https?://[^\\s\`]+)\`? ${ANSWERS} (?<status>\\d+)(?: OK)?`, http],
+    ['(?<once>.+) (?<times>\\d+) times(?: in a row)?', repeated, ' times'],
+    [`${COVERAGE}(?: is| stays| must be)? ?${AT_LEAST}? ?${PERCENT}`, coverage, 'coverage'],
+    [`${AT_LEAST}? ?${PERCENT} ${COVERAGE}`, coverage, 'coverage'],
+    [`(?:GET )?\`?(?<url>https?://[^\\s\`]+)\`? ${ANSWERS} (?<status>\\d+)(?: OK)?`, http, 'http'],
     [`${ITEMS} (?:in|of) ${PATH} (?:is|are) (?:done|checked(?: off)?|ticked|completed?|accepted)`, checklist],
     [`(?:the file )?${PATH} (?:exists|contains (?<sought>${QUOTED}))`, file],
     ['`(?<command>[^`]+)` prints (?:a number (?:that is|of) )?at (?<side>least|most) (?<bound>\\S+)', number],
@@ -56,12 +58,12 @@ const FORMS = (
     [`${PROJECT}(?:builds|compiles)(?: cleanly| ${FAULTLESS})?`, () => implied('build')],
     [`${PROJECT}type-?checks(?: cleanly| ${FAULTLESS})?|(?:the )?types check`, () => implied('types')],
     ['(?<subject>`[^`]+`|(?:npm|pnpm|yarn|bun) (?:test|run \\S+)|(?:cargo|go|make) test(?: \\S+)?|pytest)', outcome],
-  ] satisfies [string, Reader][]
-).map(([form, read]: [string, Reader]) => ({ pattern: new RegExp(`^(?:${form})$`, 'is'), read }));
+  ] satisfies Form[]
+).map(([form, read, cue = '']: Form) => ({ pattern: new RegExp(`^(?:${form})$`, 'is'), read, cue }));
 
 /** What a clause says in a way that a command or a file can settle, or `undefined` if it does not. */
 export function readClause(text: string, start: number): Clause | undefined {
-  for (const { pattern, read } of FORMS) {
+  for (const { pattern, read } of FORMS.filter(({ cue }) => text.toLowerCase().includes(cue))) {
     const match = pattern.exec(text);
     const clause = match && read(match.groups ?? {}, start);
     if (clause) return clause;
