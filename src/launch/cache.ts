@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { replaceFile } from '../core/store/files.ts';
 
 /** What V8 has compiled, by chunk. */
 type Cache = Map<string, Buffer>;
@@ -22,11 +22,8 @@ export function readCache(file: string): Cache {
 
 export function writeCache(file: string, cache: Cache): void {
   const index = `${JSON.stringify([...cache].map(([chunk, { length }]) => [chunk, length]))}\n`;
-  const draft = `${file}.${process.pid}`;
   try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, Buffer.concat([Buffer.from(index), ...cache.values()]), { mode: 0o600 });
-    renameSync(draft, file);
+    replaceFile(file, Buffer.concat([Buffer.from(index), ...cache.values()]));
   } catch {
     // Without a cache the next start is slower, and no less right.
   }

@@ -17,16 +17,10 @@ export async function evaluateCoverage(condition: ConditionOf<'coverage'>, conte
     return ran.status === 'holds' ? { ...ran, status: 'fails', summary: `exits 0, but ${reading.problem}` } : ran;
   }
   const summary = describe(reading, condition);
+  const measured = { ...ran, score: reading.percent, measured: reading.percent };
   // A runner with a threshold of its own exits 1 below it, and the figure is still what shows progress.
-  if (ran.status !== 'holds')
-    return { ...ran, summary: `${ran.summary}; ${summary}`, score: reading.percent, measured: reading.percent };
-  return {
-    ...ran,
-    status: reading.percent >= condition.atLeast ? 'holds' : 'fails',
-    summary,
-    score: reading.percent,
-    measured: reading.percent,
-  };
+  if (ran.status !== 'holds') return { ...measured, summary: `${ran.summary}; ${summary}` };
+  return { ...measured, status: reading.percent >= condition.atLeast ? 'holds' : 'fails', summary };
 }
 
 async function read(condition: ConditionOf<'coverage'>, execution: Execution, { cwd }: Context): Promise<Reading> {

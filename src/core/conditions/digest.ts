@@ -1,10 +1,11 @@
 import { relative, sep } from 'node:path';
 import type { ConditionResult, Failure } from '../model/check.ts';
 import { clip } from '../model/format.ts';
+import { pathInRoot } from '../process/path-in-root.ts';
 import { slashed } from '../process/slashed.ts';
 import { excerpt } from '../readers/excerpt.ts';
 import type { Evaluated, Site } from './kind.ts';
-import { folderOf, pathInRoot } from './paths.ts';
+import { folderOf } from './paths.ts';
 
 const MOST_FAILURES = 20;
 

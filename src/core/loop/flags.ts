@@ -76,6 +76,7 @@ export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
 
 /** In `--until yarn test`, the shell has made a condition of `yarn`, which exits 0, and a loop's name of `test`. */
 function refuseUnquoted(folder: string, name: string, { until = [] }: LoopFlags): void {
+  if (until.length === 0) return;
   const isLoop = LOOP_EXTENSION.test(name) || listLoops(folder).some((loop) => nearest(name, [loop.name]));
   const program = until.findLast((command) => LAUNCHER.test(command) || (!isLoop && /^\S+$/.test(command)));
   if (!program) return;

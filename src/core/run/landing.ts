@@ -1,7 +1,8 @@
-import { folderOf, pathInRoot } from '../conditions/paths.ts';
+import { folderOf } from '../conditions/paths.ts';
 import { filesUnder, newlyIgnored } from '../guard/ignored/files.ts';
 import type { Landing } from '../model/events.ts';
 import { clip, plural } from '../model/format.ts';
+import { pathInRoot } from '../process/path-in-root.ts';
 import type { Checklist } from './checklist/checklist.ts';
 import { isIgnored } from './files.ts';
 import type { Run } from './run.ts';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathInRoot } from '../conditions/paths.ts';
 import type { Entries, Entry, Snapshot } from '../git/snapshots.ts';
 import type { RunState } from '../model/state.ts';
+import { pathInRoot } from '../process/path-in-root.ts';
 import { readJson, realPath, writeJson } from '../store/files.ts';
 import { runFolder } from '../store/paths.ts';
 import { isIgnored } from './files.ts';

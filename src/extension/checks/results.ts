@@ -29,9 +29,10 @@ export class CheckResults implements vscode.Disposable {
   }
 
   record(file: string, results: readonly ConditionResult[]): void {
-    const known = this.#byFile.get(realPath(file)) ?? new Map<string, ConditionResult>();
+    const real = realPath(file);
+    const known = this.#byFile.get(real) ?? new Map<string, ConditionResult>();
     for (const result of results) known.set(result.name, result);
-    this.#byFile.set(realPath(file), known);
+    this.#byFile.set(real, known);
     this.#changed.fire();
   }
 

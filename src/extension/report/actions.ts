@@ -1,10 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { pathInRoot } from '../../core/conditions/paths.ts';
 import type { PageAction } from '../../core/model/page.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { pathInRoot } from '../../core/process/path-in-root.ts';
 import { act } from '../runs/actions.ts';
 import type { RunRef } from '../runs/target.ts';
 import { continuationOf } from './feed.ts';

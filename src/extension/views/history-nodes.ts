@@ -4,7 +4,7 @@ import type { FileChange } from '../../core/model/changes.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
-import { describeCheck } from '../../core/model/report.ts';
+import { describeCheck, describeLines } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { commandFor } from '../runs/actions.ts';
 import { ICONS } from '../runs/look.ts';
@@ -87,8 +87,9 @@ function turnIcon({ check, outcome }: Turn): vscode.ThemeIcon {
   return outcome?.progress === 'better' ? new vscode.ThemeIcon('arrow-circle-up') : ICONS.bad;
 }
 
-function fileNode(place: RunPart, { path, status, from, added, removed }: FileChange): PartNode {
-  const size = added === null ? 'binary' : `+${added} −${removed}`;
+function fileNode(place: RunPart, file: FileChange): PartNode {
+  const { path, status, from } = file;
+  const size = describeLines(file);
   const folder = dirname(path) === '.' ? '' : dirname(path);
   return {
     item: {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { pathInRoot } from '../../core/conditions/paths.ts';
+import { pathInRoot } from '../../core/process/path-in-root.ts';
 import { realPath } from '../../core/store/files.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { runFolder } from '../../core/store/paths.ts';

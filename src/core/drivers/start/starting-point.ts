@@ -1,4 +1,3 @@
-import { pathInRoot } from '../../conditions/paths.ts';
 import type { Snapshot, Snapshots } from '../../git/snapshots.ts';
 import { writeFiles } from '../../git/write.ts';
 import { type Inheritance, inherit, ownerOf, readUnfinished } from '../../guard/inheritance.ts';
@@ -6,6 +5,7 @@ import type { Loop } from '../../loop/schema.ts';
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { lastSnapshot, type RunState } from '../../model/state.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import { isIgnored } from '../../run/files.ts';
 import type { Workplace } from './workplace.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
-import { slashed } from '../../process/slashed.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import { realPath } from '../../store/files.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
@@ -67,8 +67,8 @@ function trackedLitter(tracked: string[]): string[] {
 }
 
 function ownState(workTree: string): string[] {
-  const path = slashed(relative(workTree, stateHome()));
-  return isAbsolute(path) || /^(\.\.(\/|$)|$)/.test(path) ? [] : [path];
+  const path = pathInRoot(workTree, stateHome());
+  return path ? [path] : [];
 }
 
 function readOrNothing(file: string): string {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'shell-quote';
-import { MAKEFILES, makeRules } from './make.ts';
+import { MAKEFILES } from '../../loop/project/make.ts';
+import { makeRules } from './make.ts';
 import { innerLines, type Project } from './recipes.ts';
 
 const DEEPEST = 6;

@@ -5,8 +5,6 @@ export interface MakeRule {
   lines: string[];
 }
 
-export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
-
 export function makeRules(makefile: string): MakeRule[] {
   const text = makefile.replace(/\\\r?\n/g, ' ');
   const variables = new Map([['MAKE', 'make']]);

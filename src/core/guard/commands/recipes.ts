@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { MAKEFILES, makeRecipes } from './make.ts';
+import { MAKEFILES } from '../../loop/project/make.ts';
+import { makeRecipes } from './make.ts';
 
 export type ReadFile = (path: string) => Promise<string | undefined>;
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Site } from '../../conditions/kind.ts';
-import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import { folderOf } from '../../conditions/paths.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import type { Guard } from '../guard.ts';
 import { type Role, roleByName } from './roles.ts';
 

@@ -1,9 +1,10 @@
 import { asksOfBody } from '../../conditions/body.ts';
 import { judgeCommand } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
-import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import { folderOf } from '../../conditions/paths.ts';
 import type { Write } from '../../git/write.ts';
 import type { ConditionOf } from '../../loop/schema.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import { readProblems } from '../../readers/problems.ts';
 import { chainOf } from '../commands/chain.ts';
 import { shellSteps } from '../commands/shell-steps.ts';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { asksOfBody } from '../../conditions/body.ts';
-import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import { folderOf } from '../../conditions/paths.ts';
 import type { Condition } from '../../loop/schema.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import { CHECK_WORD, namesTool, type Reach, reachOf } from '../commands/reach.ts';
 import type { Project } from '../commands/recipes.ts';
 import { PLUMBING, READS_FILES, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../commands/tools.ts';

@@ -1,7 +1,8 @@
 import { withDoubt } from '../../conditions/command.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
-import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import { folderOf } from '../../conditions/paths.ts';
 import type { Write } from '../../git/write.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 import type { Claim, Ruling } from '../claim.ts';
 import { type Guard, keyOf } from '../guard.ts';
 import type { Source } from '../originals/changes.ts';

@@ -1,5 +1,8 @@
 import { type Ecosystem, textOf } from './folder.ts';
 
+/** In the order in which make looks for them. */
+export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+
 export const make: Ecosystem = (folder) => {
   const targets = makeTargets(folder);
   const target = (...names: string[]) =>
@@ -14,7 +17,7 @@ export const make: Ecosystem = (folder) => {
 };
 
 export function makeTargets(folder: string): string[] {
-  const makefile = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => textOf(folder, name)).find(Boolean) ?? '';
+  const makefile = MAKEFILES.map((name) => textOf(folder, name)).find(Boolean) ?? '';
   const rules = [...makefile.matchAll(/^(\w[\w ./-]*):(?!:*=)/gm)];
   return [...new Set(rules.flatMap(([, names = '']) => names.split(' ').filter(Boolean)))];
 }

@@ -2,7 +2,7 @@ import { readList } from '../../conditions/checklist/evaluate.ts';
 import type { List, ListItem } from '../../conditions/checklist/item.ts';
 import { parseList } from '../../conditions/checklist/list.ts';
 import type { Evaluated } from '../../conditions/kind.ts';
-import { folderOf, pathInRoot } from '../../conditions/paths.ts';
+import { folderOf } from '../../conditions/paths.ts';
 import type { Guard } from '../../guard/guard.ts';
 import { commandCondition } from '../../loop/defaults.ts';
 import type { Condition, ConditionOf } from '../../loop/schema.ts';
@@ -10,6 +10,7 @@ import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import type { Landing } from '../../model/events.ts';
 import { clip, listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
 
 /** The items are frozen at the start, as the loop file is. */
 export interface Checklist extends List {

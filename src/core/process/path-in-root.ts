@@ -1,0 +1,8 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { slashed } from './slashed.ts';
+
+/** A path as the journal and the snapshots spell it, or `undefined` if it lies outside the root. */
+export function pathInRoot(root: string, ...segments: string[]): string | undefined {
+  const path = relative(root, resolve(...segments));
+  return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : slashed(path);
+}
