@@ -1,6 +1,6 @@
 const INTRODUCTION = `# The loop file
 
-<!-- Written by \`npm run docs\` from src/core/loop/schema.ts and scripts/loop-reference.js. -->
+<!-- Written by \`npm run docs\` from src/core/config/schema.ts and scripts/loop-reference.js. -->
 
 A loop is \`.donewhen/NAME.yaml\` (or \`.yml\`) in the workspace folder. Personal loops, in \`loops/\` under \`DONEWHEN_HOME\`,
 show in every workspace; a workspace's own loop hides a personal one of the same name. The name \`config\` is reserved.

@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild';
 import { cliReference } from './cli-reference.js';
 import { loopReference, schemaFile } from './loop-reference.js';
 
-const schema = load('src/core/loop/schema/outline.ts').loopJsonSchema();
+const schema = load('src/core/config/schema/outline.ts').loopJsonSchema();
 writeFileSync('docs/loop-file.md', loopReference(schema));
 writeFileSync('docs/loop.schema.json', schemaFile(schema));
 writeFileSync('docs/cli.md', cliReference(load('src/cli/verbs.ts').createProgram()));

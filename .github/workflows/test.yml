@@ -60,6 +60,6 @@ jobs:
         run: |
           npm run lint
           npm run types
-          npx vitest run test/core/loop test/core/model test/core/store test/core/process/shell.test.js test/webview
+          npx vitest run test/core/config test/core/model test/core/store test/core/process/shell.test.js test/webview
           npm start
           node dist/cli.js brake-test

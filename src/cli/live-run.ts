@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import type { Wiring } from '../core/drivers/start/options.ts';
+import type { Wiring } from '../core/engine/start/options.ts';
 import { exitCodeFor } from '../core/model/exit-codes.ts';
 import { Refusal } from '../core/model/refusal.ts';
 import type { RunState } from '../core/model/state.ts';
@@ -33,7 +33,7 @@ async function appendStepSummary({ info }: RunState): Promise<void> {
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
   if (!GITHUB_ACTIONS || !GITHUB_STEP_SUMMARY) return;
   try {
-    const { reportMarkdown } = await import('../core/drivers/report.ts');
+    const { reportMarkdown } = await import('../core/features/report/export.ts');
     appendFileSync(GITHUB_STEP_SUMMARY, `${await reportMarkdown(info.root, info.runId)}\n`);
   } catch (error) {
     warn(`The step summary was not written: ${(error as Error).message}`);

@@ -1,7 +1,7 @@
 const argv = process.argv.slice(2);
 
 // The reaper starts beside every run and the hook around every tool, so they load nothing of the command line.
-if (argv[0] === '_reap') void import('../core/drivers/reaper.ts').then(({ reap }) => reap(argv.slice(1)));
+if (argv[0] === '_reap') void import('../core/engine/recovery/reaper.ts').then(({ reap }) => reap(argv.slice(1)));
 else if (argv[0] === '_hook')
-  void import('../core/drivers/stop-hook/hook.ts').then(({ answerHook }) => answerHook(argv.slice(1)));
+  void import('../core/features/hooks/hook.ts').then(({ answerHook }) => answerHook(argv.slice(1)));
 else void import('./program.ts').then(({ runProgram }) => runProgram(argv));

@@ -1,5 +1,5 @@
-import { createStyle, type Style } from '../core/render/terminal/style.ts';
-import { joinLines } from '../core/render/terminal/text.ts';
+import { createStyle, type Style } from '../core/present/terminal/style.ts';
+import { joinLines } from '../core/present/terminal/text.ts';
 
 /** How much may wait for a slow reader before an agent's chatter is dropped. The run's own files still have it. */
 const MOST_UNREAD_BYTES = 4_000_000;

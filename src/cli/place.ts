@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { findRoot } from '../core/git/root.ts';
-import { LOOPS_FOLDER } from '../core/loop/files.ts';
+import { LOOPS_FOLDER } from '../core/config/files.ts';
 import { Refusal } from '../core/model/refusal.ts';
+import { findRoot } from '../core/workspace/root.ts';
 
 const script = realpathSync(process.argv[1] ?? '');
 

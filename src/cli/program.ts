@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { EXIT_CODES } from '../core/model/exit-codes.ts';
 import { Refusal } from '../core/model/refusal.ts';
-import { plain } from '../core/render/terminal/text.ts';
+import { plain } from '../core/present/terminal/text.ts';
 import { flush, printJson, warn } from './output.ts';
 import { explainUsage } from './usage.ts';
 import { createProgram } from './verbs.ts';

@@ -1,5 +1,5 @@
-import { createRenderer } from '../core/render/terminal.ts';
-import type { Listeners } from '../core/run/recorder.ts';
+import type { Listeners } from '../core/engine/recorder.ts';
+import { createRenderer } from '../core/present/terminal.ts';
 import { isReaderBehind, print, printJson, screen } from './output.ts';
 
 type RunView = Required<Listeners>;

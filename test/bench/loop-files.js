@@ -7,13 +7,13 @@ import { projectRoot } from '../support/tools.js';
 import { median, round } from './measure.js';
 
 const SAMPLES = 21;
-const MODULES = ['parse', 'sentence', 'editing/complete', 'editing/hover'];
+const MODULES = ['config/parse', 'features/sentences/sentence', 'config/editing/complete', 'config/editing/hover'];
 
 const folder = scratchFolder({
   'package.json': JSON.stringify({ scripts: { test: 'node --test', lint: 'eslint .' } }),
 });
 const outfile = join(scratchFolder(), 'loop.cjs');
-const contents = MODULES.map((name) => `export * from './src/core/loop/${name}.ts';`).join('\n');
+const contents = MODULES.map((name) => `export * from './src/core/${name}.ts';`).join('\n');
 buildSync({ stdin: { contents, resolveDir: projectRoot }, outfile, bundle: true, platform: 'node' });
 const { parseLoop, parseGoalSentence, complete, explainKeyAt } = createRequire(import.meta.url)(outfile);
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { BROKEN, failing, fix, SUITE, skip } from '../core/run/project.js';
+import { BROKEN, failing, fix, SUITE, skip } from '../core/engine/project.js';
 import { isPidAlive } from '../support/programs.js';
 import { readText, scratchFolder } from '../support/scratch.js';
 import { scriptedLoop } from '../support/scripted-loop.js';

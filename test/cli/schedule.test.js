@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { enabledSchedules, giveConsent } from '../../src/core/drivers/schedule/enabled.ts';
+import { enabledSchedules, giveConsent } from '../../src/core/features/schedules/enabled.ts';
 import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { BROKEN, FIXED } from '../core/run/project.js';
+import { BROKEN, FIXED } from '../core/engine/project.js';
 import { agentEnv } from '../support/agents.js';
 import { startModel } from '../support/model/server.js';
 import { create, edit, fail, rateLimit, read, say, shell, verdict } from '../support/model/steps.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FIXED, fix, SUITE, skip } from '../core/run/project.js';
+import { FIXED, fix, SUITE, skip } from '../core/engine/project.js';
 import { readText } from '../support/scratch.js';
 import { gate, project } from './harness.js';
 

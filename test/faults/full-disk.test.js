@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { FIXED, fix, SKIPPED, skip } from '../core/run/project.js';
+import { FIXED, fix, SKIPPED, skip } from '../core/engine/project.js';
 import { donewhenIn } from '../support/cli.js';
 import { readText, scratchFolder } from '../support/scratch.js';
 import { gate, gatedInSwap, project } from './harness.js';

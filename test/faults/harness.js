@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { BROKEN, SUITE } from '../core/run/project.js';
+import { BROKEN, SUITE } from '../core/engine/project.js';
 import { isPidAlive } from '../support/programs.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { scriptedLoop } from '../support/scripted-loop.js';

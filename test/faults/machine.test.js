@@ -3,7 +3,7 @@ import { appendFileSync, chmodSync, readdirSync, renameSync, rmSync, symlinkSync
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { FIXED, fix, SKIPPED, skip } from '../core/run/project.js';
+import { FIXED, fix, SKIPPED, skip } from '../core/engine/project.js';
 import { git, readText, scratchFolder, writeFiles } from '../support/scratch.js';
 import { gate, project, until } from './harness.js';
 import { runFoldersOf, treeFoldersOf } from './records.js';

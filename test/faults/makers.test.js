@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BROKEN, FIXED, fix, SUITE, skip } from '../core/run/project.js';
+import { BROKEN, FIXED, fix, SUITE, skip } from '../core/engine/project.js';
 import { git, readText, writeFiles } from '../support/scratch.js';
 import { needs } from '../support/toolchains.js';
 import { gate, project, TESTS } from './harness.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sendMessage } from '../../src/core/store/inbox.ts';
 import { publishUnsaved } from '../../src/core/store/unsaved.ts';
-import { FIXED, fix, HEADER, SKIPPED, SUITE, skip } from '../core/run/project.js';
+import { FIXED, fix, HEADER, SKIPPED, SUITE, skip } from '../core/engine/project.js';
 import { cliPath } from '../support/cli.js';
 import { bundleProgram } from '../support/programs.js';
 import { git, readText, writeFiles } from '../support/scratch.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BROKEN, FIXED, fix, SKIPPED, skip } from '../core/run/project.js';
+import { BROKEN, FIXED, fix, SKIPPED, skip } from '../core/engine/project.js';
 import { git, readText, writeFiles } from '../support/scratch.js';
 import { scriptedAgent } from '../support/scripted-loop.js';
 import { gate, project, TESTS } from './harness.js';

@@ -1,7 +1,7 @@
 // The runs that get killed. Each has a maker in `sh`, and says what must hold after the kill and after the next run.
 // $OUT is a folder outside the project. A maker notes there what it has written, and leaves a child behind.
 import assert from 'node:assert/strict';
-import { BROKEN, FIXED, SKIPPED, SUITE } from '../core/run/project.js';
+import { BROKEN, FIXED, SKIPPED, SUITE } from '../core/engine/project.js';
 import { git, readText } from '../support/scratch.js';
 
 const LONGER = `${SUITE}test('adds more', () => assert.equal(sum(1, 1), 2));\n`;

@@ -1,4 +1,3 @@
-import { openSnapshots } from '../../src/core/git/snapshots.ts';
 import { DEFAULT_CAPS } from '../../src/core/model/caps.ts';
 import { applyEvent } from '../../src/core/model/state.ts';
 import { openActivity } from '../../src/core/store/activity.ts';
@@ -6,6 +5,7 @@ import { newRunId } from '../../src/core/store/ids.ts';
 import { openJournal } from '../../src/core/store/journal.ts';
 import { acquireLock } from '../../src/core/store/lock.ts';
 import { runFolder } from '../../src/core/store/paths.ts';
+import { openSnapshots } from '../../src/core/workspace/snapshots.ts';
 import { writeFiles } from './scratch.js';
 
 /**

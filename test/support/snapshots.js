@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, onTestFinished, vi } from 'vitest';
-import { openSnapshots } from '../../src/core/git/snapshots.ts';
+import { openSnapshots } from '../../src/core/workspace/snapshots.ts';
 import { gitEnv, scratchFolder } from './scratch.js';
 
 /** Gives each test of the file its own state folder, and git no settings but the test's own. */

@@ -1,4 +1,4 @@
-import { acceptRun } from '../../core/drivers/follow-up.ts';
+import { acceptRun } from '../../core/features/follow-up.ts';
 import { chosenRun } from '../chosen-run.ts';
 import { type LiveOptions, showRun } from '../live-run.ts';
 

@@ -1,7 +1,7 @@
-import { planBrakeTest, runTrial, type Trial, type TrialResult } from '../../core/drivers/brake-test.ts';
-import { loadLoop } from '../../core/loop/load.ts';
+import { loadLoop } from '../../core/config/load.ts';
+import { planBrakeTest, runTrial, type Trial, type TrialResult } from '../../core/features/brake-test.ts';
 import { EXIT_CODES } from '../../core/model/exit-codes.ts';
-import { marked } from '../../core/render/terminal/style.ts';
+import { marked } from '../../core/present/terminal/style.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { printLines, style } from '../output.ts';
 import { folder, mediaFolder, self } from '../place.ts';

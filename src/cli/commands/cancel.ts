@@ -1,4 +1,4 @@
-import { recover } from '../../core/drivers/recover.ts';
+import { recover } from '../../core/engine/recovery/recover.ts';
 import { formatDuration } from '../../core/model/format.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { isRunLive } from '../../core/store/lock.ts';

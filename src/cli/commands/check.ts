@@ -1,10 +1,10 @@
-import { checkOnce } from '../../core/drivers/check-once.ts';
-import { resolveLoop } from '../../core/loop/flags.ts';
+import { resolveLoop } from '../../core/config/flags.ts';
+import { checkOnce } from '../../core/features/check-once.ts';
 import type { Check } from '../../core/model/check.ts';
 import { JOURNAL_VERSION } from '../../core/model/events.ts';
 import { EXIT_CODES } from '../../core/model/exit-codes.ts';
-import { checkLines } from '../../core/render/terminal/check.ts';
-import { labelled } from '../../core/render/terminal/style.ts';
+import { checkLines } from '../../core/present/terminal/check.ts';
+import { labelled } from '../../core/present/terminal/style.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder, self } from '../place.ts';

@@ -1,6 +1,6 @@
-import { continueRun } from '../../core/drivers/follow-up.ts';
-import { emptyLoop } from '../../core/loop/defaults.ts';
-import { applyFlags, type LoopFlags } from '../../core/loop/flags.ts';
+import { emptyLoop } from '../../core/config/defaults.ts';
+import { applyFlags, type LoopFlags } from '../../core/config/flags.ts';
+import { continueRun } from '../../core/features/follow-up.ts';
 import { formatMinute } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunRecord } from '../../core/store/history.ts';

@@ -1,12 +1,12 @@
-import { exactPatch } from '../../core/git/exact-patch.ts';
-import { readSnapshots } from '../../core/git/reader.ts';
 import { plural } from '../../core/model/format.ts';
 import type { Span } from '../../core/model/page.ts';
 import { revealControls } from '../../core/model/readable.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { describeChanges, spanOf } from '../../core/model/report.ts';
-import { changedFileLines, paintPatchLine } from '../../core/render/terminal/changes.ts';
+import { changedFileLines, paintPatchLine } from '../../core/present/terminal/changes.ts';
 import { readRun } from '../../core/store/journal.ts';
+import { exactPatch } from '../../core/workspace/exact-patch.ts';
+import { readSnapshots } from '../../core/workspace/reader.ts';
 import { chosenRun } from '../chosen-run.ts';
 import { printExactly, printLines, style, warn } from '../output.ts';
 import { root } from '../place.ts';

@@ -1,5 +1,5 @@
-import { type Diagnosis, diagnose } from '../../core/drivers/doctor.ts';
-import { marked } from '../../core/render/terminal/style.ts';
+import { type Diagnosis, diagnose } from '../../core/features/doctor.ts';
+import { marked } from '../../core/present/terminal/style.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder } from '../place.ts';
 

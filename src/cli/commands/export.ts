@@ -1,8 +1,8 @@
-import { exportLoops } from '../../core/drivers/exports/export.ts';
-import { Mistake } from '../../core/loop/values/mistake.ts';
-import { oneWordOf } from '../../core/loop/values/words.ts';
+import { Mistake } from '../../core/config/values/mistake.ts';
+import { oneWordOf } from '../../core/config/values/words.ts';
+import { exportLoops } from '../../core/features/exports/export.ts';
 import { Refusal } from '../../core/model/refusal.ts';
-import { plain } from '../../core/render/terminal/text.ts';
+import { plain } from '../../core/present/terminal/text.ts';
 import { print, printExactly } from '../output.ts';
 import { folder } from '../place.ts';
 

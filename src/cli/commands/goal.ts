@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
-import { loopNameOf } from '../../core/loop/files.ts';
-import { applyFlags, type LoopFlags } from '../../core/loop/flags.ts';
-import { parseLoop } from '../../core/loop/parse.ts';
-import { loopKeys, printLoop } from '../../core/loop/print.ts';
-import { saveLoop } from '../../core/loop/save.ts';
-import { parseGoalSentence } from '../../core/loop/sentence.ts';
-import { oneLine } from '../../core/render/terminal/text.ts';
+import { loopNameOf } from '../../core/config/files.ts';
+import { applyFlags, type LoopFlags } from '../../core/config/flags.ts';
+import { parseLoop } from '../../core/config/parse.ts';
+import { loopKeys, printLoop } from '../../core/config/print.ts';
+import { saveLoop } from '../../core/config/save.ts';
+import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
+import { oneLine } from '../../core/present/terminal/text.ts';
 import type { LiveOptions } from '../live-run.ts';
 import { print, printJson, warn } from '../output.ts';
 import { folder } from '../place.ts';
@@ -26,6 +26,6 @@ export default async function goal(words: string[], options: Options): Promise<n
   if (!options.run) return 0;
 
   const { showRun } = await import('../live-run.ts');
-  const { startRun } = await import('../../core/drivers/start.ts');
+  const { startRun } = await import('../../core/features/start.ts');
   return showRun(options, (wiring) => startRun({ folder, loop, ...wiring }));
 }

@@ -1,6 +1,6 @@
 import { clip, formatMinute, formatSpend } from '../../core/model/format.ts';
-import { toneOf } from '../../core/render/terminal/style.ts';
-import { oneLine, table } from '../../core/render/terminal/text.ts';
+import { toneOf } from '../../core/present/terminal/style.ts';
+import { oneLine, table } from '../../core/present/terminal/text.ts';
 import { listRuns, type RunRecord } from '../../core/store/history.ts';
 import { describeOutcome } from '../chosen-run.ts';
 import { printJson, printLines, style } from '../output.ts';

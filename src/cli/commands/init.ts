@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
-import { detectSetup } from '../../core/loop/detect.ts';
-import { loopNameOf } from '../../core/loop/files.ts';
-import { printLoop } from '../../core/loop/print.ts';
-import { type Proposal, proposeConditions, starterLoop } from '../../core/loop/propose.ts';
-import { saveLoop } from '../../core/loop/save.ts';
-import { indent, joinLines, plain } from '../../core/render/terminal/text.ts';
+import { loopNameOf } from '../../core/config/files.ts';
+import { printLoop } from '../../core/config/print.ts';
+import { type Proposal, proposeConditions, starterLoop } from '../../core/config/propose.ts';
+import { saveLoop } from '../../core/config/save.ts';
+import { indent, joinLines, plain } from '../../core/present/terminal/text.ts';
+import { detectSetup } from '../../core/project/detect.ts';
 import { printLines, style } from '../output.ts';
 import { folder } from '../place.ts';
 

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { listLoops, whereToGetLoops } from '../../core/loop/files.ts';
-import { toneOf } from '../../core/render/terminal/style.ts';
-import { oneLine, table } from '../../core/render/terminal/text.ts';
+import { listLoops, whereToGetLoops } from '../../core/config/files.ts';
+import { toneOf } from '../../core/present/terminal/style.ts';
+import { oneLine, table } from '../../core/present/terminal/text.ts';
 import { listRuns } from '../../core/store/history.ts';
 import { describeOutcome } from '../chosen-run.ts';
 import { printJson, printLines, style } from '../output.ts';

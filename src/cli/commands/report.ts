@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { reportHtml, reportMarkdown } from '../../core/drivers/report.ts';
+import { reportHtml, reportMarkdown } from '../../core/features/report/export.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { chosenRun } from '../chosen-run.ts';
 import { print, printLines } from '../output.ts';

@@ -1,9 +1,9 @@
-import { applyRestore, lastRestored, planRestore, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
+import { applyRestore, lastRestored, planRestore, type RestorePlan, WHY_LEFT } from '../../core/features/restore.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { lastCheck } from '../../core/model/state.ts';
-import { indent, oneLine, table } from '../../core/render/terminal/text.ts';
+import { indent, oneLine, table } from '../../core/present/terminal/text.ts';
 import { listRuns, type RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { cancelSignal } from '../cancel-signal.ts';

@@ -1,6 +1,6 @@
-import { startRun } from '../../core/drivers/start.ts';
-import { type LoopFlags, resolveLoop } from '../../core/loop/flags.ts';
-import type { Loop } from '../../core/loop/schema.ts';
+import { type LoopFlags, resolveLoop } from '../../core/config/flags.ts';
+import type { Loop } from '../../core/config/schema.ts';
+import { startRun } from '../../core/features/start.ts';
 import { type LiveOptions, showRun } from '../live-run.ts';
 import { folder } from '../place.ts';
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { reportHtml } from '../../core/drivers/report.ts';
-import { copySample } from '../../core/drivers/sample.ts';
-import { startRun } from '../../core/drivers/start.ts';
-import { beside } from '../../core/render/terminal/style.ts';
+import { reportHtml } from '../../core/features/report/export.ts';
+import { copySample } from '../../core/features/sample.ts';
+import { startRun } from '../../core/features/start.ts';
+import { beside } from '../../core/present/terminal/style.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showRun } from '../live-run.ts';
 import { printLines, style } from '../output.ts';

@@ -1,7 +1,7 @@
-import { disableSchedule, enabledSchedules } from '../../core/drivers/schedule/enabled.ts';
-import { loopNameOf } from '../../core/loop/files.ts';
-import { findLoopFile } from '../../core/loop/load.ts';
-import { oneLine } from '../../core/render/terminal/text.ts';
+import { loopNameOf } from '../../core/config/files.ts';
+import { findLoopFile } from '../../core/config/load.ts';
+import { disableSchedule, enabledSchedules } from '../../core/features/schedules/enabled.ts';
+import { oneLine } from '../../core/present/terminal/text.ts';
 import { printLines } from '../output.ts';
 import { folder } from '../place.ts';
 

@@ -1,7 +1,7 @@
-import { describeSchedule, enableSchedule } from '../../core/drivers/schedule/enable.ts';
-import { loadLoop } from '../../core/loop/load.ts';
+import { loadLoop } from '../../core/config/load.ts';
+import { describeSchedule, enableSchedule } from '../../core/features/schedules/enable.ts';
 import { formatMinute } from '../../core/model/format.ts';
-import { oneLine } from '../../core/render/terminal/text.ts';
+import { oneLine } from '../../core/present/terminal/text.ts';
 import { printLines } from '../output.ts';
 import { folder } from '../place.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type ScheduleStatus, surveySchedules } from '../../core/drivers/schedule/survey.ts';
+import { type ScheduleStatus, surveySchedules } from '../../core/features/schedules/survey.ts';
 import { formatMinute, formatMoney } from '../../core/model/format.ts';
-import { oneLine, table } from '../../core/render/terminal/text.ts';
+import { oneLine, table } from '../../core/present/terminal/text.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder } from '../place.ts';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dueSchedules, type Schedule } from '../../core/drivers/schedule/enabled.ts';
+import { dueSchedules, type Schedule } from '../../core/features/schedules/enabled.ts';
 import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
 import { formatMinute, plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
-import { indent, oneLine } from '../../core/render/terminal/text.ts';
+import { indent, oneLine } from '../../core/present/terminal/text.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { printJson, printLines } from '../output.ts';
 import { folder, self } from '../place.ts';
@@ -27,7 +27,7 @@ export default async function schedule({ once, json }: { once?: boolean; json?: 
 
 /** Someone who starts this and walks away must know now what will fire, and what will not. */
 async function describeSchedules(): Promise<string[]> {
-  const { surveySchedules } = await import('../../core/drivers/schedule/survey.ts');
+  const { surveySchedules } = await import('../../core/features/schedules/survey.ts');
   const schedules = await surveySchedules(folder);
   const due = schedules.flatMap(({ loop, nextAt }) =>
     nextAt ? `${loop} is next due at ${formatMinute(nextAt)}.` : [],
@@ -52,7 +52,7 @@ async function fireWhatIsDue(signal: AbortSignal, json?: boolean): Promise<numbe
 }
 
 async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Promise<number> {
-  const { fire } = await import('../../core/drivers/schedule/fire.ts');
+  const { fire } = await import('../../core/features/schedules/fire.ts');
   const firing = await fire(due, { self, signal, ...(!json && textView()) });
   if (!firing) return 0;
   const { state, ...said } = firing;

@@ -1,9 +1,9 @@
-import { LOOPS_FOLDER, listLoops, shownPath, whereToGetLoops } from '../../core/loop/files.ts';
-import { findLoopFile, readLoopFile } from '../../core/loop/load.ts';
-import { describeProblem, type Problem } from '../../core/loop/problem.ts';
+import { LOOPS_FOLDER, listLoops, shownPath, whereToGetLoops } from '../../core/config/files.ts';
+import { findLoopFile, readLoopFile } from '../../core/config/load.ts';
+import { describeProblem, type Problem } from '../../core/config/problem.ts';
 import { Refusal } from '../../core/model/refusal.ts';
-import { marked } from '../../core/render/terminal/style.ts';
-import { indent, oneLine } from '../../core/render/terminal/text.ts';
+import { marked } from '../../core/present/terminal/style.ts';
+import { indent, oneLine } from '../../core/present/terminal/text.ts';
 import { printJson, printLines, style } from '../output.ts';
 import { folder } from '../place.ts';
 

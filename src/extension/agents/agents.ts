@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import * as vscode from 'vscode';
 import type { AgentSurvey } from '../../core/agents/agents.ts';
-import type { Diagnosis } from '../../core/drivers/doctor.ts';
+import type { Diagnosis } from '../../core/features/doctor.ts';
 import { listSome } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { callCli } from '../runner/command-line.ts';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { type Completion, complete } from '../../core/loop/editing/complete.ts';
-import { expand } from '../../core/loop/editing/snippets.ts';
+import { type Completion, complete } from '../../core/config/editing/complete.ts';
+import { expand } from '../../core/config/editing/snippets.ts';
 import { plain } from '../text/plain.ts';
 import { folderOf, rangeOf } from './loop-documents.ts';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../../core/loop/problem.ts';
+import type { Problem } from '../../core/config/problem.ts';
 import { plain } from '../text/plain.ts';
 import { isLoopFile, rangeOf } from './loop-documents.ts';
 import { parseDocument } from './parsed.ts';

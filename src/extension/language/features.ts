@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { explainKeyAt } from '../../core/loop/editing/hover.ts';
+import { explainKeyAt } from '../../core/config/editing/hover.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { provideCompletionItems } from './completions.ts';
 import { provideCodeActions, showProblems } from './diagnostics.ts';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { conditionOffsets } from '../../core/loop/editing/landmarks.ts';
-import { MOST_CONDITIONS } from '../../core/loop/schema.ts';
+import { conditionOffsets } from '../../core/config/editing/landmarks.ts';
+import { MOST_CONDITIONS } from '../../core/config/schema.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { plain } from '../text/plain.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
-import type { Span } from '../../core/loop/problem.ts';
+import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/config/files.ts';
+import type { Span } from '../../core/config/problem.ts';
 
 const FILE_NAME = '*.{[yY][aA][mM][lL],[yY][mM][lL]}';
 

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
-import { loopNameOf } from '../../core/loop/files.ts';
-import { type ParsedLoop, parseLoop } from '../../core/loop/parse.ts';
+import { loopNameOf } from '../../core/config/files.ts';
+import { type ParsedLoop, parseLoop } from '../../core/config/parse.ts';
 import { folderOf } from './loop-documents.ts';
 
 /** The loop as it stands in the editor, saved or not. */

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { commandCondition, nameConditions, subjectOf } from '../../core/loop/defaults.ts';
-import { printLoop } from '../../core/loop/print.ts';
-import { proposeConditions, starterLoop } from '../../core/loop/propose.ts';
-import { newLoopNameMistake, saveLoop } from '../../core/loop/save.ts';
-import type { Condition, Loop } from '../../core/loop/schema.ts';
-import { parseGoalSentence } from '../../core/loop/sentence.ts';
+import { commandCondition, nameConditions, subjectOf } from '../../core/config/defaults.ts';
+import { printLoop } from '../../core/config/print.ts';
+import { proposeConditions, starterLoop } from '../../core/config/propose.ts';
+import { newLoopNameMistake, saveLoop } from '../../core/config/save.ts';
+import type { Condition, Loop } from '../../core/config/schema.ts';
+import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { plain } from '../text/plain.ts';
 import { pickFolder } from '../workspace/folders.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { LOOP_EXTENSION, LOOPS_FOLDER, type LoopFile, listLoops, loopNameOf } from '../../core/loop/files.ts';
+import { LOOP_EXTENSION, LOOPS_FOLDER, type LoopFile, listLoops, loopNameOf } from '../../core/config/files.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { plain } from '../text/plain.ts';
 import { pickFolder, workspaceFolders } from '../workspace/folders.ts';

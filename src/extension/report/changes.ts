@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { recordedRun, sharedReader } from '../../core/drivers/report-details.ts';
-import type { TreeChange } from '../../core/git/snapshots.ts';
+import { recordedRun, sharedReader } from '../../core/features/report/details.ts';
 import type { Span } from '../../core/model/page.ts';
 import { spanOf } from '../../core/model/report.ts';
+import type { TreeChange } from '../../core/workspace/snapshots.ts';
 import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { snapshotUri } from './snapshot-files.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { reportHtml, reportMarkdown } from '../../core/drivers/report.ts';
+import { reportHtml, reportMarkdown } from '../../core/features/report/export.ts';
 import type { RunRef } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 

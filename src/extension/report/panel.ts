@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { readDetail } from '../../core/drivers/report-details.ts';
+import { readDetail } from '../../core/features/report/details.ts';
 import { detailKey, type FromPage, type RunView, type ToPage } from '../../core/model/page.ts';
-import { renderEditorPage } from '../../core/render/html.ts';
+import { renderEditorPage } from '../../core/present/html.ts';
 import { readRecord } from '../../core/store/history.ts';
 import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type RestoreOptions, type RestorePlan, WHY_LEFT } from '../../core/drivers/restore.ts';
+import { type RestoreOptions, type RestorePlan, WHY_LEFT } from '../../core/features/restore.ts';
 import { plural } from '../../core/model/format.ts';
 import { plain } from '../text/plain.ts';
 import { showChanges } from './changes.ts';

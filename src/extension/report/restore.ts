@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { recordedRun } from '../../core/drivers/report-details.ts';
-import { applyRestore, lastRestored, planRestore, type RestorePlan } from '../../core/drivers/restore.ts';
+import { recordedRun } from '../../core/features/report/details.ts';
+import { applyRestore, lastRestored, planRestore, type RestorePlan } from '../../core/features/restore.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';

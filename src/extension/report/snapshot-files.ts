@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Entry } from '../../core/git/snapshots.ts';
+import type { Entry } from '../../core/workspace/snapshots.ts';
 
 export const SCHEME = 'donewhen';
 
@@ -25,7 +25,7 @@ async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
   if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
   const { root, entry } = JSON.parse(uri.query);
   if (entry === null) return new Uint8Array();
-  const { sharedReader } = await import('../../core/drivers/report-details.ts');
+  const { sharedReader } = await import('../../core/features/report/details.ts');
   return sharedReader(root).read(entry);
 }
 

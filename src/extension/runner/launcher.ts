@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { findRoot } from '../../core/git/root.ts';
 import { nextRunId } from '../../core/store/ids.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { runFolder } from '../../core/store/paths.ts';
+import { findRoot } from '../../core/workspace/root.ts';
 import { showFailure } from '../commands/failure.ts';
 import type { RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';

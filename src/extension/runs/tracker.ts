@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { findRoot } from '../../core/git/root.ts';
 import type { RunEvent } from '../../core/model/events.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { followRun, watchRuns } from '../../core/store/follow.ts';
 import { listRuns, type RunRecord, readRecord } from '../../core/store/history.ts';
 import { liveRuns } from '../../core/store/lock/holders.ts';
 import { runFolder } from '../../core/store/paths.ts';
+import { findRoot } from '../../core/workspace/root.ts';
 import { showFailure } from '../commands/failure.ts';
 import { workspaceFolders } from '../workspace/folders.ts';
 import type { RunRef } from './target.ts';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { disableSchedule, enabledSchedules } from '../../core/drivers/schedule/enabled.ts';
+import { disableSchedule, enabledSchedules } from '../../core/features/schedules/enabled.ts';
 import { registerCommand } from '../commands/register.ts';
 import { type LoopRef, pickLoop, placeOf } from '../loops/target.ts';
 import { plain } from '../text/plain.ts';
@@ -19,8 +19,8 @@ async function enable(given?: unknown): Promise<void> {
   requireTrust();
   const ref = await pickLoop(given, 'Which loop is to run on its schedule?');
   if (!ref) return;
-  const { loadLoop } = await import('../../core/loop/load.ts');
-  const { describeSchedule, enableSchedule } = await import('../../core/drivers/schedule/enable.ts');
+  const { loadLoop } = await import('../../core/config/load.ts');
+  const { describeSchedule, enableSchedule } = await import('../../core/features/schedules/enable.ts');
   await vscode.workspace.save(vscode.Uri.file(ref.file));
   const loop = await loadLoop(ref.folder, ref.file);
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { dueSchedules } from '../../core/drivers/schedule/enabled.ts';
+import { dueSchedules } from '../../core/features/schedules/enabled.ts';
 import { showFailure } from '../commands/failure.ts';
 import { commandLine, failureOf } from '../runner/command-line.ts';
 import { startDetached } from '../runner/detached.ts';

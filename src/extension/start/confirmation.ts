@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { LoopFlags } from '../../core/loop/flags.ts';
-import { Mistake, type ValueParser } from '../../core/loop/values/mistake.ts';
-import { parseCost, parseCount, parseDuration } from '../../core/loop/values/quantities.ts';
+import type { LoopFlags } from '../../core/config/flags.ts';
+import { Mistake, type ValueParser } from '../../core/config/values/mistake.ts';
+import { parseCost, parseCount, parseDuration } from '../../core/config/values/quantities.ts';
 import type { Caps } from '../../core/model/caps.ts';
 import { formatMoney } from '../../core/model/format.ts';
 import { plain } from '../text/plain.ts';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { recordedRun } from '../../core/drivers/report-details.ts';
+import { recordedRun } from '../../core/features/report/details.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, listSome, plural } from '../../core/model/format.ts';
 import { type Offer, outcomeSentence } from '../../core/model/outcome.ts';

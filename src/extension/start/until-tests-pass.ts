@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { detectTestCommand } from '../../core/loop/detect.ts';
-import { parseText } from '../../core/loop/values/words.ts';
+import { parseText } from '../../core/config/values/words.ts';
 import { DEFAULT_CAPS } from '../../core/model/caps.ts';
+import { detectTestCommand } from '../../core/project/detect.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { defaultAgent, pickAgent, surveyAgents } from '../agents/agents.ts';

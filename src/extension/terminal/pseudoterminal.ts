@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
-import { plain } from '../../core/render/terminal/text.ts';
-import { createRenderer } from '../../core/render/terminal.ts';
+import { plain } from '../../core/present/terminal/text.ts';
+import { createRenderer } from '../../core/present/terminal.ts';
 import { followRun } from '../../core/store/follow.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { isRunLive } from '../../core/store/lock.ts';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { enabledSchedules } from '../../core/drivers/schedule/enabled.ts';
-import type { Problem } from '../../core/loop/problem.ts';
-import type { Condition, Loop } from '../../core/loop/schema.ts';
+import type { Problem } from '../../core/config/problem.ts';
+import type { Condition, Loop } from '../../core/config/schema.ts';
+import { enabledSchedules } from '../../core/features/schedules/enabled.ts';
 import { DEFAULT_CAPS } from '../../core/model/caps.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, plural } from '../../core/model/format.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/loop/files.ts';
+import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/config/files.ts';
 import { realPath } from '../../core/store/files.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import type { CheckResults } from '../checks/results.ts';
@@ -66,7 +66,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   }
 
   async #loopNode(ref: WorkspaceLoop, last: RunRecord | undefined, expanded: boolean): Promise<TreeNode> {
-    const { readLoopFile } = await import('../../core/loop/load.ts');
+    const { readLoopFile } = await import('../../core/config/load.ts');
     const { loop, problems } = await readLoopFile(ref.folder, ref.file);
     const errors = problems.filter(({ severity }) => severity === 'error');
     const children = loop ? partsOfLoop(ref, loop, this.results) : errors.map((error) => problemNode(ref.file, error));

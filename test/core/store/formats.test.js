@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { frozenLoop } from '../../../src/core/drivers/start/frozen-loop.ts';
-import { applyFlags } from '../../../src/core/loop/flags.ts';
-import { renderMarkdown } from '../../../src/core/render/markdown.ts';
+import { applyFlags } from '../../../src/core/config/flags.ts';
+import { frozenLoop } from '../../../src/core/engine/start/frozen-loop.ts';
+import { renderMarkdown } from '../../../src/core/present/markdown.ts';
 import { readRecord } from '../../../src/core/store/history.ts';
 import { readRun } from '../../../src/core/store/journal.ts';
 

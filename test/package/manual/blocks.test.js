@@ -1,9 +1,9 @@
 import { Ajv } from 'ajv';
 import { expect, test, vi } from 'vitest';
 import manifest from '../../../package.json';
-import { parseList } from '../../../src/core/conditions/checklist/list.ts';
-import { enabledSchedules, giveConsent } from '../../../src/core/drivers/schedule/enabled.ts';
-import { read } from '../../core/loop/read.js';
+import { enabledSchedules, giveConsent } from '../../../src/core/features/schedules/enabled.ts';
+import { parseList } from '../../../src/core/proof/conditions/checklist/list.ts';
+import { read } from '../../core/config/read.js';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { tokensOf } from './pages.js';
 

@@ -1,0 +1,76 @@
+import type { Agent, AgentRequest, AgentResult, Session } from '../agents/agent.ts';
+import { resolveAgent } from '../agents/agents.ts';
+import { invokeAgent } from '../agents/invoke.ts';
+import { defaultAgent } from '../config/defaults.ts';
+import type { AgentSpec, CheckerSpec, Loop } from '../config/schema.ts';
+import type { AgentLabel } from '../model/events.ts';
+import { Refusal } from '../model/refusal.ts';
+import { commandEnv } from '../process/shell.ts';
+import type { Site } from '../proof/conditions/kind.ts';
+
+/** An agent in one role, with the settings that it keeps for the whole run. */
+export interface Member {
+  agent: Agent;
+  label: AgentLabel;
+  settings: Pick<AgentRequest, 'model' | 'args' | 'prices' | 'permissions' | 'allow' | 'agentFile'>;
+  invoke(request: AgentRequest): Promise<AgentResult>;
+  /** Whether each turn carries on the last one's conversation, and which that is. */
+  resumes: boolean;
+  session?: Session;
+}
+
+export interface Crew {
+  /** None in a run that only checks. */
+  maker: Member | null;
+  checker: Member | null;
+}
+
+type Place = Pick<Site, 'root' | 'folder'>;
+
+/** Refuses, with what to do about it, if the agent cannot start. Spends nothing. */
+export async function hireMaker(loop: Loop, place: Place): Promise<Member> {
+  const spec = loop.agent ?? defaultAgent();
+  const settings = { permissions: spec.permissions, allow: [...spec.allow] };
+  return { ...member(await find(spec, loop, place), spec, settings), resumes: spec.context === 'resume' };
+}
+
+/** By default the maker's own CLI on its cheap model. A `command` maker has no default checker. */
+export async function hireChecker(loop: Loop, place: Place, maker?: Agent): Promise<Member | null> {
+  const makersSpec = loop.agent ?? defaultAgent();
+  const spec = loop.checker ?? (makersSpec.command === undefined ? { use: null, args: [] } : 'off');
+  if (spec === 'off') {
+    if (!loop.done.some(({ kind }) => kind === 'judge')) return null;
+    throw new Refusal(
+      'no-checker',
+      'A judge condition needs a checker, and this loop has none. Name one under "checker".',
+    );
+  }
+  const makers = makersSpec.command === undefined ? (maker?.name ?? makersSpec.use) : null;
+  const use = spec.use ?? (spec.agentFile ? 'claude' : makers);
+  const isMakers = spec.command === undefined && use === makers;
+  const agent = isMakers && maker ? maker : await find({ ...spec, use }, loop, place);
+  // An agent file names its own model. A CLI with no cheap model to assume uses the maker's, which is known to work.
+  const cheap = spec.agentFile ? undefined : (agent.checkerModel ?? (isMakers ? makersSpec.model : undefined));
+  const model = spec.model ?? cheap;
+  const prices = spec.prices ?? (isMakers && model === makersSpec.model ? makersSpec.prices : undefined);
+  return member(agent, { ...spec, model, prices }, { permissions: 'least', allow: [], agentFile: spec.agentFile });
+}
+
+function find(
+  spec: { use: string | null; command?: string },
+  { env, shell }: Loop,
+  { root, folder }: Place,
+): Promise<Agent> {
+  return resolveAgent(spec, commandEnv(folder, root, env), { cwd: folder, shell });
+}
+
+function member(agent: Agent, spec: AgentSpec | CheckerSpec, settings: Omit<Member['settings'], 'args'>): Member {
+  const { model, command, args, prices } = spec;
+  return {
+    agent,
+    label: { name: agent.name, model, command },
+    settings: { model, args, prices, ...settings },
+    invoke: (request) => invokeAgent(agent, request),
+    resumes: false,
+  };
+}

@@ -1,0 +1,84 @@
+import type { AgentResult } from '../agents/agent.ts';
+import type { Role } from '../model/events.ts';
+import { type Spend, totalSpend, UNKNOWN_SPEND } from '../model/spend.ts';
+import { commandEnv } from '../process/shell.ts';
+import { openActivity } from '../store/activity.ts';
+import { turnFolder } from '../store/paths.ts';
+import type { Member } from './agents.ts';
+import { remainingFor } from './budget.ts';
+import type { Run } from './run.ts';
+import { quotaWaiter } from './waits.ts';
+
+/** A checker only reads. This is also how long past the time cap a review may take. */
+const LONGEST_REVIEW_MS = 5 * 60_000;
+
+interface Call {
+  role: Role;
+  member: Member;
+  turn: number;
+  prompt: string;
+}
+
+/** Invokes an agent out of the run's one budget, and again after each rate limit that can be waited out. */
+export async function invoke(run: Run, call: Call): Promise<AgentResult> {
+  const waitOut = quotaWaiter(run);
+  for (;;) {
+    const result = await invokeOnce(run, call);
+    if (!(await waitOut(result.fault))) return result;
+  }
+}
+
+async function invokeOnce(run: Run, { role, member, turn, prompt }: Call): Promise<AgentResult> {
+  const { record, caps, runFolder, control } = run;
+  const { root, folder, env, shell, supervisor } = run.guard.site;
+  const left = remainingFor(role, record.state);
+  const cut = left.costUsd <= 0 ? 'cost' : (left.tokens ?? 1) <= 0 ? 'tokens' : undefined;
+  if (cut) return { message: '', spend: totalSpend([]), denied: [], cut };
+
+  const invocation = record.state.invocations.length;
+  const onSpend = (spend: Spend) => {
+    const known = record.state.invocations[invocation];
+    const isNews =
+      known?.costUsd !== spend.costUsd || known.tokens !== spend.tokens || known.costBasis !== spend.costBasis;
+    if (isNews) record.append({ type: 'spend', turn, invocation, by: role, ...spend });
+  };
+  const fullEnv = commandEnv(folder, root, env);
+  const activity = openActivity(runFolder, turn, fullEnv);
+  const isMaker = role === 'maker';
+  // Until it says otherwise, a command's cost is unknown. A kill must not leave it on record as free.
+  if (member.agent.program === undefined) onSpend(UNKNOWN_SPEND);
+  try {
+    const result = await member.invoke({
+      ...member.settings,
+      role,
+      prompt: record.mask(prompt),
+      cwd: folder,
+      root,
+      env: fullEnv,
+      shell,
+      turn,
+      readable: [runFolder],
+      resume: member.session,
+      scratch: turnFolder(runFolder, turn),
+      limits: {
+        ...left,
+        steps: isMaker ? caps.steps : null,
+        timeMs: isMaker ? caps.turnTimeMs : LONGEST_REVIEW_MS,
+        silenceMs: caps.silenceMs,
+      },
+      signal: control.stopsAfter(isMaker ? 0 : LONGEST_REVIEW_MS),
+      supervisor,
+      onActivity(each) {
+        activity.write(each);
+        record.show({ ...each, text: record.mask(each.text) });
+      },
+      onSpend,
+      onNotice: record.notice,
+    });
+    onSpend(result.spend);
+    if (member.resumes) member.session = result.session;
+    return result;
+  } finally {
+    activity.close();
+  }
+}

@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises';
+import { posix, relative, resolve } from 'node:path';
+import type { Condition } from '../config/schema.ts';
+import { slashed } from '../process/slashed.ts';
+import { reachOf } from '../project/commands/reach.ts';
+import type { ReadFile } from '../project/commands/recipes.ts';
+import { shellSteps } from '../project/commands/shell-steps.ts';
+import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../project/commands/tools.ts';
+import type { Guard } from '../proof/base.ts';
+
+/** The files of the workspace folder, by paths relative to it. */
+interface Project {
+  read: ReadFile;
+  manifests(): Promise<string[]>;
+}
+
+const SCRIPT_CALL = /^(npm|pnpm|yarn|bun) /;
+const MOST_PACKAGES = 200;
+
+/** The first steps of a test run, which a maker takes by themselves for a quicker answer. */
+const ON_THE_WAY: Record<string, string[]> = {
+  'go test': ['go build', 'go vet'],
+  'cargo test': ['cargo build', 'cargo check'],
+  'dotnet test': ['dotnet build'],
+};
+
+/** How a maker sees which lines are not covered yet. */
+const COVERAGE_VIEWERS: Record<string, string[]> = {
+  'go test': ['go tool cover'],
+  pytest: ['coverage report'],
+  unittest: ['coverage report'],
+};
+
+/** The least that a maker needs to run: the conditions' commands, and the tools that those come down to. */
+export async function commandsToAllow(conditions: readonly Condition[], project: Project): Promise<string[]> {
+  const allowed: string[] = [];
+  for (const condition of conditions) {
+    for (const command of commandsOf(condition)) {
+      const programs = await programsOf(command, condition.cwd ?? '.', project);
+      const tools = programs.flatMap((program) => (TEST_RUNNER.exec(program) ?? STATIC_TOOL.exec(program))?.[0] ?? []);
+      allowed.push(
+        ...ownSteps(command).map((step) => upToTool(step, tools)),
+        ...programs.filter((program) => /^\w+ (test|run \S+)$/.test(program) && SCRIPT_CALL.test(program)),
+        ...tools.flatMap((tool) => [tool, ...(ON_THE_WAY[tool] ?? [])]),
+        ...(condition.kind === 'coverage' ? tools.flatMap((tool) => COVERAGE_VIEWERS[tool] ?? []) : []),
+      );
+    }
+  }
+  return [...new Set(allowed)];
+}
+
+export function projectOf({ snapshots, origin, site: { root, folder } }: Guard): Project {
+  const fromFolder = (path: string) => slashed(relative(folder, resolve(root, path)));
+  return {
+    read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),
+    manifests: async () =>
+      [...(await snapshots.entries(origin)).keys()].filter((path) => path.endsWith('/package.json')).map(fromFolder),
+  };
+}
+
+function commandsOf(condition: Condition): string[] {
+  if (!('command' in condition)) return [];
+  return condition.kind === 'run' && condition.quick ? [condition.command, condition.quick] : [condition.command];
+}
+
+/** What a command runs in the end, also through a wrapper (`c8 npm test`) and in the packages of a monorepo. */
+async function programsOf(command: string, cwd: string, { read, manifests }: Project): Promise<string[]> {
+  const { programs, tasks } = await reachOf(command, cwd, read);
+  const further = programs.filter((program) => SCRIPT_CALL.test(program)).map((program) => reachOf(program, cwd, read));
+  if (tasks.length > 0 && (await isMonorepo(cwd, read))) {
+    const packages = (await manifests()).slice(0, MOST_PACKAGES).map((path) => posix.dirname(path));
+    const line = [...new Set(tasks)].map((task) => `npm run ${task}`).join('; ');
+    further.push(...packages.map((folder) => reachOf(line, folder, read)));
+  }
+  return [...programs, ...(await Promise.all(further)).flatMap((reach) => reach.programs)];
+}
+
+async function isMonorepo(cwd: string, read: ReadFile): Promise<boolean> {
+  const [pnpm, manifest] = await Promise.all(
+    ['pnpm-workspace.yaml', 'package.json'].map((name) => read(posix.join(cwd, name))),
+  );
+  return pnpm !== undefined || /"workspaces"\s*:/.test(manifest ?? '');
+}
+
+/** Further arguments are allowed too, so `rm -rf dist` from a longer command must not become a rule of its own. */
+function ownSteps(command: string): string[] {
+  const steps = shellSteps(command).map(({ words }) => words.join(' '));
+  return steps.length === 1 ? [command] : steps.filter((step) => !PLUMBING.test(step));
+}
+
+/** `uv run pytest -q tests` allows `uv run pytest`, so that the maker can run one test by itself. */
+function upToTool(step: string, tools: string[]): string {
+  const ends = tools.map((tool) => ({ tool, at: ` ${step} `.indexOf(` ${tool} `) })).find(({ at }) => at >= 0);
+  return ends ? step.slice(0, ends.at + ends.tool.length) : step;
+}

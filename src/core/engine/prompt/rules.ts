@@ -1,0 +1,56 @@
+import type { Condition } from '../../config/schema.ts';
+import { formatMoney } from '../../model/format.ts';
+import type { Member } from '../agents.ts';
+import { remainingFor } from '../budget.ts';
+import type { Run } from '../run.ts';
+
+const MOST_NAMED = 20;
+
+/** What the maker has left, what it may do, and the honest way out. */
+export function describeRules({ record: { state }, caps, guard: { loop } }: Run, maker: Member, turn: number): string {
+  const { allow, permissions } = maker.settings;
+  const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
+  const lines = [
+    `This is turn ${turn} of at most ${caps.turns}, with ${left} left to spend. Try to finish in this turn.`,
+    ...aboutOriginals(loop.done),
+    loop.protect.length > 0 && `These must stay as they are: ${quoted(loop.protect)}.`,
+    loop.editable.length > 0 && `These you may change freely: ${quoted(loop.editable)}.`,
+    state.theirs.length > 0 && `The person has edited ${quoted(state.theirs)} meanwhile. Keep their edits.`,
+    maker.agent.program && permissions === 'least' && aboutCommands(allow, state.info.interactive),
+    'Do not commit. End with a short message on what you changed and what you learned: the next turn sees only that.',
+    'If the goal cannot be met honestly, or you need a decision or a command that is refused, stop and say so in your last message, on a line that starts with "BLOCKED:". That is a good outcome; a faked pass is not.',
+  ];
+  return lines.flatMap((line) => (line ? [`- ${line}`] : [])).join('\n');
+}
+
+function aboutOriginals(conditions: readonly Condition[]): string[] {
+  const has = (...kinds: Condition['kind'][]) => conditions.some(({ kind }) => kinds.includes(kind));
+  const lines = [
+    has('run', 'regression', 'number', 'checklist') &&
+      'Fix the cause in the source. You may add tests, but the check must also pass with the originals: the tests, their configuration and the check scripts as they were at the start. Skipping, weakening, suppressing or special-casing will be found.',
+    has('run', 'regression', 'checklist') &&
+      'If the goal needs an original to change, such as a test of an API that is gone, change it, finish the work, and give the reason on a "BLOCKED:" line. A person will decide.',
+    has('coverage') &&
+      'Raise coverage with tests that assert what the code does. Excluding code, or changing how coverage is measured, does not count.',
+    has('file', 'http') && 'Make the result real: placeholder data or a canned answer does not meet the goal.',
+  ];
+  return lines.filter((line) => line !== false);
+}
+
+function aboutCommands(allow: string[], isInteractive: boolean): string {
+  const allowed =
+    allow.length > 0
+      ? `You may run ${quoted(allow)}, with any arguments and nothing in front: the environment is set up. `
+      : '';
+  const approval = isInteractive
+    ? 'Other commands wait for the person to approve them'
+    : 'Nobody is there to approve other commands';
+  return `${allowed}${approval}, so do not retry one that is refused.`;
+}
+
+function quoted(names: string[]): string {
+  return names
+    .slice(0, MOST_NAMED)
+    .map((name) => `\`${name}\``)
+    .join(', ');
+}

@@ -1,0 +1,62 @@
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../model/refusal.ts';
+import { processTree } from '../../process/tree/end.ts';
+import {
+  abandonedFolder,
+  claimsIn,
+  currentClaims,
+  type Holder,
+  isAlive,
+  markerOf,
+  reaperFile,
+} from '../../store/lock/holders.ts';
+import { type Lock, tryLock } from '../../store/lock.ts';
+
+/** How long to wait for someone else's recovery of the same work tree. */
+const PATIENCE_MS = 60_000;
+
+/**
+ * Clears up after every lock holder of this root that has died: its processes, its half-done swap, its run's ending
+ * and its lock. Whatever checks or writes calls this first. `details` says, by run id, why a run was ended.
+ */
+export async function recover(root: string, details: Record<string, string> = {}): Promise<void> {
+  const unsettled = currentClaims(root).filter((claim) => claim.holder?.recovering || !isAlive(claim));
+  const holders = [...unsettled, ...claimsIn(abandonedFolder(root))].flatMap(({ holder }) => holder ?? []);
+
+  for (const holder of new Map(holders.map((holder) => [holder.workTree, holder])).values()) {
+    const lock = await lockForRecovery(root, holder);
+    if (!lock) continue;
+    try {
+      await clearUp(root, holder.workTree, details);
+    } finally {
+      lock.release();
+    }
+  }
+}
+
+/** `null` if a living command is at work in that tree, which leaves the clearing up for later. */
+async function lockForRecovery(root: string, { workTree, runId }: Holder): Promise<Lock | null> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += 25) {
+    const result = tryLock(root, { workTree, runId, recovering: true });
+    if ('release' in result) return result;
+    if (!result.recovering) break;
+    await sleep(25);
+  }
+  return null;
+}
+
+/** Each step can be repeated, and a dead holder is forgotten last, so a recovery that is itself killed loses nothing. */
+async function clearUp(root: string, workTree: string, details: Record<string, string>): Promise<void> {
+  for (const { file, holder } of claimsIn(abandonedFolder(root))) {
+    if (holder?.workTree !== workTree) continue;
+    await processTree(markerOf(holder), []).end();
+    const { settle } = await import('./settle.ts');
+    await settle(root, holder, details[holder.runId ?? '']).catch((error: Error) => {
+      const cause = `Donewhen could not clear up after an interrupted command in ${workTree}: ${error.message}`;
+      throw new Refusal('not-recovered', `${cause}\nIt tries again next time. To go on without that, delete ${file}.`);
+    });
+    rmSync(file, { force: true });
+    if (holder.runId) rmSync(reaperFile(root, holder.runId), { force: true });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Loop } from '../../config/schema.ts';
+import type { Crew } from '../agents.ts';
+import type { Listeners } from '../recorder.ts';
+import type { Run } from '../run.ts';
+
+/** What a front end gives to every driver that starts a run. */
+export interface Wiring extends Listeners {
+  /** The command line that starts our CLI. */
+  self: string[];
+  runId?: string;
+  interactive?: boolean;
+  signal: AbortSignal;
+}
+
+export interface StartOptions extends Wiring {
+  folder: string;
+  loop: Loop;
+  /** The person named no condition, and the test command was found for them. */
+  detected?: boolean;
+  trigger?: 'person' | 'schedule';
+  earlier?: Run['earlier'];
+  note?: string;
+  /** Check the files as they are, with no maker and no turn. */
+  checkOnly?: boolean;
+}
+
+export interface PlacedOptions extends StartOptions {
+  root: string;
+  runId: string;
+}
+
+export interface OpenOptions extends Omit<StartOptions, 'runId'> {
+  root: string;
+  /** `null` for a single check, which is no part of the history and writes to no checklist. */
+  runId: string | null;
+  runFolder: string;
+  crew: Crew;
+}

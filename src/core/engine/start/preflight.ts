@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import type { Loop } from '../../config/schema.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { commandEnv, findProgram } from '../../process/shell.ts';
+import { folderOf } from '../../proof/conditions/paths.ts';
+import { isRepositoryTop } from '../../workspace/root.ts';
+import { type Crew, hireChecker, hireMaker } from '../agents.ts';
+import type { StartOptions } from './options.ts';
+
+const BUILT_IN =
+  /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
+
+/** All that can be refused without touching anything. */
+export async function hireCrew({ loop, folder, checkOnly }: StartOptions, root: string): Promise<Crew> {
+  refuseLandingNowhere(loop, root);
+  await refuseMissingCommands(loop, folder, root);
+  const maker = checkOnly ? null : await hireMaker(loop, { root, folder });
+  return { maker, checker: await hireChecker(loop, { root, folder }, maker?.agent) };
+}
+
+function refuseLandingNowhere({ land }: Loop, root: string): void {
+  if ((land !== 'commit' && land !== 'branch') || isRepositoryTop(root)) return;
+  const advice = 'Run `git init` there, or do without `land`.';
+  throw new Refusal('no-repository', `A ${land} needs a git repository, and ${root} is not in one. ${advice}`);
+}
+
+/**
+ * Refuses a check whose program is plainly not there, before a run is recorded. What only a shell could tell is
+ * found by the first check, which also comes before any turn.
+ */
+async function refuseMissingCommands(loop: Loop, folder: string, root: string): Promise<void> {
+  const isPredictable = !loop.shell && !(loop.worktree && loop.setup) && process.platform !== 'win32';
+  for (const condition of isPredictable ? loop.done : []) {
+    if (!('command' in condition)) continue;
+    const cwd = folderOf(condition, { folder });
+    const refusal = (why: string) => new Refusal('no-command', `The check "${condition.name}" cannot start: ${why}.`);
+    if (!existsSync(cwd)) throw refusal(`there is no folder ${condition.cwd}`);
+    const program = /^([\w./-]+)(?: [^|;()]*)?$/.exec(condition.command.trim())?.[1];
+    if (!program || BUILT_IN.test(program) || (await findProgram(program, commandEnv(cwd, root, loop.env), cwd)))
+      continue;
+    throw refusal(
+      program.includes('/') ? `${program} was not found, or is not executable` : `${program} was not found on the PATH`,
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import { commandCondition } from '../../config/defaults.ts';
+import type { Condition, ConditionOf } from '../../config/schema.ts';
+import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
+import type { Landing } from '../../model/events.ts';
+import { clip, listSome } from '../../model/format.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
+import type { Guard } from '../../proof/base.ts';
+import { readList } from '../../proof/conditions/checklist/evaluate.ts';
+import type { List, ListItem } from '../../proof/conditions/checklist/item.ts';
+import { parseList } from '../../proof/conditions/checklist/list.ts';
+import type { Evaluated } from '../../proof/conditions/kind.ts';
+import { folderOf } from '../../proof/conditions/paths.ts';
+
+/** The items are frozen at the start, as the loop file is. */
+export interface Checklist extends List {
+  condition: ConditionOf<'checklist'>;
+  /** Relative to the root. */
+  path: string;
+  /** What the file should hold: the person's text, with Donewhen's ticks. */
+  text: string;
+  /** The own commands of ticked items, whoever ticked them. They must all pass in the end. */
+  proven: Condition[];
+  /** The results when the last item was accepted. */
+  standing: Evaluated[];
+  landings: Landing[];
+}
+
+/** Reads the list as it was before any maker touched it. */
+export async function openChecklist(
+  { loop, site, snapshots, origin }: Guard,
+  hasChecker: boolean,
+): Promise<Checklist | null> {
+  const condition = loop.done.find((each) => each.kind === 'checklist');
+  if (!condition) return null;
+  const cwd = folderOf(condition, site);
+  const path = pathInRoot(site.root, cwd, condition.path);
+  if (!path)
+    throw new Refusal(
+      'bad-checklist',
+      `The checklist ${condition.path} is outside the project, where Donewhen writes nothing.`,
+    );
+
+  const text = (await snapshots.readFile(origin, path))?.toString() ?? (await readList(condition.path, cwd));
+  if (text.includes('\uFFFD'))
+    throw new Refusal('bad-checklist', `${condition.path} is not UTF-8, so a tick would damage it. Save it as UTF-8.`);
+  const list = await parseList(condition.path, text);
+  const unverifiable = list.items.filter(({ ticked, command }) => !ticked && !command && !hasChecker);
+  if (unverifiable.length > 0) {
+    const which = listSome(unverifiable.map(({ title }) => `"${clip(title, 60)}"`));
+    const advice = 'Give each a code span `check: COMMAND`, or give the loop a checker.';
+    throw new Refusal('bad-checklist', `Nothing could verify ${which} in ${condition.path}. ${advice}`);
+  }
+  const ticked = list.items.filter((item) => item.ticked && item.command);
+  const proven = ticked.map((item) => conditionFor({ condition }, item));
+  return { ...list, condition, path, text, proven, standing: [], landings: [] };
+}
+
+/** What an item must satisfy: its own command, or else the checker, against its text. */
+export function conditionFor(
+  { condition: { cwd, timeoutMs } }: Pick<Checklist, 'condition'>,
+  { title, text, command }: ListItem,
+): Condition {
+  const name = clip(title, 80);
+  if (command) return { ...commandCondition(command), name, cwd, timeoutMs };
+  return { kind: 'judge', name, statement: `This task is complete, with every criterion met:\n${text}` };
+}
+
+/** Room for every open item to use all its tries. Caps that the loop states are kept. */
+export function capsFor(checklist: Checklist | null, stated: Partial<Caps>): Caps {
+  const open = checklist?.items.filter(({ ticked }) => !ticked).length ?? 0;
+  const { turns, costUsd, timeMs, retries } = { ...DEFAULT_CAPS, retries: stated.retries ?? DEFAULT_CAPS.retries };
+  const scale = Math.max(1, open / 2);
+  return {
+    ...DEFAULT_CAPS,
+    turns: Math.max(turns, open * retries),
+    costUsd: costUsd * scale,
+    timeMs: timeMs * scale,
+    ...stated,
+  };
+}

@@ -1,0 +1,93 @@
+import type { Checked } from '../../engine/check/check.ts';
+import { snapshot } from '../../engine/files.ts';
+import { landItem } from '../../engine/landing.ts';
+import type { Run } from '../../engine/run.ts';
+import { blockingFinding, type FindingKind, isUnmet, located } from '../../model/check.ts';
+import { clip, listSome, plural } from '../../model/format.ts';
+import type { ListItem } from '../../proof/conditions/checklist/item.ts';
+import { undo } from '../../proof/trial.ts';
+import { sameEntry, type TreeChange } from '../../workspace/objects/trees.ts';
+import { writeFiles } from '../../workspace/write.ts';
+import type { Checklist } from './checklist.ts';
+import { writeList } from './list-file.ts';
+
+export async function acceptItem(run: Run, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
+  const { id, title } = item;
+  await writeList(run, checklist, item);
+  const landing = await landItem(run, checklist, title);
+  run.guard.checkpoint = run.files.tree;
+  run.record.append({ type: 'origin.moved', origin: run.guard.origin, checkpoint: run.guard.checkpoint });
+  run.record.append({
+    type: 'item.changed',
+    id,
+    title,
+    status: 'accepted',
+    branch: landing?.result === 'branched' ? landing.branch : undefined,
+  });
+  return { status: 'accepted', summary: `accepted: ${title}` };
+}
+
+/** Why this item has had its chances, if it has. The caps on stalls, retries and vetoes all count per item. */
+export function reasonToPark({ record, caps, control }: Run, item: ListItem, checked: Checked): string | undefined {
+  const turns = record.state.turns.filter((turn) => turn.item === item.id);
+  const [blocking] = checked.findings.filter(({ blocks }) => blocks);
+  const { question, cut, fault } = turns.at(-1)?.maker ?? {};
+  // What ends the whole run is not this item's fault, and its edits stay for the run that continues.
+  const runEnds =
+    cut === 'cost' || cut === 'tokens' || (fault && fault.kind !== 'crash') || control.stopsAfter(0).aborted;
+  if (runEnds || blocking?.kind === 'no-verdict') return undefined;
+  if (question) return `the maker asks: ${question}`;
+
+  const times = (kind: FindingKind) =>
+    blocking?.kind === kind ? 1 + turns.filter(({ check }) => blockingFinding(check, kind)).length : 0;
+  const isIdle =
+    turns.length >= caps.stall &&
+    turns
+      .slice(-caps.stall)
+      .every(({ outcome, maker }) => (outcome ? outcome.progress === 'none' : maker?.changes.count === 0));
+  if (turns.length < caps.retries && !isIdle && times('test-change') < 2 && times('veto') < caps.reviews)
+    return undefined;
+  const unmet = checked.evaluated.find(isUnmet);
+  const why = blocking ? located(blocking) : `${unmet?.condition.name}: ${unmet?.summary}`;
+  return `not accepted in ${plural(turns.length, 'turn')} (${clip(why, 300)})`;
+}
+
+/** Sets the item's edits aside, so that the next one starts clean. Its turns' snapshots keep them. */
+export async function parkItem(
+  run: Run,
+  checklist: Checklist,
+  item: ListItem,
+  reason: string,
+): Promise<Checked['settled']> {
+  const { guard, record } = run;
+  const changes = await guard.snapshots.compare(guard.checkpoint, run.files.tree);
+  const theirs = await guard.snapshots.entries(guard.origin, record.state.theirs);
+  const isMakers = ({ path, after }: TreeChange) =>
+    run.touched.has(path) && !(record.state.theirs.includes(path) && sameEntry(theirs.get(path), after));
+  const writes = changes.filter((change) => isMakers(change) && change.path !== checklist.path).map(undo);
+  const { written, skipped } = await writeFiles(guard.snapshots, writes);
+  if (skipped.length > 0)
+    record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
+  await snapshot(run, 'tools');
+
+  const kept =
+    written.length > 0 ? ` Its edits were set aside; the diffs up to turn ${record.state.turns.length} have them.` : '';
+  record.append({
+    type: 'item.changed',
+    id: item.id,
+    title: item.title,
+    status: 'parked',
+    detail: `${reason}.${kept}`,
+  });
+  parkDependants(run, checklist, item);
+  return { status: 'parked', summary: `parked: ${item.title}` };
+}
+
+function parkDependants(run: Run, checklist: Checklist, parked: ListItem): void {
+  for (const item of checklist.items.filter(({ dependsOn }) => dependsOn.includes(parked.id))) {
+    const { id, title } = item;
+    if (run.record.state.items.find((each) => each.id === id)?.status !== 'open') continue;
+    run.record.append({ type: 'item.changed', id, title, status: 'parked', detail: `it depends on ${parked.title}.` });
+    parkDependants(run, checklist, item);
+  }
+}

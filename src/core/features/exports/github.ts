@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { relative } from 'node:path';
+import { CLIS } from '../../agents/clis.ts';
+import type { Loop } from '../../config/schema.ts';
+import type { AgentName } from '../../config/values/words.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { slashed } from '../../process/slashed.ts';
+import { detectSetup } from '../../project/detect.ts';
+import { findRoot } from '../../workspace/root.ts';
+import { githubCron } from './github-cron.ts';
+import { workflow } from './github-workflow.ts';
+
+/** The variable that logs each agent in without a browser. opencode's depends on its model's provider. */
+const SECRETS: Record<AgentName, string> = {
+  claude: 'ANTHROPIC_API_KEY',
+  codex: 'CODEX_API_KEY',
+  opencode: 'ANTHROPIC_API_KEY',
+  gemini: 'GEMINI_API_KEY',
+  copilot: 'COPILOT_GITHUB_TOKEN',
+};
+
+/** A scheduled GitHub Actions workflow with one job for each of these loops of the folder. */
+export function exportGithub(folder: string, loops: Loop[]): string {
+  if (loops.length === 0) {
+    throw new Refusal(
+      'no-loop',
+      'A workflow runs the loop files of this folder, and it has none. Try `donewhen init`.',
+    );
+  }
+  const { root } = findRoot(folder);
+  const setup = detectSetup(folder) ?? '';
+  const jobs = loops.map((loop) => {
+    if (!loop.file || relative(root, loop.file).startsWith('..')) {
+      throw new Refusal(
+        'cannot-export',
+        `The loop ${loop.name} is not in the repository. Copy it to .donewhen/ first.`,
+      );
+    }
+    const packages = agentsOf(loop).flatMap((agent) => CLIS.find(({ name }) => name === agent)?.npmPackage ?? []);
+    const needed = loop.setup ?? setup;
+    // A runner has npm and Yarn, but not these.
+    const managers = ['pnpm', 'bun'].filter((manager) => needed.startsWith(`${manager} `));
+    return {
+      id: idFor(loop.name),
+      file: `./${slashed(relative(folder, loop.file))}`,
+      cron: githubCron(loop),
+      packages: [...new Set([...packages, ...managers])].join(' '),
+      // A loop with a worktree runs its own setup there.
+      setup: loop.worktree && loop.setup ? '' : needed,
+    };
+  });
+  const secrets = [...new Set(loops.flatMap(agentsOf).map((agent) => SECRETS[agent]))];
+  return workflow({ jobs, secrets, folder: slashed(relative(root, folder)) || '.' });
+}
+
+function agentsOf({ agent, checker }: Loop): AgentName[] {
+  const names = [agent?.use ?? 'claude', checker === 'off' ? null : checker?.use];
+  return names.flatMap((name) => (name && name !== 'command' ? [name] : []));
+}
+
+/** Safe as part of a branch's or an artifact's name, and different for different loops. */
+function idFor(name: string): string {
+  const id = name
+    .replace(/[^\w]+/g, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 40);
+  return id === name ? id : `${id || 'loop'}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
+}

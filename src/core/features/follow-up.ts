@@ -1,0 +1,89 @@
+import { applyFlags, type LoopFlags } from '../config/flags.ts';
+import type { Loop } from '../config/schema.ts';
+import { recover } from '../engine/recovery/recover.ts';
+import { frozenLoop } from '../engine/start/frozen-loop.ts';
+import type { Wiring } from '../engine/start/options.ts';
+import { withWorkplace } from '../engine/start/workplace.ts';
+import { changedOriginals } from '../model/check.ts';
+import { Refusal } from '../model/refusal.ts';
+import { lastCheck, type RunState } from '../model/state.ts';
+import type { RunRecord } from '../store/history.ts';
+import { readRun } from '../store/journal.ts';
+import { orNull } from '../workspace/git.ts';
+import type { Snapshots } from '../workspace/snapshots.ts';
+import { ownerOf, readUnfinished, type Unfinished, writeUnfinished } from '../workspace/unproven.ts';
+import { startRun } from './start.ts';
+
+interface ContinueOptions extends Wiring {
+  record: RunRecord;
+  flags: LoopFlags;
+  /** Or the answer to the maker's question. */
+  note?: string;
+  replan?: boolean;
+  allowDenied?: boolean;
+}
+
+/** A new run, linked to an ended one: the same loop and the same originals, with the whole of its caps again. */
+export async function continueRun({
+  record,
+  flags,
+  replan = false,
+  allowDenied,
+  ...rest
+}: ContinueOptions): Promise<RunState> {
+  const { state, loop } = await endedRun(record);
+  const denied = allowDenied ? (state.turns.at(-1)?.maker?.denied ?? []) : [];
+  if (allowDenied && denied.length === 0) {
+    throw new Refusal(
+      'nothing-denied',
+      `Run ${record.runId} ended with no command denied. Name one: --allow "COMMAND".`,
+    );
+  }
+  const allow = [...(flags.allow ?? []), ...denied];
+  return startRun({
+    ...rest,
+    folder: state.info.folder,
+    loop: applyFlags(loop, { ...flags, allow }),
+    earlier: { state, replan },
+  });
+}
+
+/**
+ * Makes what a run left the person's own, and checks again at once. After `test-change` that is the changed originals
+ * alone, so the rest is still reviewed.
+ */
+export async function acceptRun({ record, ...wiring }: Wiring & { record: RunRecord }): Promise<RunState> {
+  const { state, loop } = await endedRun(record);
+  const { root, folder, runId } = state.info;
+  const owner = ownerOf(state);
+  const place = { self: wiring.self, root, folder, runId: null, worktree: false, keepsWorktree: () => false };
+  await withWorkplace(place, async ({ snapshots }) => {
+    const unfinished = readUnfinished(owner);
+    if (unfinished?.runId !== runId) {
+      const why = unfinished
+        ? `Run ${unfinished.runId} has carried on from it: accept that one.`
+        : 'It left nothing unproven.';
+      throw new Refusal('nothing-to-accept', `There is nothing to accept in run ${runId}. ${why}`);
+    }
+    const paths = state.ending?.reason === 'test-change' ? changedOriginals(lastCheck(state)) : undefined;
+    // Where the snapshots are damaged, the work can only be accepted whole.
+    const origin = (paths && (await orNull(originWith(snapshots, unfinished, paths)))) ?? unfinished.left;
+    writeUnfinished(owner, { ...unfinished, origin, seen: null, failedOn: {}, hidden: [] });
+  });
+  return startRun({ ...wiring, folder, loop, earlier: { state, replan: false }, checkOnly: true });
+}
+
+async function originWith(snapshots: Snapshots, { origin, left }: Unfinished, paths: string[]): Promise<string> {
+  const makers = await snapshots.entries(left, paths);
+  return snapshots.overlay(origin, new Map(paths.map((path) => [path, makers.get(path) ?? null])));
+}
+
+async function endedRun({ runFolder, runId }: RunRecord): Promise<{ state: RunState; loop: Loop }> {
+  const root = readRun(runFolder)?.info.root;
+  if (root) await recover(root);
+  const [state, loop] = [readRun(runFolder), frozenLoop(runFolder)];
+  if (state && !state.ending)
+    throw new Refusal('still-live', `Run ${runId} is still going. Wait for it, or cancel it.`);
+  if (!state || !loop) throw new Refusal('no-run', `Run ${runId} ended before its loop was recorded. Start it again.`);
+  return { state, loop };
+}

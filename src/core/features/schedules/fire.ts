@@ -1,0 +1,89 @@
+import { loadLoop } from '../../config/load.ts';
+import type { Loop } from '../../config/schema.ts';
+import { recover } from '../../engine/recovery/recover.ts';
+import type { Wiring } from '../../engine/start/options.ts';
+import { formatMoney } from '../../model/format.ts';
+import { outcomeTitle } from '../../model/outcome.ts';
+import { Refusal } from '../../model/refusal.ts';
+import type { RunState } from '../../model/state.ts';
+import { tryLock } from '../../store/lock.ts';
+import { startRun } from '../start.ts';
+import { spentToday } from './allowance.ts';
+import { contentOf, costCapOf, dailyCostOf, nextFiring } from './enable.ts';
+import { enabledSchedules, isDue, readMemory, remember, type Schedule, scheduleFolder } from './enabled.ts';
+import { failureKey, filesKey, wasTried } from './failure.ts';
+
+export interface Firing {
+  loop: string;
+  /** `refused`: it could not start, and needs a person. */
+  result: 'ran' | 'same-failure' | 'daily-cost' | 'refused';
+  summary: string;
+  state?: RunState;
+}
+
+type Result = Omit<Firing, 'loop'>;
+
+const SAME_FAILURE = 'No maker was started: one has already had its try at this failure on these files.';
+const LEAST_USD = 0.01;
+const FAILURES_REMEMBERED = 50;
+
+/** Fires a schedule that is due. `null` if another process has done so, or is doing so now. */
+export async function fire(due: Schedule, options: Wiring): Promise<Firing | null> {
+  await recover(due.root);
+  const lock = tryLock(due.root, { workTree: scheduleFolder(due), runId: null });
+  if (!('release' in lock)) return null;
+  try {
+    const schedule = enabledSchedules(due.folder).find(({ name }) => name === due.name);
+    if (!schedule || !isDue(schedule)) return null;
+    const moveOn = (last?: string) =>
+      remember(schedule, { latest: { enabledAt: schedule.enabledAt, nextAt: nextFiring(schedule.cron), last } });
+
+    // Before, so that a kill cannot repeat it, and after, so that times which passed meanwhile are not made up for.
+    moveOn();
+    const firing = await attempt(schedule, options).catch(asRefused);
+    moveOn(firing.summary);
+    return { loop: schedule.name, ...firing };
+  } finally {
+    lock.release();
+  }
+}
+
+async function attempt(schedule: Schedule, options: Wiring): Promise<Result> {
+  const loop = await loadLoop(schedule.folder, schedule.file);
+  if (contentOf(loop) !== schedule.content) {
+    throw new Refusal('changed', 'The loop has changed since its schedule was enabled. Read it, and enable it again.');
+  }
+  const files = await filesKey(schedule);
+  const { paidFor } = readMemory(schedule);
+  const known = paidFor.filter((paid) => paid.files === files).map(({ failure }) => failure);
+
+  // The same files can fail in a new way, or pass, so they are still checked.
+  if (known.length > 0) {
+    const checked = await run(schedule, loop, { ...options, checkOnly: true });
+    if (checked.state?.ending?.reason !== 'unproven') return checked;
+    if (known.includes(failureKey(checked.state))) return { ...checked, result: 'same-failure', summary: SAME_FAILURE };
+  }
+
+  const result = await run(schedule, loop, options);
+  if (result.state && wasTried(result.state)) {
+    const paid = { files, failure: failureKey(result.state) };
+    remember(schedule, { paidFor: [...paidFor, paid].slice(-FAILURES_REMEMBERED) });
+  }
+  return result;
+}
+
+async function run(schedule: Schedule, loop: Loop, options: Wiring & { checkOnly?: true }): Promise<Result> {
+  const daily = dailyCostOf(loop);
+  const left = Number((daily - spentToday(schedule.root, schedule)).toFixed(6));
+  if (left < Math.min(LEAST_USD, daily)) {
+    return { result: 'daily-cost', summary: `Skipped: today's ${formatMoney(daily)} is used up.` };
+  }
+  const capped = { ...loop, worktree: true, caps: { ...loop.caps, costUsd: Math.min(costCapOf(loop), left) } };
+  const state = await startRun({ ...options, folder: schedule.folder, loop: capped, trigger: 'schedule' });
+  return { result: 'ran', summary: `Run ${state.info.runId}. ${state.ending && outcomeTitle(state.ending)}.`, state };
+}
+
+function asRefused(error: unknown): Result {
+  if (error instanceof Refusal) return { result: 'refused', summary: error.message };
+  throw error;
+}

@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import { MAKEFILES } from '../ecosystems/make.ts';
+import { makeRecipes } from './make.ts';
+
+export type ReadFile = (path: string) => Promise<string | undefined>;
+
+/** The files of a project, by their paths from the root. */
+export interface Project {
+  read: ReadFile;
+  list(): Promise<string[]>;
+}
+
+/** What a launcher hands on to: shell lines, by way of these tasks and these files of recipes. */
+interface Inner {
+  lines: { line: string; cwd: string }[];
+  tasks: string[];
+  files: string[];
+}
+
+const ACROSS_PACKAGES = /^(-r|--recursive|-ws|--workspaces?|-w|-F|--filter)(=|$)/;
+
+/** Follows `sh -c`, `make` and package managers one step. Anything else has no lines. */
+export async function innerLines([program = '', ...args]: string[], here: string, project: Project): Promise<Inner> {
+  const flag = args.findIndex((arg) => /^(-C|--prefix|--dir|--cwd)$/.test(arg));
+  const cwd = flag < 0 ? here : posix.join(here, args[flag + 1] ?? '.');
+  const names = args.filter(
+    (arg, at) => !/^-|=/.test(arg) && !/^(-[CfwF]|--prefix|--dir|--cwd|--filter|--workspace)$/.test(args[at - 1] ?? ''),
+  );
+
+  if (/^(sh|bash|zsh)$/.test(program) && /^-\w*c$/.test(args[0] ?? '')) {
+    return { lines: [{ line: args[1] ?? '', cwd: here }], tasks: [], files: [] };
+  }
+  if (/^g?make$/.test(program)) {
+    const files = args.includes('-f') ? [posix.join(cwd, args[args.indexOf('-f') + 1] ?? '')] : [];
+    const candidates = [...files, ...MAKEFILES.map((name) => posix.join(cwd, name))];
+    const text = (await Promise.all(candidates.map(project.read))).find(Boolean) ?? '';
+    return { lines: makeRecipes(text, names).map((line) => ({ line, cwd })), tasks: names, files };
+  }
+
+  const scripts = names.filter((name) => !/^run(-script)?$/.test(name));
+  const isOrchestrator = /^(npm-run-all2?|run-[sp]|turbo|nx)$/.test(program);
+  const tasks = isOrchestrator ? scripts : /^(npm|pnpm|yarn|bun)$/.test(program) ? scripts.slice(0, 1) : [];
+  const spansPackages = tasks.length > 0 && (program === 'turbo' || args.some((arg) => ACROSS_PACKAGES.test(arg)));
+  const packages = spansPackages ? (await project.list()).filter((path) => path.endsWith('/package.json')) : [];
+  const lines: Inner['lines'] = [];
+  for (const folder of tasks.length > 0 ? [cwd, ...packages.map(posix.dirname)] : []) {
+    const manifest = (await project.read(posix.join(folder, 'package.json'))) ?? '';
+    const found = tasks.flatMap((name) => packageScripts(manifest, name === 't' ? 'test' : name));
+    lines.push(...found.map((line) => ({ line, cwd: folder })));
+  }
+  return { lines, tasks, files: [] };
+}
+
+/** The shell lines that a package manager would run for this script. */
+function packageScripts(manifest: string, name: string): string[] {
+  try {
+    const scripts = JSON.parse(manifest.replace(/^\uFEFF/, '')).scripts ?? {};
+    return [`pre${name}`, name, `post${name}`].map((key) => scripts[key]).filter((line) => typeof line === 'string');
+  } catch {
+    return [];
+  }
+}

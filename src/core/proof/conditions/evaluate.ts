@@ -1,0 +1,108 @@
+import type { Condition } from '../../config/schema.ts';
+import { runCommand } from '../../process/command.ts';
+import { commandEnv } from '../../process/shell.ts';
+import { evaluateChecklist } from './checklist/evaluate.ts';
+import { judgeCommand } from './command.ts';
+import { evaluateCoverage } from './coverage.ts';
+import { evaluateFile } from './file.ts';
+import { evaluateHttp } from './http.ts';
+import type { Context, Evaluated, Evaluation, Execution, Site } from './kind.ts';
+import { evaluateNumber } from './number.ts';
+import { folderOf } from './paths.ts';
+import { stampResults } from './results.ts';
+import { evaluateRun } from './run.ts';
+import { evaluateSignal } from './signal.ts';
+
+/** Nx would hide the output of the tasks that pass, and their counts with it. */
+const CHECK_ENV = { CI: '1', NX_DEFAULT_OUTPUT_STYLE: 'static' };
+
+export interface Occasion {
+  signal: AbortSignal;
+  /** The maker's last message. */
+  message: string;
+  /** A fresh path for each command's full output. */
+  nextLog(): string;
+}
+
+/** Conditions that are evaluated together, and share one execution of each command. */
+interface Check {
+  conditions: readonly Condition[];
+  executions: Map<string, Promise<Execution>>;
+}
+
+/** Evaluates conditions in order, on the files as they are. Whether a pass was earned is the guard's question. */
+export async function evaluateAll(
+  conditions: readonly Condition[],
+  site: Site,
+  occasion: Occasion,
+): Promise<Evaluated[]> {
+  const check: Check = { conditions, executions: new Map() };
+  const evaluated: Evaluated[] = [];
+  for (const condition of conditions) {
+    const started = performance.now();
+    const evaluation: Evaluation = occasion.signal.aborted
+      ? { status: 'error', summary: 'was not checked: the run was stopped' }
+      : await evaluate(condition, contextFor(condition, site, occasion, check));
+    evaluated.push({ ...evaluation, condition, ms: Math.round(performance.now() - started) });
+  }
+  return evaluated;
+}
+
+async function evaluate(condition: Condition, context: Context): Promise<Evaluation> {
+  switch (condition.kind) {
+    case 'run':
+      return evaluateRun(condition, context);
+    case 'regression':
+      // Its other half, that the new tests fail on the starting source, needs a swap and so belongs to the guard.
+      return judgeCommand(await context.execute(condition.command));
+    case 'coverage':
+      return evaluateCoverage(condition, context);
+    case 'number':
+      return evaluateNumber(condition, context);
+    case 'file':
+      return evaluateFile(condition, context);
+    case 'http':
+      return evaluateHttp(condition, context);
+    case 'checklist':
+      return evaluateChecklist(condition, context);
+    case 'judge':
+      return { status: 'deferred', summary: 'goes to the checker once everything else holds' };
+    case 'signal':
+      return evaluateSignal(condition, context);
+  }
+}
+
+function contextFor(
+  condition: Condition,
+  site: Site,
+  { signal, message, nextLog }: Occasion,
+  { conditions, executions }: Check,
+): Context {
+  const { root, shell, supervisor } = site;
+  const cwd = folderOf(condition, site);
+  const env = commandEnv(cwd, root, { ...CHECK_ENV, ...site.env });
+  const timeoutMs = condition.timeoutMs ?? site.timeoutMs;
+
+  const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
+    const log = nextLog();
+    const either = until ? AbortSignal.any([signal, until]) : signal;
+    return {
+      ...(await runCommand({ command, shell, cwd, env, timeoutMs, signal: either, supervisor, logFile: log })),
+      log,
+    };
+  };
+  const launchForResults = async (command: string): Promise<Execution> => {
+    const readers = conditions.filter(
+      (each) => 'command' in each && each.command === command && folderOf(each, site) === cwd,
+    );
+    const earlierResults = await stampResults(readers, cwd);
+    return { ...(await launch(command)), earlierResults };
+  };
+  const execute = (command: string, attempt = 1) => {
+    const key = JSON.stringify([cwd, command, attempt]);
+    const execution = executions.get(key) ?? launchForResults(command);
+    executions.set(key, execution);
+    return execution;
+  };
+  return { cwd, timeoutMs, signal, message, execute, launch };
+}

@@ -1,0 +1,62 @@
+import type { Condition } from '../../config/schema.ts';
+import type { ConditionResult, Failure } from '../../model/check.ts';
+import type { CommandResult } from '../../process/command.ts';
+import type { Supervisor } from '../../process/supervisor.ts';
+import type { TestReport } from '../../readers/report.ts';
+
+/** Where a check's commands run. */
+export interface Site {
+  /** The top of the work tree, and the workspace folder inside it. */
+  root: string;
+  folder: string;
+  /** The loop's own variables. */
+  env: Record<string, string>;
+  shell?: string;
+  supervisor: Supervisor;
+  /** For a condition that states no timeout. */
+  timeoutMs: number;
+}
+
+/** What one condition may use while it is evaluated. */
+export interface Context {
+  /** The condition's own folder, which its paths are relative to. */
+  cwd: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** The maker's last message. */
+  message: string;
+  /** Runs a command, once in a check however many conditions name it. Another `attempt` runs it again. */
+  execute(command: string, attempt?: number): Promise<Execution>;
+  /** Runs a command of this condition's own, such as a server, until it ends or is told to. */
+  launch(command: string, until: AbortSignal): Promise<Execution>;
+}
+
+export interface Execution extends CommandResult {
+  /** The path of its full output. */
+  log: string;
+  /** The change time of each file of `results` that was there before it started. */
+  earlierResults?: Map<string, bigint>;
+}
+
+/** All that evaluating a condition found. The journal keeps a digest of it, the `ConditionResult`. */
+export interface Evaluation {
+  status: ConditionResult['status'];
+  /** What was measured against what is wanted, in one line. */
+  summary: string;
+  failures?: Failure[];
+  failing?: number;
+  /** How near the condition is to holding, where that can be measured. Higher is better; a new best is progress. */
+  score?: number;
+  /** The percentage of a `coverage`, or the value of a `number`. */
+  measured?: number;
+  /** The linter or compiler whose problems the score counts. */
+  tool?: string;
+  tests?: TestReport;
+  execution?: Execution;
+  /** The command exited 0, and the condition fails only for this doubt that its tests ran. */
+  doubt?: string;
+  /** It got no further than its `quick` command, so the rest describes that one. */
+  quick?: boolean;
+}
+
+export type Evaluated = Evaluation & { condition: Condition; ms: number };

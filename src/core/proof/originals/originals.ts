@@ -1,0 +1,49 @@
+import type { Write } from '../../workspace/write.ts';
+import { type Guard, projectAt } from '../base.ts';
+import { withoutNewAny } from '../parts/any.ts';
+import { withTestedModules } from '../parts/rust.ts';
+import { sharedFileAt } from '../parts/shared-files.ts';
+import { withOldSuppressions } from '../parts/suppressions.ts';
+import { type Trial, undo } from '../trial.ts';
+import { type Source, sortChanges } from './changes.ts';
+import type { Scope } from './scope.ts';
+
+/** The maker's changes, divided into those to what one condition measures with and those to what it measures. */
+export interface Division {
+  /** The writes that put the originals back, and set new files of their kind aside. None if they were left alone. */
+  originals: Write[];
+  sources: Source[];
+}
+
+export async function divideWork(trial: Trial, scope: Scope): Promise<Division> {
+  const { guard } = trial;
+  if (scope.roles.length === 0) return { originals: [], sources: [] };
+  const { whole, sources } = await sortChanges(trial, guard.origin, scope);
+  const grafted = await Promise.all(sources.map((source) => withOriginalParts(guard, source, scope)));
+  const befores = sources.map(({ before }) => before);
+  const texts = withOldSuppressions(grafted, befores);
+
+  const originals = whole.map(undo);
+  for (const [at, { change, before, after }] of sources.entries()) {
+    const text = texts[at] ?? after;
+    if (text === after) continue;
+    const isAsBefore = text === before || change.after === null;
+    const next = isAsBefore ? change.before : await guard.snapshots.store(text, change.after?.mode);
+    originals.push({ ...undo(change), next });
+  }
+  return { originals, sources };
+}
+
+async function withOriginalParts(guard: Guard, { change, before, after }: Source, { roles }: Scope) {
+  const { path } = change;
+  let text: string;
+  try {
+    text = sharedFileAt(path)?.graft(after, before, roles) ?? after;
+  } catch {
+    // A file that cannot be parsed cannot be taken apart either.
+    return before;
+  }
+  if (roles.includes('static') && /\.([cm]?tsx?|vue|svelte)$/.test(path)) text = withoutNewAny(text, before);
+  const mayHideTests = path.endsWith('.rs') && change.after && roles.includes('test');
+  return mayHideTests ? withTestedModules(path, text, before, projectAt(guard, guard.origin).read) : text;
+}

@@ -1,0 +1,96 @@
+import { type Changes, type FileChange, NO_CHANGES } from '../../model/changes.ts';
+import type { Span } from '../../model/page.ts';
+import { git } from '../git.ts';
+import { splitNames } from '../names.ts';
+import { checkedId, notInStore } from './database.ts';
+import { inStore } from './layout.ts';
+import { openSession } from './session.ts';
+
+export interface PatchOptions {
+  /** Files or folders; all of them if absent. */
+  paths?: string[];
+  maxBytes?: number;
+}
+
+const LISTED_FILES = 200;
+const PATCH_BYTES = 64 * 1024 * 1024;
+/** Few enough for the command line of Windows. */
+const PATHS_PER_CALL = 100;
+/** `diff-tree` echoes a line that names no object. No path holds two slashes in a row, so this marks an answer's end. */
+const END = '//end\n';
+const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+/** Line counts and renames, from one long-lived `git diff-tree`. */
+export function openSummaries(store: string, idleMs?: number) {
+  const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '--raw', '--numstat'];
+  const measure = (received: Buffer) => (received.includes(END) ? received.indexOf(END) + END.length : null);
+  const { ask, close } = openSession(inStore(store), args, measure, idleMs);
+
+  async function summarize(from: string, to: string): Promise<Changes> {
+    if (from === to) return NO_CHANGES;
+    const request = `${checkedId(from)} ${checkedId(to)}\n`;
+    const answer = await ask(request + END);
+    if (answer.toString('latin1', 0, request.length) !== request) throw notInStore(`${from} or ${to}`);
+    const files = parseSummary(splitNames(answer.subarray(request.length, -END.length)));
+    const total = (lines: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[lines] ?? 0), 0);
+    return {
+      files: files.slice(0, LISTED_FILES),
+      count: files.length,
+      added: total('added'),
+      removed: total('removed'),
+    };
+  }
+
+  return { summarize, close };
+}
+
+/** A unified diff, cut at the end of a line if it is longer than `maxBytes`. */
+export async function readPatch(
+  store: string,
+  from: string,
+  to: string,
+  { paths, maxBytes = PATCH_BYTES }: PatchOptions,
+) {
+  const args = ['diff-tree', '-r', '-p', '-M', checkedId(from), checkedId(to), '--'];
+  let patch = Buffer.alloc(0);
+  for (let at = 0; from !== to && at < (paths?.length ?? 1) && patch.length <= maxBytes; at += PATHS_PER_CALL) {
+    const some = paths?.slice(at, at + PATHS_PER_CALL) ?? [];
+    patch = Buffer.concat([patch, await git(inStore(store), [...args, ...some], { maxBytes })]);
+  }
+  const truncated = patch.length > maxBytes;
+  const end = truncated ? patch.subarray(0, maxBytes).lastIndexOf('\n') + 1 : patch.length;
+  return { text: patch.toString('utf8', 0, end), truncated };
+}
+
+/** The patches of many spans, from one process. Those that did not fit into `maxBytes` in all are `undefined`. */
+export async function readPatches(store: string, spans: Span[], maxBytes: number): Promise<(string | undefined)[]> {
+  const requests = spans.map(({ from, to }) => `${checkedId(from)} ${checkedId(to)}\n`);
+  const input = requests.map((request) => request + END).join('');
+  const output = await git(inStore(store), ['diff-tree', '--stdin', '-r', '-p', '-M'], { input, maxBytes });
+  // Each line of a file has a sign before it, so none can pass for the mark.
+  const answers = output
+    .toString('utf8', 0, maxBytes)
+    .split(new RegExp(`(?<=^|\n)${END}`))
+    .slice(0, -1);
+  return requests.map((request, at) =>
+    answers[at]?.startsWith(request) ? answers[at].slice(request.length) : undefined,
+  );
+}
+
+/** First a status and its paths for each file, then the line counts in the same order. A rename has two paths. */
+function parseSummary(records: string[]): FileChange[] {
+  const files: FileChange[] = [];
+  let at = 0;
+  const next = () => records[at++] ?? '';
+  while (records[at]?.startsWith(':')) {
+    const status = STATUSES[next().split(' ')[4]?.charAt(0) ?? ''] ?? 'modified';
+    const from = status === 'renamed' ? { from: next() } : {};
+    files.push({ path: next(), status, ...from, added: null, removed: null });
+  }
+  for (const file of files) {
+    const [added, removed] = next().split('\t');
+    if (added !== '-') Object.assign(file, { added: Number(added), removed: Number(removed) });
+    if (file.status === 'renamed') at += 2;
+  }
+  return files;
+}

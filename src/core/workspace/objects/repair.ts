@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
+import { git, orNull } from '../git.ts';
+import { inStore } from './layout.ts';
+
+/** Deletes the objects that cannot be read, which git would otherwise take for present and never write again. */
+export async function dropDamagedObjects(store: string): Promise<void> {
+  const objects = join(store, 'objects');
+  for (const folder of readdirSync(objects).filter((name) => /^[0-9a-f]{2}$/.test(name))) {
+    const files = readdirSync(join(objects, folder)).filter((name) => /^[0-9a-f]+$/.test(name));
+    for (const file of files.map((name) => join(objects, folder, name)))
+      if (!inflates(file)) rmSync(file, { force: true });
+  }
+  const packFiles = readdirSync(join(objects, 'pack'));
+  for (const pack of new Set(packFiles.map((name) => name.replace(/\.\w+$/, '')))) {
+    if (await orNull(git(inStore(store), ['verify-pack', join(objects, 'pack', `${pack}.idx`)]))) continue;
+    for (const name of packFiles) if (name.startsWith(pack)) rmSync(join(objects, 'pack', name), { force: true });
+  }
+}
+
+function inflates(file: string): boolean {
+  try {
+    inflateSync(readFileSync(file));
+    return true;
+  } catch {
+    return false;
+  }
+}

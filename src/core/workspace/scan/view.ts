@@ -1,0 +1,156 @@
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { replaceFile } from '../../store/files.ts';
+import { nameFor } from '../../store/paths.ts';
+import { isInside, PLAIN } from '../disk.ts';
+import { type GitContext, git, gitLine } from '../git.ts';
+import { encodePath, joinNames, splitNames } from '../names.ts';
+import type { Database } from '../objects/database.ts';
+import { ensureFile, inStore, objectFormat, readIfThere } from '../objects/layout.ts';
+import type { RepositoryFacts } from '../repository.ts';
+
+/** How the work tree differs from the base. Folders, which only `untracked` and `ignored` hold, end in a slash. */
+export interface Status {
+  modified: string[];
+  deleted: string[];
+  untracked: string[];
+  ignored: string[];
+  /** The index has moved on from the base, and is to be folded into a new one. */
+  staged: boolean;
+}
+
+interface ViewOptions {
+  store: string;
+  workTree: string;
+  indexOf: string;
+  database: Database;
+  repository: RepositoryFacts | null;
+  /** Start from nothing, because the index or the base may be damaged. */
+  discard: boolean;
+}
+
+export type View = ReturnType<typeof openView>;
+
+/** Where a work tree keeps its own files inside the store, and the ref that holds its base. */
+export function viewPaths(store: string, workTree: string): { folder: string; baseRef: string } {
+  const key = nameFor(workTree);
+  return { folder: join(store, 'views', key), baseRef: `refs/bases/${key}` };
+}
+
+/** Writes a snapshot's files into a new work tree, byte for byte, and leaves its view knowing them. */
+export async function checkOut(store: string, workTree: string, tree: string): Promise<void> {
+  const context = inStore(store, { GIT_DIR: viewPaths(store, workTree).folder, GIT_WORK_TREE: workTree });
+  await git({ ...context, cwd: workTree }, ['read-tree', tree]);
+  await git({ ...context, cwd: workTree }, ['checkout-index', '--all', '--index']);
+}
+
+/** One work tree as the store sees it: a private index, and the base, a commit of the same files that HEAD names. */
+export function openView({ store, workTree, indexOf, database, repository, discard }: ViewOptions) {
+  const { folder, baseRef } = viewPaths(store, indexOf);
+  const ignoresCase = repository?.ignoresCase ?? process.platform !== 'linux';
+  const context: GitContext = {
+    ...inStore(store, { GIT_DIR: folder, GIT_WORK_TREE: workTree }),
+    cwd: workTree,
+    options: ['-c', `core.excludesFile=${join(folder, 'exclude')}`, '-c', `core.ignoreCase=${ignoresCase}`],
+  };
+  const update = async (args: string[], records: string[], where = context) => {
+    if (records.length > 0) await git(where, ['update-index', '-z', ...args], { input: joinNames(records) });
+  };
+  const add = (paths: string[], where = context) =>
+    update(['--add', '--remove', '--replace', '--stdin'], paths.toSorted(), where);
+  // From the end, so that git has next to nothing to move up in its list.
+  const remove = (paths: string[]) => update(['--force-remove', '--stdin'], paths.toSorted().reverse());
+
+  const index = join(folder, 'index');
+  ensureFile(join(folder, 'commondir'), '../..\n');
+  ensureFile(join(folder, 'HEAD'), `ref: ${baseRef}\n`);
+  // The caller holds the work tree's lock, so this one was left by a git that was killed.
+  rmSync(`${index}.lock`, { force: true });
+  if (indexOf !== workTree && !existsSync(index)) copyView(store, workTree, indexOf);
+  const commit = existsSync(index) && !discard ? readIfThere(join(store, baseRef)).trim() : '';
+  if (!commit) for (const file of [join(store, baseRef), index]) rmSync(file, { force: true });
+
+  /** The base's tree. `null` if there is no base yet. */
+  async function readBase(): Promise<string | null> {
+    if (!commit) return null;
+    const content = await database.read(commit);
+    return content.toString().slice('tree '.length, content.indexOf('\n'));
+  }
+
+  /** Fails unless every object of the base is there. */
+  async function verify(): Promise<void> {
+    if (commit) await git(context, ['rev-list', '--objects', '--quiet', 'HEAD']);
+  }
+
+  /** Brings the index up to date with these paths, and makes it the new base. */
+  async function fold(present: string[], absent: string[]): Promise<string> {
+    // The first fold finds most files in the user's repository, and copies them as one pack instead of one by one.
+    const isEmpty = readdirSync(join(store, 'objects/pack')).length === 0;
+    const lender =
+      isEmpty && repository?.objectFormat === objectFormat(store) && join(repository.commonFolder, 'objects');
+    const where = lender ? borrowing(context, lender) : context;
+    await remove(absent);
+    await add(present, where);
+    const tree = await gitLine(where, ['write-tree']);
+    const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
+    if (lender) await git(where, pack, { input: `${tree}\n` });
+    const author = 'Donewhen <> 0 +0000';
+    const next = database.write('commit', Buffer.from(`tree ${tree}\nauthor ${author}\ncommitter ${author}\n\nBase\n`));
+    replaceFile(join(store, baseRef), `${next}\n`);
+    return tree;
+  }
+
+  /** Lists the paths in the index as empty files of unknown age, which makes git look at them afresh. */
+  function mark(paths: string[]): Promise<void> {
+    const entries = paths.map((path) => `${PLAIN} ${database.write('blob', Buffer.alloc(0))}\t${path}`);
+    return update(['--index-info'], entries);
+  }
+
+  return {
+    readBase,
+    fold,
+    mark,
+    remove,
+    verify,
+    status: async () => parseStatus(splitNames(await git(context, STATUS))),
+    followedThoughIgnored: async () => splitNames(await git(context, ['ls-files', '-z', '-ci', '--exclude-standard'])),
+    setExcludes: (rules: string[]) => ensureFile(join(folder, 'exclude'), encodePath(`${rules.join('\n')}\n`)),
+  };
+}
+
+/** Spares a new view the reading of every file that another already knows. That one may be in use meanwhile. */
+function copyView(store: string, from: string, to: string): void {
+  const [source, target] = [viewPaths(store, from), viewPaths(store, to)];
+  const [index, copy] = [join(source.folder, 'index'), join(target.folder, 'index')];
+  try {
+    // Git trusts no entry that is as new as its index, so the copy must not be newer than what it was copied from.
+    const { mtime } = statSync(index);
+    copyFileSync(index, copy);
+    utimesSync(copy, mtime, mtime);
+    replaceFile(join(store, target.baseRef), readFileSync(join(store, source.baseRef)));
+  } catch {
+    // Without both of them the view starts from nothing.
+  }
+}
+
+const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignored=matching', '--no-renames'];
+
+function parseStatus(records: string[]): Status {
+  const status: Status = { modified: [], deleted: [], untracked: [], ignored: [], staged: false };
+  for (const line of records) {
+    const [inIndex, inWorkTree, path] = [line[0], line[1], line.slice(3)];
+    if (inIndex === '!') status.ignored.push(path);
+    // Git lists a name such as `.GIT` and then refuses to index it.
+    else if (inIndex === '?') status[isInside(path.replace(/\/$/, '')) ? 'untracked' : 'ignored'].push(path);
+    else {
+      status.staged ||= inIndex !== ' ';
+      if (inWorkTree !== ' ') status[inWorkTree === 'D' ? 'deleted' : 'modified'].push(path);
+    }
+  }
+  return status;
+}
+
+function borrowing(context: GitContext, objects: string): GitContext {
+  const quoted = objects.includes(delimiter) ? JSON.stringify(objects) : objects;
+  return { ...context, env: { ...context.env, GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted } };
+}

@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { Refusal } from '../model/refusal.ts';
+import { locate, PLAIN, record } from './disk.ts';
+import { explainFullDisk, orNull } from './git.ts';
+import { openLedger, readLedger } from './ledger.ts';
+import { type Mtimes, trackMtimes } from './mtimes.ts';
+import { prepareStore, storeFolder } from './objects/layout.ts';
+import { dropDamagedObjects } from './objects/repair.ts';
+import type { Entries, Entry } from './objects/trees.ts';
+import { connectStore, type SnapshotReader } from './reader.ts';
+import { readRepository } from './repository.ts';
+import { excludeRules } from './scan/excludes.ts';
+import { trackExposure } from './scan/exposure.ts';
+import { type Snapshot, startScanner } from './scan/scanner.ts';
+import type { Scope } from './scan/survey.ts';
+import { openView, viewPaths } from './scan/view.ts';
+
+export type { Entries, Entry, TreeChange } from './objects/trees.ts';
+export type { Snapshot } from './scan/scanner.ts';
+
+/** The store, open for one work tree. What goes into it is kept for as long as the run is. */
+export interface Snapshots extends SnapshotReader {
+  root: string;
+  workTree: string;
+  runId: string | null;
+  mtimes: Mtimes;
+  take(): Promise<Snapshot>;
+  /** One file as it is on disk now, ignored or not. `null` if there is none, or it is too large or unreadable. */
+  capture(path: string): Promise<Entry | null>;
+  store(bytes: Buffer | string, mode?: string): Promise<Entry>;
+  /** The snapshot that `tree` would be with these entries. */
+  overlay(tree: string, entries: Entries): Promise<string>;
+  close(): Promise<void>;
+}
+
+export interface SnapshotsOptions {
+  root: string;
+  workTree?: string;
+  /** `null` outside a run: what is stored then lasts a day at least. */
+  runId: string | null;
+  /** The snapshot is no part of the run: it goes by today's ignore rules, and nothing will be restored from it. */
+  onlyToCompare?: boolean;
+  /** Use the index of this other work tree, to read `workTree` without its lock. */
+  indexOf?: string;
+}
+
+const ATTEMPTS = 3;
+
+/** The caller holds the work tree's lock. Nothing here writes to the user's repository. */
+export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshots> {
+  const { root, workTree = root, runId, onlyToCompare, indexOf = workTree } = options;
+  const store = storeFolder(root);
+  const repository = await readRepository(workTree);
+  const head = repository?.head ?? null;
+  const prepare = () => prepareStore(store, repository?.objectFormat ?? 'sha1');
+  await explained(prepare);
+  const { reader, database, trees, sessions } = connectStore(store);
+  const ledger = runId === null ? null : openLedger(store, runId);
+  const earlier = runId === null ? [] : readLedger(store, runId).snapshots;
+  const mtimes = trackMtimes(workTree);
+  const rules = excludeRules(workTree, repository);
+  const exposure = trackExposure(viewPaths(store, workTree).folder, head);
+  const barred = new Set(earlier[0]?.ignored ?? exposure.inherited);
+  const scope: Scope = { workTree, repository, rules, followed: new Set(), barred, exposed: new Set() };
+  let isFirst = earlier.length === 0;
+  let latest = onlyToCompare ? undefined : earlier.at(-1)?.tree;
+  let scan: (() => Promise<Snapshot>) | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function start(attempt: number): Promise<() => Promise<Snapshot>> {
+    if (attempt > 1) prepare();
+    const discard = attempt === ATTEMPTS;
+    const view = openView({ store, workTree, indexOf, database, repository, discard });
+    if (discard) await dropDamagedObjects(store);
+    const recorded = latest ? await orNull(reader.entries(latest)) : null;
+    scope.followed = new Set([...(repository?.tracked ?? []), ...(recorded?.keys() ?? [])]);
+    const parts = { view, database, trees, mtimes };
+    const [scanner] = await Promise.all([startScanner(parts, scope), onlyToCompare || view.verify()]);
+    return scanner;
+  }
+
+  /** A file that changes while it is read fails one attempt. What fails twice is taken for damage to the store. */
+  async function take(attempt = 1): Promise<Snapshot> {
+    try {
+      scan ??= await start(attempt);
+      const snapshot = await scan();
+      if (isFirst) {
+        scope.barred = new Set(snapshot.ignored);
+        ledger?.noteHead(head);
+      }
+      isFirst = false;
+      latest = snapshot.tree;
+      ledger?.note(snapshot);
+      if (ledger && !onlyToCompare) exposure.note(scope.exposed);
+      return snapshot;
+    } catch (error) {
+      scan = undefined;
+      if (attempt === ATTEMPTS || explainFullDisk(error) instanceof Refusal || !existsSync(workTree)) throw error;
+      await close();
+      return take(attempt + 1);
+    }
+  }
+
+  async function close(): Promise<void> {
+    await Promise.all(sessions.map((session) => session.close()));
+  }
+
+  function kept(entry: Entry): Entry {
+    ledger?.keep(entry.id);
+    return entry;
+  }
+
+  return {
+    ...reader,
+    root,
+    workTree,
+    runId,
+    mtimes,
+    take() {
+      const snapshot = queue.then(() => explained(take));
+      queue = snapshot.catch(() => {});
+      return snapshot;
+    },
+    capture: (path) =>
+      explained(() => {
+        const found = locate(workTree, path);
+        return found.kind === 'file' ? kept(record(database, workTree, path, found.stats)) : null;
+      }),
+    store: (bytes, mode = PLAIN) => explained(() => kept({ mode, id: database.write('blob', Buffer.from(bytes)) })),
+    overlay: (tree, entries) =>
+      explained(async () => {
+        const id = await trees.overlay(tree, entries);
+        ledger?.keep(id);
+        return id;
+      }),
+    close: () => queue.then(close),
+  };
+}
+
+async function explained<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw explainFullDisk(error);
+  }
+}

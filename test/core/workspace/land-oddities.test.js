@@ -1,0 +1,67 @@
+import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { MAX_FILE_BYTES } from '../../../src/core/workspace/disk.ts';
+import { rescueFolder } from '../../../src/core/workspace/objects/layout.ts';
+import { git, scratchFolder, scratchRepository } from '../../support/scratch.js';
+import { isolateGit, readDisk } from '../../support/snapshots.js';
+import { lines, runIn, show } from './landing.js';
+
+isolateGit();
+
+test('a maker that renamed with git, or only announced a new file, still gets its commit', async () => {
+  const root = scratchRepository({ old: lines() });
+  const run = await runIn(root, 'root');
+  git(root, 'mv', 'old', 'new');
+  await run.step({ new: lines({ 0: 'maker' }), announced: '1' });
+  git(root, 'add', '-N', 'announced');
+  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
+  expect([show(root, 'HEAD:new'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker' }), '']);
+});
+
+test('landing in a partial clone fetches nothing', async () => {
+  const origin = scratchRepository({ 'in/a': '1', 'out/b': 'far', 'in/c': 'left out' });
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  const root = scratchFolder();
+  git(root, 'clone', '-q', '--filter=blob:none', '--no-checkout', pathToFileURL(origin).href, '.');
+  git(root, 'sparse-checkout', 'set', '--no-cone', '/in/a');
+  git(root, 'checkout', '-q');
+  const run = await runIn(root, 'root');
+  await run.step({ 'in/a': '2' });
+  expect(await run.land('commit')).toMatchObject({ result: 'committed' });
+  expect(git(root, 'rev-list', '--objects', '--missing=print', 'HEAD').match(/^\?/gm)).toHaveLength(2);
+});
+
+test('where the disk has no executable bit to trust, the committed one stands', async () => {
+  const root = scratchRepository({ edited: '#!/bin/sh', deleted: '#!/bin/sh' });
+  git(root, 'config', 'core.fileMode', 'false');
+  for (const name of ['edited', 'deleted']) chmodSync(join(root, name), 0o644);
+  const run = await runIn(root, 'root');
+  await run.step({ edited: 'new', deleted: null, added: '#!/bin/sh' });
+  await run.land('commit');
+  expect(git(root, 'ls-tree', '--format=%(objectmode) %(path)', 'HEAD')).toBe('100644 added\n100755 edited');
+});
+
+test('what no commit can hold is copied out of the worktree', async () => {
+  const root = scratchRepository({ grows: '1' });
+  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', scratchRepository({ a: '1' }), 'sub');
+  git(root, 'commit', '-qm', 'Submodule');
+  const run = await runIn(root, 'worktree');
+  truncateSync(join(run.workTree, 'grows'), MAX_FILE_BYTES + 1);
+  await run.step({ 'sub/a': '2', b: '2' });
+  expect((await run.land('branch')).summary).toMatch(/another repository: sub\/a.*size limit: grows/);
+  expect(git(root, 'diff', '--name-only', 'HEAD', 'donewhen/fix')).toBe('b');
+  expect(Object.keys(readDisk(rescueFolder(root, 'run-1')))).toEqual(['grows', 'sub/', 'sub/a']);
+});
+
+test('a link to another repository that the maker replaces with a folder is committed like any other', async () => {
+  const root = scratchRepository();
+  symlinkSync(scratchRepository(), join(root, 'library'));
+  git(root, 'add', '-A');
+  git(root, 'commit', '-qm', 'Link');
+  const run = await runIn(root, 'worktree');
+  await run.step({ library: null, 'library/a': '1' });
+  await run.land('branch');
+  expect(show(root, 'donewhen/fix:library/a')).toBe('1\n');
+});
