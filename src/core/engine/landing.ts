@@ -55,7 +55,9 @@ async function landChanges(
     runId,
     branch: begun ?? ((mode === 'branch' && checklist?.branch) || branchFor(loop, runId)),
     extend: begun !== undefined,
-    steps: [{ from, to: files.tree, message: `${subject}\n\nDonewhen-Run: ${runId}` }],
+    from,
+    to: files.tree,
+    message: `${subject}\n\nDonewhen-Run: ${runId}`,
     leaveOut: changes.map(({ path }) => path).filter((path) => !touched.has(path)),
     ignored: ignoredWork(guard, files),
   });

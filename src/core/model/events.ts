@@ -149,7 +149,7 @@ export type Verdict =
   | { outcome: 'blocked'; reason: 'question' | 'test-change' | 'veto' | 'permission' | 'unexplained' };
 
 export interface Landing {
-  /** `kept`: the result waits on a branch, after a conflict or because the run did not end done. */
+  /** `kept`: the result waits on a branch or in a folder, after a conflict or because the run did not end done. */
   result: 'applied' | 'committed' | 'branched' | 'kept' | 'nothing' | 'failed';
   summary: string;
   branch?: string;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { acquireLock } from '../../../src/core/store/lock.ts';
+import { acquireLock, tryLock } from '../../../src/core/store/lock.ts';
 import { mergeNeighbours } from '../../../src/core/workspace/landing/lines.ts';
+import { rescueFolder } from '../../../src/core/workspace/objects/layout.ts';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
 import { isolateGit, readDisk } from '../../support/snapshots.js';
 import { lines, runIn, show, subjects } from './landing.js';
@@ -20,11 +21,11 @@ describe.each(['worktree', 'root'])('from the %s', (place) => {
     return { root, run };
   }
 
-  test("commit makes one commit a step, with none of the person's work", async () => {
+  test("commit makes one commit, with none of the person's work", async () => {
     const { root, run } = await amongPersonsWork();
     writeFiles(root, { '.git/hooks/reference-transaction': '#!/bin/sh\nexit 1' });
     expect(await run.land('commit', ['saved'])).toMatchObject({ result: 'committed' });
-    expect(subjects(root)).toEqual(['Step 2', 'Step 1', 'Start']);
+    expect(subjects(root)).toEqual(['The work', 'Start']);
     expect(git(root, 'ls-tree', '-r', '--format=%(objectmode) %(path)', 'HEAD')).toBe(
       '100755 new/script\n100644 other\n100644 shared',
     );
@@ -43,7 +44,7 @@ describe.each(['worktree', 'root'])('from the %s', (place) => {
     const before = [readDisk(root), readText(root, '.git/index')];
     expect(await run.land(mode)).toMatchObject({ result, branch: 'donewhen/fix-2' });
     expect([readDisk(root), readText(root, '.git/index')]).toEqual(before);
-    expect([subjects(root), subjects(root, 'donewhen/fix-2').length]).toEqual([['Start'], 3]);
+    expect([subjects(root), subjects(root, 'donewhen/fix-2').length]).toEqual([['Start'], 2]);
     expect(show(root, 'donewhen/fix-2:shared')).toBe(lines({ 4: 'maker' }));
   });
 
@@ -54,7 +55,7 @@ describe.each(['worktree', 'root'])('from the %s', (place) => {
     git(run.workTree, 'commit', '-qam', 'By the maker');
     await run.step({ a: lines({ 1: 'second' }) });
     expect(await run.land('commit')).toMatchObject({ result: 'committed' });
-    expect(subjects(root)).toEqual(['Step 2', place === 'root' ? 'By the maker' : 'Step 1', 'Start']);
+    expect(subjects(root)).toEqual(['The work', ...(place === 'root' ? ['By the maker'] : []), 'Start']);
     expect([show(root, 'HEAD:a'), git(root, 'status', '--short')]).toEqual([lines({ 1: 'second' }), '']);
   });
 
@@ -94,7 +95,7 @@ describe.each(['worktree', 'root'])('from the %s', (place) => {
     await run.step({ a: '1', b: '1' });
     await run.step({ b: null });
     expect(await run.land('commit')).toMatchObject({ result: 'committed' });
-    expect([git(root, 'log', '--format=%an'), git(root, 'status', '--short')]).toEqual(['Donewhen\nDonewhen', '']);
+    expect([git(root, 'log', '--format=%an'), git(root, 'status', '--short')]).toEqual(['Donewhen', '']);
   });
 
   test.each(['index.lock', 'MERGE_HEAD', 'refs/heads/main.lock'])('with .git/%s, nothing moves', async (file) => {
@@ -147,7 +148,7 @@ test("commit goes on top of the person's newer commits", async () => {
   writeFiles(root, { a: lines({ 8: 'person' }) });
   git(root, 'commit', '-qam', 'By the person');
   await run.land('commit');
-  expect(git(root, 'log', '--format=%s, %an')).toBe('Step 1, Test\nBy the person, Test\nStart, Test');
+  expect(git(root, 'log', '--format=%s, %an')).toBe('The work, Test\nBy the person, Test\nStart, Test');
   expect([show(root, 'HEAD:a'), git(root, 'status', '--short')]).toEqual([lines({ 0: 'maker', 8: 'person' }), '']);
 });
 
@@ -180,4 +181,41 @@ test("where each line has one author, the maker's come out alone", () => {
     }
   });
   fc.assert(separates, { seed: 3, numRuns: 500 });
+});
+
+describe('from a private copy', () => {
+  test("the objects go to the root's repository, through the work's attributes", async () => {
+    const root = scratchRepository({ a: '1\n' });
+    const run = await runIn(root, 'copy');
+    await run.step({ '.gitattributes': '*.txt text\n', 'new.txt': 'one\r\ntwo\r\n' });
+    expect(await run.land('branch')).toMatchObject({ result: 'branched' });
+    expect(show(root, 'donewhen/fix:new.txt')).toBe('one\ntwo\n');
+  });
+
+  test('apply needs no repository, and does not wait for a lock that the caller holds', async () => {
+    const root = scratchFolder();
+    writeFiles(root, { a: lines() });
+    const run = await runIn(root, 'copy');
+    await run.step({ a: lines({ 1: 'maker' }) });
+    writeFiles(root, { a: lines({ 7: 'person' }) });
+    const lock = tryLock(root, { workTree: root, runId: 'run-1' });
+    expect(await run.land('apply', [], { rootIsLocked: true }).finally(lock.release)).toMatchObject({
+      result: 'applied',
+    });
+    expect(readText(root, 'a')).toBe(lines({ 1: 'maker', 7: 'person' }));
+  });
+
+  test('a conflict outside a repository leaves copies of the changed files', async () => {
+    const root = scratchFolder();
+    writeFiles(root, { a: 'start', gone: '1' });
+    const run = await runIn(root, 'copy');
+    await run.step({ a: 'maker', 'new/b': 'maker', gone: null });
+    writeFiles(root, { a: 'person' });
+    const before = readDisk(root);
+    const { result, summary } = await run.land('apply');
+    const folder = rescueFolder(root, 'run-1');
+    expect([result, readDisk(root)]).toEqual(['kept', before]);
+    expect(summary).toContain(`are in ${folder}. The run deleted gone`);
+    expect([readText(folder, 'a'), readText(folder, 'new/b')]).toEqual(['maker', 'maker']);
+  });
 });

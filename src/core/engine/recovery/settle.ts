@@ -95,7 +95,9 @@ async function keepOnBranch(state: RunState, snapshots: Snapshots, start: string
     workTree: snapshots.workTree,
     runId,
     branch: branchFor(loop, runId),
-    steps: [{ from, to: tree, message: `Unfinished work on ${loop}` }],
+    from,
+    to: tree,
+    message: `Unfinished work on ${loop}`,
     leaveOut: (await changedSince(from)).filter((path) => !touched.has(path)),
   });
 }

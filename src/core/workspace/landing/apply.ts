@@ -19,23 +19,26 @@ const SKIPPED = {
   'in-the-way': 'something is in the way of',
 };
 
-/**
- * Merges a worktree's changes into the root's files, all of them or none. `finish` runs once they are written, still
- * under the root's lock, and they are taken back if it meets an obstacle.
- */
+interface ApplyOptions {
+  rootIsLocked?: boolean;
+  /** Runs once the files are written, still under the root's lock. If it meets an obstacle, they are taken back. */
+  finish?: () => Promise<Obstacle | null>;
+}
+
+/** Merges another work tree's changes into the root's files, all of them or none. */
 export async function applyToRoot(
   { root, runId }: Snapshots,
-  changes: Map<string, TreeChange[]>,
-  finish: () => Promise<Obstacle | null> = async () => null,
+  changes: TreeChange[],
+  { rootIsLocked, finish = async () => null }: ApplyOptions,
 ): Promise<Obstacle | null> {
-  const lock = await waitForRoot(root);
-  if ('obstacle' in lock) return lock;
+  const lock = rootIsLocked ? undefined : await waitForRoot(root);
+  if (lock && 'obstacle' in lock) return lock;
   try {
     await undoSwap({ root, workTree: root });
     const snapshots = await openSnapshots({ root, runId });
     return await writeAll(snapshots, changes, finish).finally(snapshots.close);
   } finally {
-    lock.release();
+    lock?.release();
   }
 }
 
@@ -50,25 +53,16 @@ async function waitForRoot(root: string): Promise<Lock | Obstacle> {
   }
 }
 
-async function writeAll(
-  snapshots: Snapshots,
-  changes: Map<string, TreeChange[]>,
-  finish: () => Promise<Obstacle | null>,
-) {
+async function writeAll(snapshots: Snapshots, changes: TreeChange[], finish: () => Promise<Obstacle | null>) {
   const writes: Write[] = [];
   const conflicts: string[] = [];
-  for (const [path, sequence] of changes) {
+  for (const { path, before, after } of changes) {
     const expected = await snapshots.capture(path);
-    let next = expected;
-    for (const { before, after } of sequence) {
-      const merged = await mergeEntries(snapshots, { base: before, ours: next, theirs: after });
-      if (merged === 'conflict') conflicts.push(path);
-      else next = merged;
-    }
-    if (!sameEntry(expected, next)) writes.push({ path, expected, next });
+    const next = await mergeEntries(snapshots, { base: before, ours: expected, theirs: after });
+    if (next === 'conflict') conflicts.push(path);
+    else if (!sameEntry(expected, next)) writes.push({ path, expected, next });
   }
-  if (conflicts.length > 0)
-    return { obstacle: `it conflicts with your newer edits to ${listSome([...new Set(conflicts)])}` };
+  if (conflicts.length > 0) return { obstacle: `it conflicts with your newer edits to ${listSome(conflicts)}` };
 
   const undo = writes.map((write) => reversed(withPermissions(snapshots.workTree, write)));
   let hasLanded = false;

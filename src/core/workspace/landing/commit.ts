@@ -8,12 +8,13 @@ import { sameEntry } from '../objects/trees.ts';
 import { gitFolderOf, inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 import type { Obstacle } from './apply.ts';
-import { committedFiles, type Draft, repositoryBlobs, stage, stagedFiles, writeCommits } from './history.ts';
+import { committedFiles, repositoryBlobs, stage, stagedFiles, writeCommit } from './history.ts';
 import { mergeNeighbours } from './lines.ts';
 import type { Separated } from './separate.ts';
 
 interface Work extends Separated {
   root: string;
+  message: string;
   /** The files of the commit that the run began on. */
   started: Entries;
   /** The maker worked in the root, so its own commits are in HEAD, and the files on disk have the last word. */
@@ -30,8 +31,8 @@ const UNFINISHED = {
 };
 
 /** Commits on the current branch, wherever that is by now, and brings the index along for those files alone. */
-export async function commitOnHead(work: Work): Promise<{ commits: number } | Obstacle> {
-  const { root } = work;
+export async function commitOnHead(work: Work): Promise<{ hasCommitted: boolean } | Obstacle> {
+  const { root, message } = work;
   const context = inRepository(root);
   const gitFolder = await gitFolderOf(root);
   const unfinished = Object.entries(UNFINISHED).find(([file]) => existsSync(join(gitFolder, file)));
@@ -39,11 +40,11 @@ export async function commitOnHead(work: Work): Promise<{ commits: number } | Ob
 
   const head = await readHead(root);
   const committed = await committedFiles(root, head);
-  const drafts = await replay(work, committed);
-  if ('obstacle' in drafts) return drafts;
-  const tip = await writeCommits(root, head, drafts);
-  if (!tip || tip === head) return { commits: 0 };
-  const index = await carryIndex(root, committed, new Map(drafts.flatMap(({ entries }) => [...entries])));
+  const entries = await rebase(work, committed);
+  if ('obstacle' in entries) return entries;
+  if (entries.size === 0) return { hasCommitted: false };
+  const tip = await writeCommit(root, head, message, entries);
+  const index = await carryIndex(root, committed, entries);
   if ('obstacle' in index) return index;
 
   let isStaged = false;
@@ -51,7 +52,7 @@ export async function commitOnHead(work: Work): Promise<{ commits: number } | Ob
     await stage(context, index.after);
     isStaged = true;
     await git(context, ['update-ref', '-m', 'donewhen: land', 'HEAD', tip, head ?? '']);
-    return { commits: drafts.length };
+    return { hasCommitted: true };
   } catch (error) {
     if (isStaged) await stage(context, index.before);
     if (error instanceof GitError) return { obstacle: error.message.replace(/\.?\n.*/s, '') };
@@ -59,36 +60,23 @@ export async function commitOnHead(work: Work): Promise<{ commits: number } | Ob
   }
 }
 
-async function replay({ root, patches, started, inPlace }: Work, committed: Entries): Promise<Draft[] | Obstacle> {
-  const files = new Map(committed);
-  const lastChange = new Map(patches.flatMap(({ changes }) => changes.map((change) => [change.path, change])));
-  const conflicts = new Set<string>();
-  const drafts: Draft[] = [];
-  for (const { message, changes } of patches) {
-    const entries: Entries = new Map();
-    for (const change of changes) {
-      const { path, before, after } = change;
-      // HEAD has some of this file's changes already, and there is no telling which steps they came from.
-      const partlyCommitted = inPlace && !sameEntry(committed.get(path), started.get(path));
-      if (partlyCommitted && change !== lastChange.get(path)) continue;
-      const versions = {
-        base: partlyCommitted ? (started.get(path) ?? null) : before,
-        ours: files.get(path) ?? null,
-        theirs: after,
-      };
-      const merged = await mergeEntries(repositoryBlobs(root), versions);
-      const next = merged === 'conflict' && partlyCommitted ? after : merged;
-      if (next === 'conflict') conflicts.add(path);
-      else if (!sameEntry(next, versions.ours)) entries.set(path, next);
-    }
-    for (const [path, entry] of entries) files.set(path, entry);
-    if (entries.size > 0) drafts.push({ message, entries });
+/** The entries that bring the work into `committed`, which may have moved on since the run began. */
+async function rebase({ root, changes, started, inPlace }: Work, committed: Entries): Promise<Entries | Obstacle> {
+  const entries: Entries = new Map();
+  const conflicts: string[] = [];
+  for (const { path, before, after } of changes) {
+    const ours = committed.get(path) ?? null;
+    const isPartlyCommitted = inPlace && !sameEntry(ours, started.get(path));
+    const base = isPartlyCommitted ? (started.get(path) ?? null) : before;
+    const merged = await mergeEntries(repositoryBlobs(root), { base, ours, theirs: after });
+    const next = merged === 'conflict' && isPartlyCommitted ? after : merged;
+    if (next === 'conflict') conflicts.push(path);
+    else if (!sameEntry(next, ours)) entries.set(path, next);
   }
-  if (conflicts.size === 0) return drafts;
-  return { obstacle: `it overlaps your own work in ${listSome([...conflicts])}` };
+  return conflicts.length === 0 ? entries : { obstacle: `it overlaps your own work in ${listSome(conflicts)}` };
 }
 
-/** What was staged in a file stays staged, on top of the new commits. */
+/** What was staged in a file stays staged, on top of the new commit. */
 async function carryIndex(root: string, committed: Entries, landed: Entries) {
   const staged = await stagedFiles(root);
   const isNoWork = await holdsNothingNew(root, committed);

@@ -8,12 +8,6 @@ import { storeFolder } from '../objects/layout.ts';
 import { inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 
-/** A commit to be made. Its entries name objects of the user's repository, not of the store. */
-export interface Draft {
-  message: string;
-  entries: Entries;
-}
-
 export function repositoryBlobs(root: string): Blobs {
   const context = inRepository(root);
   return {
@@ -43,22 +37,23 @@ export async function stage(context: GitContext, entries: Entries): Promise<void
   await git(context, ['update-index', '-z', '--index-info'], { input });
 }
 
-/** Makes the commits in an index of their own and moves no ref. Gives the last of them. */
-export async function writeCommits(root: string, parent: string | null, drafts: Draft[]): Promise<string | null> {
+/** Makes a commit in an index of its own, and moves no ref. `entries` name objects of the user's repository. */
+export async function writeCommit(
+  root: string,
+  parent: string | null,
+  message: string,
+  entries: Entries,
+): Promise<string> {
   const folder = mkdtempSync(join(storeFolder(root), 'commit-'));
   try {
     const context = inRepository(root, { GIT_INDEX_FILE: join(folder, 'index'), ...(await missingIdentity(root)) });
     context.options?.push('-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false');
     await git(context, ['read-tree', parent ?? '--empty']);
-    let tip = parent;
-    for (const { message, entries } of drafts) {
-      await stage(context, entries);
-      // Or a partial clone would download every file that it has left out.
-      const tree = await gitLine(context, ['write-tree', '--missing-ok']);
-      const input = `${message.replaceAll('\0', '').trim()}\n`;
-      tip = await gitLine(context, ['commit-tree', tree, ...(tip ? ['-p', tip] : [])], { input });
-    }
-    return tip;
+    await stage(context, entries);
+    // Or a partial clone would download every file that it has left out.
+    const tree = await gitLine(context, ['write-tree', '--missing-ok']);
+    const input = `${message.replaceAll('\0', '').trim()}\n`;
+    return await gitLine(context, ['commit-tree', tree, ...(parent ? ['-p', parent] : [])], { input });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

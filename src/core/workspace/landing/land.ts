@@ -1,17 +1,19 @@
+import { join } from 'node:path';
 import type { Landing } from '../../model/events.ts';
 import { listSome, plural } from '../../model/format.ts';
 import { examine, locate } from '../disk.ts';
 import { explainFullDisk } from '../git.ts';
 import { readHead } from '../head.ts';
-import { openLedger, readLedger } from '../ledger.ts';
+import { openLedger, readLedger, unrecordedIn } from '../ledger.ts';
+import { parentsOf } from '../names.ts';
 import { storeFolder } from '../objects/layout.ts';
 import { isRepositoryTop } from '../root.ts';
-import { openSnapshots, type Snapshots } from '../snapshots.ts';
+import { openSnapshots, type Snapshots, type TreeChange } from '../snapshots.ts';
 import { applyToRoot } from './apply.ts';
 import { commitOnHead } from './commit.ts';
-import { branchTip, committedFiles, createBranch, writeCommits } from './history.ts';
-import { separate, toDraft } from './separate.ts';
-import { changesByPath, isInNestedRepository, type Patch, readPatches, rescue, type Step } from './steps.ts';
+import { branchTip, committedFiles, createBranch, writeCommit } from './history.ts';
+import { copyToRescueFolder, rescue } from './rescue.ts';
+import { separate } from './separate.ts';
 
 export interface LandRequest {
   /** `keep` is `branch` for unfinished work. */
@@ -21,9 +23,14 @@ export interface LandRequest {
   runId: string;
   /** The name to try first, also for work that cannot land as asked. */
   branch: string;
-  /** The branch has this work's earlier steps, so these go on top of it. */
+  /** The branch has this run's earlier commits, so this one goes on top of it. */
   extend?: boolean;
-  steps: Step[];
+  /** The caller holds the root's lock already, so applying must not wait for it. */
+  rootIsLocked?: boolean;
+  /** The work is the change between these two snapshots. It becomes one commit. */
+  from: string;
+  to: string;
+  message: string;
   leaveOut: string[];
   /** Ignored files that are part of the work. No snapshot has them, so they are copied out of a worktree. */
   ignored?: string[];
@@ -31,7 +38,7 @@ export interface LandRequest {
 
 interface Job extends LandRequest {
   snapshots: Snapshots;
-  patches: Patch[];
+  changes: TreeChange[];
   /** The commit that the run began on, or that it last landed. */
   start: string | null;
 }
@@ -51,15 +58,17 @@ export async function land(request: LandRequest): Promise<Landing> {
 }
 
 async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Landing> {
-  const { root, workTree, runId, mode, steps, leaveOut } = request;
+  const { root, workTree, runId, mode, from, to, leaveOut } = request;
   if (mode === 'apply' && workTree === root)
     return { result: 'nothing', summary: 'The changes are already in your files.' };
-  if (!isRepositoryTop(root)) throw new Error('it is not a git repository');
+  if ((mode === 'commit' || mode === 'branch') && !isRepositoryTop(root)) throw new Error('it is not a git repository');
   const { snapshots: taken, head } = readLedger(storeFolder(root), runId);
-  const patches = await readPatches(snapshots, taken, steps, leaveOut);
+  // A file that has grown too large for a snapshot only seems to be gone.
+  const skipped = new Set([...leaveOut, ...unrecordedIn(taken, to).tooLarge]);
+  const changes = (await snapshots.compare(from, to)).filter(({ path }) => !skipped.has(path));
   const tip = request.extend ? await branchTip(root, request.branch) : null;
   const start = tip ?? (head === undefined ? await readHead(root) : head);
-  const landing = await deliver({ ...request, snapshots, patches, start });
+  const landing = await deliver({ ...request, snapshots, changes, start });
   const large = (taken.at(-1)?.tooLarge ?? []).filter((path) => isMakers(request, path, taken[0]?.tooLarge ?? []));
   const ignored =
     workTree === root ? [] : (request.ignored ?? []).filter((path) => locate(workTree, path).kind !== 'absent');
@@ -70,69 +79,85 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
 }
 
 async function deliver(job: Job): Promise<Landing> {
-  const changes = changesByPath(job.patches);
-  if (changes.size === 0) return { result: 'nothing', summary: 'There were no changes to land.' };
-  if (job.mode === 'branch' || job.mode === 'keep') return onBranch(job, await prepare(job));
+  const { snapshots, changes, rootIsLocked } = job;
+  if (changes.length === 0) return { result: 'nothing', summary: 'There were no changes to land.' };
+  if (job.mode === 'branch') return onBranch(job, await prepare(job));
   if (job.mode === 'commit') return onHead(job);
-  const failure = await applyToRoot(job.snapshots, changes);
-  if (failure) return onBranch(job, await prepare(job), `Not applied, because ${failure.obstacle}.`);
-  return { result: 'applied', summary: `Applied the changes to ${plural(changes.size, 'file')}.` };
+  if (job.mode === 'keep') return keep(job);
+  const failure = await applyToRoot(snapshots, changes, { rootIsLocked });
+  if (failure) return keep(job, `Not applied, because ${failure.obstacle}.`);
+  return { result: 'applied', summary: `Applied the changes to ${plural(changes.length, 'file')}.` };
+}
+
+/** Keeps work that does not land: on a branch, or as plain files where there is no repository. */
+async function keep(job: Job, failure?: string): Promise<Landing> {
+  if (isRepositoryTop(job.root)) return onBranch(job, await prepare(job), failure);
+  const changed = job.changes.filter(({ after }) => after).map(({ path }) => path);
+  const deleted = job.changes.filter(({ after }) => !after).map(({ path }) => path);
+  const folder = copyToRescueFolder(job.snapshots, changed);
+  return withNotes({ result: 'kept', summary: failure ?? 'The work is unfinished.' }, [
+    ...(changed.length > 0 ? [`This is no git repository, so copies of the changed files are in ${folder}.`] : []),
+    ...(deleted.length > 0 ? [`The run deleted ${listSome(deleted)}, which was not done in your folder.`] : []),
+  ]);
 }
 
 type Prepared = Awaited<ReturnType<typeof prepare>>;
 
-async function prepare({ root, workTree, snapshots, patches, start }: Job) {
-  const paths = [...changesByPath(patches).keys()];
-  const nested = paths.filter((path) => isInNestedRepository(path, [root, workTree]));
-  const own = patches.map(({ message, changes }) => ({
-    message,
-    changes: changes.filter(({ path }) => !isInNestedRepository(path, [root, workTree])),
-  }));
+async function prepare({ root, workTree, snapshots, changes, start }: Job) {
+  const nested = changes.map(({ path }) => path).filter((path) => isInNestedRepository(path, [root, workTree]));
+  const own = changes.filter(({ path }) => !nested.includes(path));
   const started = await committedFiles(root, start);
   return { ...(await separate(snapshots, own, started)), started, nested };
 }
 
 async function onHead(job: Job): Promise<Landing> {
-  const { root, workTree, snapshots, patches } = job;
+  const { root, workTree, snapshots, changes, message, rootIsLocked } = job;
   const prepared = await prepare(job);
-  let commits = 0;
-  async function commit() {
-    const outcome = await commitOnHead({ ...prepared, root, inPlace: workTree === root });
+  let hasCommitted = false;
+  async function finish() {
+    const outcome = await commitOnHead({ ...prepared, root, message, inPlace: workTree === root });
     if ('obstacle' in outcome) return outcome;
-    commits = outcome.commits;
+    hasCommitted = outcome.hasCommitted;
     return null;
   }
-  const failure = await (workTree === root ? commit() : applyToRoot(snapshots, changesByPath(patches), commit));
+  const failure = await (workTree === root ? finish() : applyToRoot(snapshots, changes, { rootIsLocked, finish }));
   if (failure) return onBranch(job, prepared, `Not committed, because ${failure.obstacle}.`);
   // The next checklist item builds on this one, and must not be separated from it as if it were the person's.
   openLedger(storeFolder(root), job.runId).noteHead(await readHead(root));
   const { nested } = prepared;
   const notes = nested.length > 0 ? [`Left uncommitted, being in another repository: ${listSome(nested)}.`] : [];
-  const summary =
-    commits > 0 ? `Made ${plural(commits, 'commit')} on the current branch.` : 'There was nothing left to commit.';
+  const summary = hasCommitted ? 'Made 1 commit on the current branch.' : 'There was nothing left to commit.';
   return withNotes({ result: 'committed', summary }, notes);
 }
 
-async function onBranch(job: Job, { patches, entangled, nested }: Prepared, failure?: string): Promise<Landing> {
+async function onBranch(job: Job, { changes, entangled, nested }: Prepared, failure?: string): Promise<Landing> {
+  const { root, start } = job;
   const notes = rescue(job.snapshots, nested, 'being in another repository');
-  const drafts = patches.filter(({ changes }) => changes.length > 0).map(toDraft);
-  const groundwork =
-    entangled.size > 0 ? [{ message: 'Uncommitted work that the run built on', entries: entangled }] : [];
-  const tip = await writeCommits(job.root, job.start, [...groundwork, ...drafts]);
-  if (!tip || tip === job.start)
+  if (changes.length === 0)
     return withNotes({ result: 'nothing', summary: failure ?? 'There was nothing to commit.' }, notes);
 
-  const branch = await createBranch(job.root, job.branch, tip, job.extend);
+  let parent = start;
   if (entangled.size > 0) {
+    parent = await writeCommit(root, start, 'Uncommitted work that the run built on', entangled);
     notes.push(
       `It builds on your uncommitted work in ${listSome([...entangled.keys()])}, which has a commit of its own before it.`,
     );
   }
-  const where = `on the branch ${branch}, in ${plural(drafts.length, 'commit')}.`;
+  const tip = await writeCommit(root, parent, job.message, new Map(changes.map(({ path, after }) => [path, after])));
+  const branch = await createBranch(root, job.branch, tip, job.extend);
+  const where = `on the branch ${branch}, in 1 commit.`;
   if (failure) return withNotes({ result: 'kept', branch, summary: `${failure} The result is kept ${where}` }, notes);
   if (job.mode === 'keep')
     return withNotes({ result: 'kept', branch, summary: `The unfinished work is kept ${where}` }, notes);
   return withNotes({ result: 'branched', branch, summary: `The result is ${where}` }, notes);
+}
+
+/** A file inside a submodule or a nested repository cannot be part of the root's commits. */
+function isInNestedRepository(path: string, workTrees: string[]): boolean {
+  // A link to a repository, which the maker has replaced with a folder, is none.
+  const isNested = (workTree: string, folder: string) =>
+    isRepositoryTop(join(workTree, folder)) && locate(workTree, folder).kind === 'folder';
+  return parentsOf(path).some((parent) => workTrees.some((workTree) => isNested(workTree, parent)));
 }
 
 /** A large file is the maker's if it is new, or if a worktree's copy no longer has the original's mtime. */
