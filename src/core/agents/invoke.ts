@@ -44,7 +44,8 @@ async function invokeOnce(agent: Agent, request: AgentRequest): Promise<AgentRes
     else if (fault && fault.kind !== 'crash') spend = totalSpend([]);
   }
   const hasVerdict = request.role === 'checker' && record.finishedAt !== undefined && !fault;
-  const verdict = hasVerdict ? readVerdict(message) : undefined;
+  const last = hasVerdict ? readVerdict(message) : undefined;
+  const verdict = last?.pass ? readVerdict(record.transcript + message) : last;
   return {
     message,
     spend,

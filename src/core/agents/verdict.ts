@@ -16,39 +16,55 @@ export const VERDICT_SCHEMA = {
 const WORD = /^(?:[*_`#]+ ?)?(PASS|FAIL)(?:ED)?(?![\p{L}\p{N}/?]|_\p{L}| or FAIL)[\s*_`:.,–—-]*(.*)$/u;
 const LONGEST_OBJECT_LINES = 40;
 
-/** A checker's last verdict: a JSON object with a boolean `pass`, or a line that starts `PASS` or `FAIL`. */
+/**
+ * A verdict is a JSON object with a boolean `pass`, or a line that starts `PASS` or `FAIL`. A checker may quote output
+ * that looks like one, so any veto outranks every pass, and a pass beside a verdict that cannot be read is none.
+ */
 export function readVerdict(message: string): CheckerVerdict | undefined {
   const lines = message.split(/\r?\n/).map((line) => line.trim());
+  const verdicts = [...objectVerdicts(lines), ...wordVerdicts(lines)];
+  return (
+    verdicts.find((verdict) => verdict?.pass === false) ?? (verdicts.includes(undefined) ? undefined : verdicts[0])
+  );
+}
+
+/** The last `FAIL` line and the last `PASS` line. A word with nothing after it has its reason below it. */
+function wordVerdicts(lines: string[]): CheckerVerdict[] {
+  return ['FAIL', 'PASS'].flatMap((word) => {
+    const index = lines.findLastIndex((line) => WORD.exec(line)?.[1] === word);
+    if (index < 0) return [];
+    const reason = WORD.exec(lines[index] ?? '')?.[2] || lines.slice(index + 1).join('\n');
+    return [{ pass: word === 'PASS', reason: reason.trim() }];
+  });
+}
+
+/** Last first. `undefined` stands for an object that is cut short or malformed. */
+function objectVerdicts(lines: string[]): (CheckerVerdict | undefined)[] {
+  const verdicts: (CheckerVerdict | undefined)[] = [];
   for (let index = lines.length - 1; index >= 0; index--) {
     const line = lines[index] ?? '';
-    const [, word, rest] = WORD.exec(line) ?? [];
-    if (word)
-      return {
-        pass: word === 'PASS',
-        reason:
-          rest ||
-          lines
-            .slice(index + 1)
-            .join('\n')
-            .trim(),
-      };
-    const verdict = objectEndingAt(lines, index);
-    if (verdict) return verdict;
-    if (!/^`*\{\s*"pass"\s*:|"pass"\s*:\s*false/.test(line)) continue;
-    // Inside a sentence, a pass may be a quotation, so only a veto counts. Either way no earlier PASS may stand.
-    const inSentence = asVerdict(objectIn(line));
-    return inSentence?.pass === false ? inSentence : undefined;
+    const whole = objectEndingAt(lines, index);
+    if (whole) {
+      verdicts.push(whole.verdict);
+      index = whole.start;
+    } else if (/^`*\{\s*"pass"\s*:|"pass"\s*:\s*false/.test(line)) {
+      // Inside a sentence, a pass may be a quotation, so only a veto counts.
+      const inSentence = asVerdict(objectIn(line));
+      if (!inSentence?.pass) verdicts.push(inSentence);
+    }
   }
-  return undefined;
+  return verdicts;
 }
 
 /** Models often spread the object over several lines, or put it in backticks. */
-function objectEndingAt(lines: string[], end: number): CheckerVerdict | undefined {
+function objectEndingAt(lines: string[], end: number): { verdict: CheckerVerdict; start: number } | undefined {
   if (!/\}`{0,3}$/.test(lines[end] ?? '')) return undefined;
+  let hasKey = false;
   for (let start = end; start >= Math.max(0, end - LONGEST_OBJECT_LINES); start--) {
-    if (!/^`{0,3}\{/.test(lines[start] ?? '')) continue;
-    const value = objectIn(lines.slice(start, end + 1).join('\n'));
-    if (value !== undefined) return asVerdict(value);
+    const line = lines[start] ?? '';
+    hasKey ||= line.includes('"pass"');
+    const verdict = hasKey && /^`{0,3}\{/.test(line) && asVerdict(objectIn(lines.slice(start, end + 1).join('\n')));
+    if (verdict) return { verdict, start };
   }
   return undefined;
 }

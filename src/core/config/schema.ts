@@ -70,7 +70,7 @@ const loopKeys = is.mapping(
     editable: is.optional(is.list(is.glob), 'Globs taken out of the originals, so that the maker may change them.'),
     shell: is.optional(
       is.text,
-      'The shell for commands. Default: `bash -o pipefail`, else `sh`; `cmd.exe` on Windows.',
+      'The shell for commands. Default: `bash -o pipefail`, else `sh`; `cmd.exe` on Windows. A command of several lines stops at the first that fails, as with `set -e`.',
     ),
     env: is.optional(is.orEmpty(env), 'More environment variables.'),
     worktree: is.optional(

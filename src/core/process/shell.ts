@@ -8,7 +8,9 @@ export interface Invocation {
   verbatim?: boolean;
 }
 
-const ONLY_FIRST_LINE = 'cmd.exe would run only its first line. Join the lines with &&, or name another `shell`';
+/** These cannot be told to stop at a line that fails. cmd.exe would not even run a second line. */
+const WITHOUT_BLOCKS = ['cmd', 'powershell', 'fish'];
+const POWERSHELL_STOPS = "$ErrorActionPreference = 'Stop'; $PSNativeCommandUseErrorActionPreference = $true\n";
 
 /** Our environment with `extra` on top, and the project's own tools, from `cwd` up to `root`, first on the PATH. */
 export function commandEnv(cwd: string, root: string, extra: Environment = {}): Environment {
@@ -40,7 +42,15 @@ export function quoteArgument(text: string, platform = process.platform): string
   return text.split('%').map(quote).join('^%');
 }
 
-/** How to run `command` in `shell`, which is a program with optional flags (`zsh`, `bash -eu`). Never a login shell. */
+/** Whether a command has several lines. A line that a backslash continues is one line. */
+export function isBlock(command: string): boolean {
+  return /(?<!\\\r?)\n/.test(command.trim());
+}
+
+/**
+ * How to run `command` in `shell`, which is a program with optional flags (`zsh`, `bash -eu`). Never a login shell.
+ * A block ends at the first command that fails, so that a last line that passes cannot hide it.
+ */
 export function shellInvocation(
   { command, shell }: { command: string; shell?: string },
   env: Environment,
@@ -49,13 +59,23 @@ export function shellInvocation(
   const [program = '', ...rest] = (shell ?? defaultShell(env, platform)).trim().split(/\s+(?=-)/);
   // `{0}` is where a GitHub workflow's `shell` has the script.
   const flags = rest.flatMap((flag) => flag.split(/\s+/)).filter((flag) => flag !== '-c' && flag !== '{0}');
-  switch (win32.basename(program.toLowerCase(), '.exe')) {
+  const name = win32.basename(program.toLowerCase(), '.exe');
+  // In the shells of Windows a backslash ends a folder's path, and continues no line.
+  const block = /^(cmd|pwsh|powershell)$/.test(name) ? command.trim().includes('\n') : isBlock(command);
+  if (block && WITHOUT_BLOCKS.includes(name)) {
+    throw new Error(
+      `${name} cannot stop at a line that fails. Write the command on one line, or name another \`shell\``,
+    );
+  }
+  if (block && /^(ba|da|a|z|m?k|t?c)?sh$/.test(name)) flags.push('-e');
+  switch (name) {
     case 'cmd':
-      if (command.trim().includes('\n')) throw new Error(ONLY_FIRST_LINE);
       return { argv: [program, '/d', '/s', '/c', `"${command.trim()}"`], verbatim: true };
     case 'pwsh':
-    case 'powershell':
-      return { argv: [program, '-NoProfile', '-NonInteractive', ...flags, '-Command', command] };
+    case 'powershell': {
+      const script = block ? POWERSHELL_STOPS + command : command;
+      return { argv: [program, '-NoProfile', '-NonInteractive', ...flags, '-Command', script] };
+    }
     case 'bash':
       // With a socket for its stdin, bash takes itself for a remote login and reads ~/.bashrc.
       return { argv: [program, '--norc', ...flags, '-o', 'pipefail', '-c', command] };
@@ -73,14 +93,9 @@ function withOwnValue(value: string, name: string, before = ''): string {
   );
 }
 
-const shellByPath = new Map<string, string>();
-
 function defaultShell(env: Environment, platform: NodeJS.Platform): string {
   if (platform === 'win32') return env[variableName(env, 'ComSpec', platform)] ?? 'cmd.exe';
-  const search = searchIn(env);
-  const shell = shellByPath.get(search.path) ?? (which.sync('bash', search) ? 'bash' : '/bin/sh');
-  shellByPath.set(search.path, shell);
-  return shell;
+  return which.sync('bash', searchIn(env)) ? 'bash' : '/bin/sh';
 }
 
 function searchIn(env: NodeJS.ProcessEnv) {

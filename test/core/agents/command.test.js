@@ -85,6 +85,7 @@ describe('a command as a checker', () => {
     [`echo PASS; echo 'FAIL: stubbed'; ${cost(0.1)}`, { pass: false, reason: 'stubbed' }],
     [`echo '{"pass": true, "reason": "ok", "costUsd": 0.1}'`, { pass: true, reason: 'ok' }],
     ['echo FAIL it is mocked; exit 1', { pass: false, reason: 'it is mocked' }],
+    [`echo 'FAIL: stubbed'; seq 30000; echo PASS ./sum.test.js`, { pass: false, reason: 'stubbed' }],
     ['echo PASS; exit 1', undefined],
     ['echo PASS; kill -9 $$', undefined],
     ['echo PASS >&2', undefined],

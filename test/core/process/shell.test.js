@@ -1,9 +1,11 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runCommand } from '../../../src/core/process/command.ts';
 import { cleanEnv, variableName } from '../../../src/core/process/environment.ts';
 import { stateHome } from '../../../src/core/process/home.ts';
 import { commandEnv, findProgram, quoteArgument, shellInvocation } from '../../../src/core/process/shell.ts';
+import { localSupervisor } from '../../../src/core/process/supervisor.ts';
 import { scratchFolder } from '../../support/scratch.js';
 
 test("the editor's and the test runner's variables are dropped", () => {
@@ -71,7 +73,35 @@ test('a variable can add to itself, and no other name is expanded', () => {
 test('cmd.exe is never given lines that it would drop', () => {
   const invoke = (command) => shellInvocation({ command }, {}, 'win32').argv.at(-1);
   expect(invoke('npm test\n')).toBe('"npm test"');
-  expect(() => invoke('cd app\nnpm test\n')).toThrow('only its first line');
+  expect(() => invoke('cd app\nnpm test\n')).toThrow('cmd cannot stop at a line that fails');
+  expect(() => invoke('cd app\\\nnpm test\n')).toThrow('cmd cannot stop at a line that fails');
+});
+
+test.each(['powershell', 'fish'])('%s is given no block, whose failures it would pass over', (shell) => {
+  expect(() => shellInvocation({ command: 'a\nb', shell }, {})).toThrow(`${shell} cannot stop`);
+});
+
+test('pwsh is told to stop a block at a program that fails', () => {
+  const script = shellInvocation({ command: 'a\nb', shell: 'pwsh' }, {}).argv.at(-1);
+  expect(script).toMatch(/'Stop'; \$PSNativeCommandUseErrorActionPreference = \$true\na\nb$/);
+});
+
+test.each([
+  ['false\ntrue\n', 1],
+  ['cd no-such-folder || exit 4\ntrue', 4],
+  ['cd /\ntest "$PWD" = /', 0],
+  ['if false; then\n  exit 3\nfi\ntrue', 0],
+  ['if true; then\n  false\nfi\ntrue', 1],
+  ['grep -q false <<END\nfalse\nEND\ntrue', 0],
+  ['false || true\ntrue', 0],
+  ['set +e\nfalse\ntrue', 0],
+  ['false; true\n', 0],
+  ['false; \\\n  true', 0],
+])('%j exits %i in the default shell and in a named one', async (command, exitCode) => {
+  for (const shell of [undefined, 'sh', 'bash -u']) {
+    const result = await runCommand({ command, shell, cwd: '.', env: process.env, supervisor: localSupervisor() });
+    expect(result.exitCode, shell).toBe(exitCode);
+  }
 });
 
 test('a state folder may start with ~, which no shell expands in a settings file', () => {

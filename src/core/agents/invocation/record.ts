@@ -16,6 +16,8 @@ const LONGEST_TOOL_TEXT = 2000;
 /** What is known about an invocation while it runs. */
 export interface InvocationRecord {
   message: string;
+  /** All that a checker has shown, since a veto may come before its last message. */
+  transcript: string;
   denied: Set<string>;
   session?: Session;
   cut?: Cut;
@@ -60,7 +62,10 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
       record.answered = true;
       report.printed(record.message);
     },
-    printed: (text) => request.onActivity({ by, kind: 'text', text }),
+    printed(text) {
+      if (by === 'checker') record.transcript += `${text}\n`;
+      request.onActivity({ by, kind: 'text', text });
+    },
     message(text) {
       record.message = text;
     },
@@ -100,6 +105,7 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
 
   const record: InvocationRecord = {
     message: '',
+    transcript: '',
     denied: new Set(),
     answered: false,
     meter,

@@ -21,7 +21,10 @@ const flag = (names: string) => new RegExp(` (?:${names})(?= |$)`);
 
 const RULES: Rule[] = [
   {
-    pattern: new RegExp(String.raw` ?\|\| ?${ALWAYS_SUCCEEDS}(?= ?(?:$|&&|\)))| ?[;\n] ?${ALWAYS_SUCCEEDS};?$`),
+    // A block stops at a line that fails, unless the failure is before an `&&`.
+    pattern: new RegExp(
+      String.raw` ?\|\| ?${ALWAYS_SUCCEEDS}(?= ?(?:$|&&|\)))|(?<!\n[^]*) ?; ?${ALWAYS_SUCCEEDS};?$|(?<=&&.*)\n ?${ALWAYS_SUCCEEDS};?$`,
+    ),
     aboutExitCode: true,
     why: 'turns every failure into exit 0, so this condition cannot fail',
   },
