@@ -31,13 +31,13 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version: "1.27"
           cache: false
       - name: Install the tools whose output the tests read
         run: |

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 const argv = process.argv.slice(2);
 
 // The reaper starts beside every run and the hook around every tool, so they load nothing of the command line.

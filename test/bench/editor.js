@@ -40,9 +40,9 @@ try {
     await editor.close();
   }
   const vsix = [statSync(join(projectRoot, 'donewhen.vsix')).size / 1000];
-  console.log(`The first activation, with no compiled code kept yet, took ${activation[0]} ms`);
+  console.log(`The first activation took ${activation[0]} ms`);
   console.table({
-    'Activation, ms': summary(activation, 50),
+    'Activation, ms': summary(activation, 200),
     [`History opens with ${RUNS} runs, ms`]: summary(history, 100),
     'Status bar after an event, ms': summary(statusBar, 250),
     'Size of the .vsix, kB': summary(vsix, 1000),

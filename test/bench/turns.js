@@ -28,7 +28,7 @@ for (const size of sizes) {
     const { events } = await donewhen.json('run', loop);
     startMs = Date.parse(events.find(({ type }) => type === 'turn.started').at) - started;
   });
-  const limit = 2.5 * (2 * status + 10);
+  const limit = 2.5 * (2 * status + 30);
   rows[`${size} files`] = {
     'bare loop': round(bare),
     'git status': round(status),

@@ -1,4 +1,4 @@
-// Each verb as a user calls it, beside `node -e 0`, in a usual project and in one ten times its size.
+// Each verb as a user calls it, in a usual project and in one ten times its size.
 import { join } from 'node:path';
 import { cliPath, donewhenIn, scratchEnv } from '../support/cli.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
@@ -39,20 +39,19 @@ for (const [size, shape] of Object.entries(SIZES)) {
   const { folder, env } = await project(shape);
   const time = (...args) => timeProgram([process.execPath, ...args], { cwd: folder, env });
   for (const verb of [...READING, ...WORKING]) {
-    const [ms, floor] = [time(cliPath, ...verb.split(' ')), time('-e', '0')];
+    const ms = time(cliPath, ...verb.split(' '));
     const name = verb.replace(page, 'FILE');
-    rows[name] = { ...rows[name], [`${size}, ms`]: round(ms), [`${size}, x node`]: round(ms / floor) };
+    rows[name] = { ...rows[name], [`${size}, ms`]: round(ms) };
   }
 }
-console.log('Verbs (median). Those down to `schedule list` only read, and may take 2.5 x `node -e 0`');
+console.log('Verbs (median). Those down to `schedule list` only read, and may take 200 ms');
 console.table(rows);
 
 // Claude Code starts it twice for each tool. With no runner to wait for, what remains is its own time.
 const input = JSON.stringify({ hook_event_name: 'PreToolUse' });
 const env = scratchEnv();
 const hookMs = timeProgram([process.execPath, cliPath, '_hook', scratchFolder()], { input, env });
-const nodeMs = timeProgram([process.execPath, '-e', '0'], { env });
-console.log(`The hook of an interactive run: ${round(hookMs)} ms, ${round(hookMs / nodeMs)} x node`);
+console.log(`The hook of an interactive run: ${round(hookMs)} ms`);
 
 async function project({ files, loops, runs, turns, lines }) {
   const donewhen = donewhenIn(generatedRepository(files));

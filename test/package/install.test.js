@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
@@ -92,10 +92,7 @@ describe('the .vsix', () => {
       'media/sample/.donewhen/sample.yaml',
       'media/brake-test/scripted-maker.mjs',
     ];
-    const chunks = readdirSync(join(source, 'dist/chunks')).map((name) => `dist/chunks/${name}`);
-    expect(files).toEqual(
-      expect.arrayContaining([...named, ...started, ...chunks, 'dist/THIRD-PARTY-NOTICES.txt', 'LICENSE']),
-    );
+    expect(files).toEqual(expect.arrayContaining([...named, ...started, 'dist/THIRD-PARTY-NOTICES.txt', 'LICENSE']));
     expect(files.filter((file) => /^(src|test|scripts|node_modules)\/|\.map$/.test(file))).toEqual([]);
     expect(statSync(join(source, TYPED.installExtension.split(' ').at(-1))).size).toBeLessThan(1_000_000);
   });

@@ -1,8 +1,7 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { gitEnv, scratchFolder, suiteFolder } from './scratch.js';
+import { gitEnv, scratchFolder } from './scratch.js';
 import { safePath } from './search-path.js';
 import { projectRoot } from './tools.js';
 
@@ -14,7 +13,7 @@ export function scratchEnv(extra = {}) {
   return {
     PATH: safePath(),
     HOME: home,
-    DONEWHEN_HOME: stateFolderIn(home),
+    DONEWHEN_HOME: join(home, 'state'),
     LANG: 'C.UTF-8',
     npm_config_update_notifier: 'false',
     // Whatever plugins this machine has would double the time of each start.
@@ -40,14 +39,4 @@ export function donewhenIn(folder, env = scratchEnv()) {
     return { ...result, events, ending: events.at(-1) };
   };
   return Object.assign(donewhen, { folder, env });
-}
-
-/** The tests of a Vitest run share the compiled code that the command line keeps, so that few of them compile it. */
-function stateFolderIn(home) {
-  const state = join(home, 'state');
-  if (!suiteFolder) return state;
-  const code = join(suiteFolder, 'code');
-  for (const folder of [state, code]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  symlinkSync(code, join(state, 'code'), 'junction');
-  return state;
 }

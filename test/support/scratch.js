@@ -4,7 +4,7 @@ import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 /** The one folder of a whole Vitest run, which global-setup.js makes and removes. */
-export const suiteFolder = process.env.DONEWHEN_TEST_TMP;
+const suiteFolder = process.env.DONEWHEN_TEST_TMP;
 
 /** Everything a test makes lives here. Outside Vitest, it goes when the process does. */
 const base = realpathSync(mkdtempSync(join(suiteFolder ?? tmpdir(), 'donewhen-test-')));

@@ -49,15 +49,10 @@ export async function diagnose(folder: string): Promise<{ findings: Diagnosis[];
 async function examineGit(cwd: string): Promise<Finding> {
   const printed = await gitLine({ cwd, env: gitEnvironment() }, ['--version']).catch(() => '');
   const version = /\d+(\.\d+)+/.exec(printed)?.[0];
-  if (version && rankOf(version) >= rankOf(OLDEST_GIT)) return { status: 'ok', detail: version };
+  const isNewEnough = version && version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0;
+  if (isNewEnough) return { status: 'ok', detail: version };
   const advice = `Install git ${OLDEST_GIT} or later. Donewhen takes its snapshots with it.`;
   return { status: 'problem', detail: version ? `${version} is too old` : 'not found', advice };
-}
-
-/** `localeCompare` could order versions, but takes milliseconds to load its collation. */
-function rankOf(version: string): number {
-  const [major = 0, minor = 0] = version.split('.').map(Number);
-  return major * 1000 + minor;
 }
 
 async function examineShell(cwd: string): Promise<Finding> {

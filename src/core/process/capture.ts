@@ -24,7 +24,7 @@ export function headAndTail(limit: number, ends: number): Capture {
       kept = Buffer.allocUnsafe(limit);
       small.copy(kept);
     }
-    for (let from = 0; from < bytes.length; ) {
+    for (let from = 0; from < bytes.length;) {
       if (length === limit) length = ends + kept.copy(kept, ends, limit - ends);
       const copied = bytes.copy(kept, length, from);
       from += copied;

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
-import { execa, type Options, type ResultPromise as Subprocess } from 'execa';
+import { execa, type ResultPromise as Subprocess } from 'execa';
 import { type Descriptors, shellDescriptors } from './descriptors.ts';
 import type { Environment } from './environment.ts';
-import { freeSpentChunks } from './flood.ts';
 import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
 import { processTree, sendSignal } from './tree/end.ts';
@@ -79,10 +78,9 @@ export function startChild(options: ChildOptions): Child {
   if (!options.keepStdinOpen) stdin?.end();
 
   const outputs = [stdout, stderr].filter((stream) => stream !== null);
-  outputs.forEach(freeSpentChunks);
   const closed = Promise.all(outputs.map((stream) => new Promise((resolve) => stream.once('close', resolve))));
   const exited = new Promise<Exit>((resolve) => {
-    subprocess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));
+    subprocess.nodeChildProcess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));
   });
   const ended = exited.then(async (exit) => {
     await endTree();
@@ -119,7 +117,7 @@ function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']
       cwd,
       env: { ...env, [MARKS_VARIABLE]: marks },
       extendEnv: false,
-      stdio: inheritTerminal ? 'inherit' : ((stdio as Options['stdio']) ?? [stdin, 'pipe', 'pipe']),
+      stdio: inheritTerminal ? 'inherit' : ((stdio as ['pipe', 'pipe', 'pipe'] | undefined) ?? [stdin, 'pipe', 'pipe']),
       // A session of its own takes away the terminal, and on Windows would open a console window.
       detached: !inheritTerminal && process.platform !== 'win32',
       windowsVerbatimArguments: invocation.verbatim ?? false,

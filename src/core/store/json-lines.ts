@@ -29,7 +29,7 @@ export function appendLines(file: string): LineWriter {
   function append(values: readonly object[]): boolean {
     const bytes = Buffer.from((isTorn ? '\n' : '') + values.map((value) => `${JSON.stringify(value)}\n`).join(''));
     try {
-      for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done, bytes.length - done, size + done);
+      for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, size + done);
     } catch (error) {
       ftruncateSync(fd, size);
       if (isDiskFull(error)) return false;

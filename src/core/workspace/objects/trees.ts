@@ -112,7 +112,7 @@ function folderId(entry: Entry | undefined): string | null {
 /** Each entry is `<mode> <name>`, a zero byte and the id in binary. */
 function parseTree(content: Buffer, idBytes: number): Listing {
   const listing = new Map<string, Entry>();
-  for (let at = 0; at < content.length; ) {
+  for (let at = 0; at < content.length;) {
     const space = content.indexOf(0x20, at);
     const zero = content.indexOf(0, space);
     if (space === -1 || zero === -1) break;
