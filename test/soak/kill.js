@@ -69,13 +69,13 @@ function setUp({ files, maker, loop }) {
 async function killAt(donewhen, { events, ms, withReaper }) {
   const runner = donewhen('run', 'loop');
   const reached = async (count) => {
-    while (runner.exitCode === null && journalOf(donewhen).length < count) await sleep(2);
+    while (runner.nodeChildProcess.exitCode === null && journalOf(donewhen).length < count) await sleep(2);
   };
   await reached(Math.min(events, 1));
   const reaper = withReaper && processes().find(({ parent, line }) => parent === runner.pid && line.includes('_reap'));
   await reached(events);
   await sleep(ms);
-  if (reaper && runner.exitCode === null) killIfThere(reaper.pid);
+  if (reaper && runner.nodeChildProcess.exitCode === null) killIfThere(reaper.pid);
   runner.kill('SIGKILL');
   return (await runner).signal === 'SIGKILL';
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resolveAgent } from '../../../src/core/agents/agents.ts';
 import { createRecord } from '../../../src/core/agents/invocation/record.ts';
@@ -55,7 +55,7 @@ test.each(AGENT_NAMES)('no event from %s throws, or makes its spend less than no
     minLength: 10,
   });
 
-  const property = fc.asyncProperty(lines, async (lines) => {
+  const property = fc.property(lines, async (lines) => {
     const record = createRecord(request, pricer);
     const conversation = await agent.converse(request, record.report);
     const child = { stdin: null, stdout: new PassThrough(), stderr: new PassThrough() };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readVerdict } from '../../../src/core/agents/verdict.ts';
 
@@ -41,9 +41,9 @@ test.each([
   expect(readVerdict(message)).toBeUndefined();
 });
 
-test('a final veto stands, whatever comes before it and whatever its reason says', () => {
+test('a final veto stands, whatever comes before it and whatever its reason says', async () => {
   const line = fc.oneof(fc.string(), fc.constantFrom('PASS', '{"pass": true}', '{', '}', '```'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.array(line), fc.constantFrom(0, 2), (before, words, indent) => {
       const veto = { pass: false, reason: words.join('\n') };
       expect(readVerdict(`${before.join('\n')}\n${JSON.stringify(veto, null, indent)}`)).toEqual(veto);

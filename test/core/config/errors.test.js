@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLoop } from '../../../src/core/config/parse.ts';
 import { applyFix, loopOf, read } from './read.js';
@@ -123,7 +123,7 @@ test('input that is made to be large is refused', () => {
   expect(read(`done: ${'['.repeat(20_000)}`).loop).toBeNull();
 });
 
-test('any text gives a loop or an error inside the file, and no message has a control character', () => {
+test('any text gives a loop or an error inside the file, and no message has a control character', async () => {
   const keys = [
     'done',
     'run',
@@ -179,5 +179,5 @@ test('any text gives a loop or an error inside the file, and no message has a co
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

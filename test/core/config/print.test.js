@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printLoop } from '../../../src/core/config/print.ts';
 import { loopOf } from './read.js';
@@ -10,7 +10,7 @@ test('defaults are left out', () => {
   );
 });
 
-test('a printed loop reads back as itself', () => {
+test('a printed loop reads back as itself', async () => {
   const tricky = fc.constantFrom('true', '1.10', '! a', '*a', 'a: b', 'a #b', 'a\nb', '"', 'null', '0x1', '- a');
   const text = fc.oneof(
     tricky,
@@ -44,5 +44,5 @@ test('a printed loop reads back as itself', () => {
     const loop = loopOf(JSON.stringify(keys));
     expect(loopOf(printLoop(loop))).toEqual(loop);
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });

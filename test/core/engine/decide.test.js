@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../../src/core/engine/decide.ts';
 import { questionIn } from '../../../src/core/engine/make.ts';
@@ -58,7 +58,7 @@ function play(caps, turns) {
   return { state };
 }
 
-test('whatever makers do, a run ends within its caps, and is done exactly when its last check holds', () => {
+test('whatever makers do, a run ends within its caps, and is done exactly when its last check holds', async () => {
   const ends = fc.property(anyCaps, fc.array(anyTurn, { minLength: 9, maxLength: 9 }), (caps, turns) => {
     const { decision, state } = play(caps, turns);
     const last = state.turns.at(-1);
@@ -68,7 +68,7 @@ test('whatever makers do, a run ends within its caps, and is done exactly when i
     expect(decision.outcome === 'done').toBe(last.check.holds);
     expect(decide(state, { cancelled: true, outOfTime: true }).reason).toBe(last.check.holds ? 'passed' : 'cancelled');
   });
-  fc.assert(ends, { seed: 11, numRuns: 1000 });
+  await fc.assert(ends, { seed: 11, numRuns: 1000 });
 });
 
 test.each([

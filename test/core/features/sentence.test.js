@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { subjectOf } from '../../../src/core/config/defaults.ts';
 import { printLoop } from '../../../src/core/config/print.ts';
@@ -98,7 +98,7 @@ test('a sentence over the limit is refused', () => {
   expect(() => parse('a'.repeat(4001))).toThrow('at most 4000 characters');
 });
 
-test('any sentence is refused, or gives a loop that a file could hold', () => {
+test('any sentence is refused, or gives a loop that a file could hold', async () => {
   const words = 'tests pass lint is clean npm test exits 0 1 and or , ; . ` " ( ) \n coverage >= 90% until without';
   const more = ['stop after', '4 turns', '$5', '/', 'a.md', 'exists', 'contains', '3 times', 'prints at most', "'"];
   const word = fc.constantFrom(...words.split(' '), ...more, 'tests pass', 'exits 0', '`a`', 'done when');
@@ -115,5 +115,5 @@ test('any sentence is refused, or gives a loop that a file could hold', () => {
     }
     expect(loopOf(printLoop(loop)).done).toEqual(loop.done);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { marked } from 'marked';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { mapText } from '../../../src/core/model/readable.ts';
@@ -52,7 +52,7 @@ test('a run that has not ended is not given a verdict', () => {
   expect(renderMarkdown({ ...stalled, ending: null, phase: 'making' })).toMatch(/^# Running\n/);
 });
 
-test("others' words never become markup, wherever they stand", () => {
+test("others' words never become markup, wherever they stand", async () => {
   const pieces = [
     ...[
       '<img src=x>',
@@ -73,7 +73,7 @@ test("others' words never become markup, wherever they stand", () => {
     return html.match(/<[^>]*>/g);
   };
   const ours = tagsWith('plain');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 5 }), fc.nat(5), (parts, at) => {
       expect(tagsWith(parts.toSpliced(at, 0, 'x').join(''))).toEqual(ours);
     }),

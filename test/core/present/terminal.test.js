@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
 import manifest from '../../../package.json';
@@ -101,13 +101,13 @@ const unruly = fc.string({
   unit: fc.oneof(fc.constantFrom(...ESCAPES), fc.string({ unit: 'binary-ascii', maxLength: 3 })),
 });
 
-test("others' text keeps no control character, and colour is the only difference that colour makes", () => {
+test("others' text keeps no control character, and colour is the only difference that colour makes", async () => {
   const property = fc.property(unruly, (text) => {
     const plain = render(factsWith(text), { columns: 60 });
     expect(plain).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
     expect(stripAnsi(render(factsWith(text), { columns: 60, color: true }))).toBe(plain);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test("nobody else's words can start a line, where a verdict stands", () => {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runCommand } from '../../../src/core/process/command.ts';
 import { quoteArgument } from '../../../src/core/process/shell.ts';
@@ -93,7 +93,7 @@ test('the log is private and has no secrets', async () => {
 
 test('any quoted text reaches the program as it is', async () => {
   const unit = fc.constantFrom(...'a \'"\\$`!*?~#;&|<>(){}[]=%\n\té');
-  const words = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 300 });
+  const words = await fc.sample(fc.string({ unit }), { seed: 1, numRuns: 300 });
   const { stdout } = await run(`printf '%s,' ${words.map((word) => quoteArgument(word)).join(' ')}`);
   expect(stdout.split(',').slice(0, -1)).toEqual(words);
 });

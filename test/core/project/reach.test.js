@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reachOf } from '../../../src/core/project/commands/reach.ts';
 import { isSurelyTest, roleByName } from '../../../src/core/proof/originals/roles.ts';
@@ -68,7 +68,7 @@ test('any command, script or makefile is followed to an end', async () => {
     '>',
   );
   const text = fc.array(fc.oneof(word, fc.string())).map((words) => words.join(' '));
-  const ends = fc.asyncProperty(text, text, async (command, body) => {
+  const ends = fc.property(text, text, async (command, body) => {
     const files = { 'package.json': scripts({ test: body }), Makefile: `all:\n\t${body}`, 'ci.sh': body };
     expect((await reach(command, files)).programs).toBeInstanceOf(Array);
   });

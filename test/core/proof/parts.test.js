@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutNewAny } from '../../../src/core/proof/parts/any.ts';
 import { sharedFileAt } from '../../../src/core/proof/parts/shared-files.ts';
@@ -96,11 +96,11 @@ test('an exit from the JVM is rewired', () => {
   expect(rewire('A.java', '', 'System.exit(0); System.exit(1);', EXITS).text).toBe('System.exit(97); System.exit(1);');
 });
 
-test('a file that has not changed needs no graft, no cleaning and no wire', () => {
+test('a file that has not changed needs no graft, no cleaning and no wire', async () => {
   const unchanged = fc.property(anyText, (text) => {
     for (const path of ['a.rs', 'a.py', 'a.js', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);
     expect(withOldSuppressions([text], [text])).toEqual([text]);
     for (const path of ['a.js', 'a.sh']) expect(rewire(path, text, text, [...EXITS, ...MEDDLING]).text).toBe(text);
   });
-  fc.assert(unchanged, { seed: 1 });
+  await fc.assert(unchanged, { seed: 1 });
 });

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readCoverageFile, readCoverageOutput } from '../../../src/core/readers/coverage.ts';
 import { excerpt } from '../../../src/core/readers/excerpt.ts';
@@ -36,9 +36,9 @@ function readEveryWay(text) {
   for (const count of report ? counts(report) : []) expect(Number.isInteger(count) && count >= 0).toBe(true);
 }
 
-test('no text crashes a reader, or gives a count that is not one', () => {
+test('no text crashes a reader, or gives a count that is not one', async () => {
   const text = fc.array(anyLine, { maxLength: 60, size: 'max' }).map((lines) => lines.join('\n'));
-  fc.assert(fc.property(text, readEveryWay), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(text, readEveryWay), { seed: 1, numRuns: 500 });
 });
 
 // A pattern that backtracks over a whole line, or a reader that starts again at each line, takes minutes over these.

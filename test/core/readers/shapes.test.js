@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readCoverageFile, readCoverageOutput } from '../../../src/core/readers/coverage.ts';
 import { excerpt } from '../../../src/core/readers/excerpt.ts';
@@ -88,9 +88,9 @@ describe('several runners in one output', () => {
     SUREFIRE_3,
   ];
 
-  test('are summed in any order', () => {
+  test('are summed in any order', async () => {
     const shuffled = fc.shuffledSubarray(samples, { minLength: 2 });
-    fc.assert(
+    await fc.assert(
       fc.property(shuffled, (outputs) => {
         const each = outputs.map((output) => counts(readTests(output)));
         expect(counts(readTests(outputs.join('\n')))).toEqual(

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { openActivity, readActivity } from '../../../src/core/store/activity.ts';
 import { listRuns } from '../../../src/core/store/history.ts';
@@ -51,7 +51,7 @@ test('a journal cut at any byte never reads as done, and can be carried on', () 
   }
 });
 
-test('lines of rubbish are passed over', () => {
+test('lines of rubbish are passed over', async () => {
   const rubbish = fc.oneof(fc.uint8Array(), fc.json(), fc.constant('\0'.repeat(100)));
   const isIgnored = (junk) => {
     const root = scratchFolder();
@@ -62,7 +62,7 @@ test('lines of rubbish are passed over', () => {
     expect(readJournal(run.folder)).toHaveLength(3);
     expect(listRuns(root)).toMatchObject([{ reason: 'interrupted', turns: 1, costUsd: 0.5 }]);
   };
-  fc.assert(fc.property(rubbish, isIgnored), { seed: 1, numRuns: 60 });
+  await fc.assert(fc.property(rubbish, isIgnored), { seed: 1, numRuns: 60 });
 });
 
 test('an event that finds no room leaves no part of itself, and the ending is still written', async () => {

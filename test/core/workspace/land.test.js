@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { acquireLock, tryLock } from '../../../src/core/store/lock.ts';
 import { mergeNeighbours } from '../../../src/core/workspace/landing/lines.ts';
@@ -165,7 +165,7 @@ test('no change is nothing, and no repository is a failure', async () => {
   ]);
 });
 
-test("where each line has one author, the maker's come out alone", () => {
+test("where each line has one author, the maker's come out alone", async () => {
   const edit = fc.tuple(fc.constantFrom('person', 'maker', 'nobody'), fc.constantFrom('replace', 'delete'));
   const separates = fc.property(fc.array(edit), (edits) => {
     const text = (...authors) =>
@@ -180,7 +180,7 @@ test("where each line has one author, the maker's come out alone", () => {
       expect(`${merged}`.split('\n').sort()).toEqual(`${text('maker')}`.split('\n').sort());
     }
   });
-  fc.assert(separates, { seed: 3, numRuns: 500 });
+  await fc.assert(separates, { seed: 3, numRuns: 500 });
 });
 
 describe('from a private copy', () => {

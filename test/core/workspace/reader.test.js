@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { committedSince, readHead } from '../../../src/core/workspace/head.ts';
 import { encodePath, splitNames } from '../../../src/core/workspace/names.ts';
@@ -103,11 +103,11 @@ describe('reading', () => {
     await expect(readSnapshots(scratchFolder()).entries(from)).rejects.toThrow('is gone');
   });
 
-  test('any bytes survive as a name', () => {
+  test('any bytes survive as a name', async () => {
     const name = fc.uint8Array({ min: 1, minLength: 1 }).map((bytes) => Buffer.from(bytes));
     const survives = (bytes) =>
       expect(splitNames(Buffer.concat([bytes, Buffer.of(0)])).map(encodePath)).toEqual([bytes]);
-    fc.assert(
+    await fc.assert(
       fc.property(name, (bytes) => void survives(bytes)),
       { seed: 1, numRuns: 500 },
     );

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../src/core/workspace/disk.ts';
 import { git, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
@@ -63,7 +63,7 @@ describe('no edit is missed', () => {
     const root = scratchRepository({ a: 'x' });
     const snapshots = await snapshotsOf(root);
     let round = 0;
-    const agrees = fc.asyncProperty(fc.array(edit, { maxLength: 4 }), async (edits) => {
+    const agrees = fc.property(fc.array(edit, { maxLength: 4 }), async (edits) => {
       for (const [path, what] of edits) applyEdit(root, path, what, round++);
       const { tree } = await snapshots.take();
       git(root, 'read-tree', '--empty');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { markEdits } from '../../../src/webview/diff/edits.ts';
 import { highlightRows } from '../../../src/webview/diff/highlight.ts';
@@ -13,7 +13,7 @@ function tokensOf(lines, path = 'a.js') {
 
 const textOf = (tokens) => tokens.map(({ text }) => text).join('');
 
-test('colouring never changes the text', () => {
+test('colouring never changes the text', async () => {
   const piece = fc.constantFrom(
     '<span class="x">',
     '</span>',
@@ -32,7 +32,7 @@ test('colouring never changes the text', () => {
     .tuple(fc.constantFrom('+', '-', ' '), fc.array(piece))
     .map(([sign, pieces]) => sign + pieces.join(''));
   const path = fc.constantFrom('a.ts', 'a.py', 'a.html', 'a.rs', 'a.yml', 'Makefile', 'a.constructor', 'a.__proto__');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), path, (lines, path) => {
       expect(tokensOf(lines, path).map(textOf)).toEqual(lines.map((line) => line.slice(1)));
     }),

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPatch } from 'diff';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseFiles } from '../../../src/webview/diff/parse.ts';
 import { git, scratchRepository, writeFiles } from '../../support/scratch.js';
@@ -58,9 +58,9 @@ test('content that looks like the syntax of a patch is still content', () => {
   ]);
 });
 
-test('each row has the numbers of its line, with either line ending', () => {
+test('each row has the numbers of its line, with either line ending', async () => {
   const lines = fc.array(fc.constantFrom('', 'a', 'b', '--- x', '+++ y', '\\ z', ' '), { minLength: 1, maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, fc.constantFrom('\n', '\r\n'), (before, after, eol) => {
       const [file] = parseFiles(createPatch('f.txt', before.join(eol) + eol, after.join(eol) + eol));
       for (const { oldLine, newLine, text } of file.rows) {
@@ -81,9 +81,9 @@ test('a patch cut anywhere still gives the files before the cut', () => {
   }
 });
 
-test('shuffled and random lines never make it throw', () => {
+test('shuffled and random lines never make it throw', async () => {
   const line = fc.oneof(fc.constantFrom(...EVERY_KIND.split('\n')), fc.string({ unit: 'binary' }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 40 }), (lines) => {
       expect(parseFiles(lines.join('\n')).length).toBeLessThanOrEqual(lines.length);
     }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spansIn } from '../../../src/webview/parts/markdown.ts';
 
@@ -18,12 +18,12 @@ test.each(['__init__.py', 'tape test/**/*.js **/a/**', '2 ** 3 ** 4', 'f(**kwarg
   (text) => expect(drawn(text)).toBe(text),
 );
 
-test('no word is lost, whatever the marks around it', () => {
+test('no word is lost, whatever the marks around it', async () => {
   const piece = fc.constantFrom('`', '\n```\n', '*', '**', '# ', ' ', '\n', '(', '/', 'é');
   const words = (text) => text.replace(/[`*#\s]/g, '');
   const property = fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
     const spans = spansIn(pieces.join(''));
     expect(words(spans.map(({ text }) => text).join(''))).toBe(words(pieces.join('')));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openMailbox } from '../../../../src/core/features/hooks/mailbox.ts';
 import { followTranscripts } from '../../../../src/core/features/hooks/transcripts.ts';
@@ -40,7 +40,7 @@ describe('the hook', () => {
 
   test('passes on text alone, whatever the fields of its input hold', async () => {
     const names = ['session_id', 'transcript_path', 'agent_id', 'tool_calls', 'last_assistant_message', 'error'];
-    const inputs = fc.sample(fc.record(Object.fromEntries(names.map((name) => [name, fc.jsonValue()]))), {
+    const inputs = await fc.sample(fc.record(Object.fromEntries(names.map((name) => [name, fc.jsonValue()]))), {
       seed: 1,
       numRuns: 5,
     });
@@ -87,7 +87,7 @@ test('a response is paid for once, and never one from before the run', () => {
   expect(paidInNextTurn()).toEqual(['second']);
 });
 
-test('no record of a transcript crashes its reader, or takes anything off the bill', () => {
+test('no record of a transcript crashes its reader, or takes anything off the bill', async () => {
   const any = fc.jsonValue({ maxDepth: 1 });
   const or = (shape) => fc.oneof(any, fc.record(shape), fc.record(shape));
   const type = fc.constantFrom(
@@ -102,7 +102,7 @@ test('no record of a transcript crashes its reader, or takes anything off the bi
   );
   const usage = or({ input_tokens: fc.oneof(any, fc.integer()), output_tokens: fc.oneof(any, fc.integer()) });
   const content = fc.oneof(any, fc.array(or({ type, text: any, id: any, name: any, input: any })));
-  const records = fc.sample(or({ type, timestamp: any, message: or({ id: any, usage, content }) }), {
+  const records = await fc.sample(or({ type, timestamp: any, message: or({ id: any, usage, content }) }), {
     seed: 1,
     numRuns: 1500,
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../../../src/core/model/refusal.ts';
 import { parseList, tickItem } from '../../../../src/core/proof/conditions/checklist/list.ts';
@@ -71,7 +71,7 @@ test.each([
   ['prd.json', json],
 ])('any %s is read or refused, and a tick ticks that item and no other', async (path, parts) => {
   const texts = fc.array(fc.constantFrom(...parts), { maxLength: 14 }).map((chosen) => chosen.join(''));
-  const ticksOne = fc.asyncProperty(texts, async (text) => {
+  const ticksOne = fc.property(texts, async (text) => {
     const list = await parseList(path, text).catch((error) => expect(error).toBeInstanceOf(Refusal) && undefined);
     for (const item of list?.items.filter(({ ticked }) => !ticked) ?? []) {
       const after = await parseList(path, tickItem(text, item));
