@@ -5,7 +5,7 @@ import { Refusal } from '../../core/model/refusal.ts';
 import { describeChanges, spanOf } from '../../core/model/report.ts';
 import { changedFileLines, paintPatchLine } from '../../core/present/terminal/changes.ts';
 import { readRun } from '../../core/store/journal.ts';
-import { exactPatch } from '../../core/workspace/exact-patch.ts';
+import { exactPatch } from '../../core/workspace/objects/diffs.ts';
 import { readSnapshots } from '../../core/workspace/reader.ts';
 import { chosenRun } from '../chosen-run.ts';
 import { printExactly, printLines, style, warn } from '../output.ts';

@@ -3,8 +3,6 @@ import { toNamespacedPath } from 'node:path';
 import { errorCode } from '../store/files.ts';
 import { isWindows } from './git.ts';
 import { encodePath, parentsOf } from './names.ts';
-import type { Database } from './objects/database.ts';
-import type { Entry } from './objects/trees.ts';
 
 /** A larger file is in no snapshot, so nothing may ever overwrite or delete it. */
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -47,12 +45,11 @@ export function isInside(path: string): boolean {
   return path.split(isWindows ? /[\\/]/ : '/').every((name) => !/^(\.{0,2}|\.git)$/i.test(name));
 }
 
-/** Puts a file's bytes, or a link's target, into the store. */
-export function record(database: Database, workTree: string, path: string, stats: Stats): Entry {
+/** A file's bytes or a link's target, with the mode that git gives it. */
+export function readFromDisk(workTree: string, path: string, stats: Stats): { mode: string; content: Buffer } {
   const file = onDisk(workTree, path);
-  if (stats.isSymbolicLink()) return { mode: LINK, id: database.write('blob', readlinkSync(file, 'buffer')) };
-  const mode = !isWindows && stats.mode & 0o100 ? EXECUTABLE : PLAIN;
-  return { mode, id: database.write('blob', readFileSync(file)) };
+  if (stats.isSymbolicLink()) return { mode: LINK, content: readlinkSync(file, 'buffer') };
+  return { mode: !isWindows && stats.mode & 0o100 ? EXECUTABLE : PLAIN, content: readFileSync(file) };
 }
 
 function statOrNothing(file: Buffer): Stats | undefined {

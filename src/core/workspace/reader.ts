@@ -1,10 +1,10 @@
 import type { Changes } from '../model/changes.ts';
 import type { Span } from '../model/page.ts';
-import { blobReader } from './objects/blobs.ts';
+import { coverOf } from './names.ts';
 import { openDatabase } from './objects/database.ts';
-import { openSummaries, type PatchOptions, readPatch, readPatches } from './objects/diffs.ts';
+import { openDiffs, type PatchOptions, readPatch, readPatches } from './objects/diffs.ts';
 import { storeFolder } from './objects/layout.ts';
-import { asFile, type Entry, openTrees, type TreeChange } from './objects/trees.ts';
+import { type Entry, listTree, type TreeChange, treeCache } from './objects/trees.ts';
 
 export interface SnapshotReader {
   /** Every path that differs. A rename is one path gone and one new. */
@@ -19,8 +19,6 @@ export interface SnapshotReader {
   readFile(tree: string, path: string): Promise<Buffer | null>;
 }
 
-type FoundFile = Pick<TreeChange, 'path' | 'after'>;
-
 const IDLE_MS = 1000;
 
 /** Needs no lock and no closing, and works while a run is live and after its worktree is gone. */
@@ -28,38 +26,38 @@ export function readSnapshots(root: string): SnapshotReader {
   return connectStore(storeFolder(root), IDLE_MS).reader;
 }
 
-/** A reader together with the parts that it is made of, for those who also write. */
+/** A reader, and what those who also write need beside it. After `close` it starts afresh when it is next used. */
 export function connectStore(store: string, idleMs?: number) {
   const database = openDatabase(store, idleMs);
-  const summaries = openSummaries(store, idleMs);
-  const trees = openTrees(database);
-  const readBlob = blobReader(database);
-
-  async function filesAt(tree: string, path: string): Promise<FoundFile[]> {
-    const entry = await trees.find(tree, path);
-    if (!entry) return [];
-    return asFile(entry) ? [{ path, after: entry }] : trees.compare(null, entry.id, `${path}/`);
-  }
+  const diffs = openDiffs(store, idleMs);
+  const listings = treeCache<ReadonlyMap<string, Entry>>();
+  const filesOf = (tree: string) => listings.get(tree, () => listTree(store, tree));
 
   async function entries(tree: string, paths?: string[]): Promise<Map<string, Entry>> {
-    const found: FoundFile[][] = paths ? [] : [await trees.compare(null, tree)];
-    for (const path of paths ?? []) found.push(await filesAt(tree, path.replace(/\/$/, '')));
-    return new Map(found.flat().flatMap(({ path, after }) => (after ? [[path, after] as const] : [])));
+    if (!paths) return new Map(await filesOf(tree));
+    if (paths.length === 0) return new Map();
+    const wanted = new Set(paths.map((path) => path.replace(/\/$/, '')).flatMap((path) => [path, `${path}/`]));
+    return new Map([...(await filesOf(tree))].filter(([path]) => coverOf(wanted, path)));
   }
 
   async function readFile(tree: string, path: string): Promise<Buffer | null> {
-    const entry = asFile(await trees.find(tree, path));
-    return entry && readBlob(entry.id);
+    const entry = (await filesOf(tree)).get(path);
+    return entry ? database.read(entry.id) : null;
+  }
+
+  async function close(): Promise<void> {
+    listings.clear();
+    await Promise.all([database.close(), diffs.close()]);
   }
 
   const reader: SnapshotReader = {
-    compare: (from, to) => trees.compare(from, to),
-    summarize: summaries.summarize,
+    compare: diffs.compare,
+    summarize: diffs.summarize,
     patch: (from, to, options = {}) => readPatch(store, from, to, options),
     patches: (spans, maxBytes) => readPatches(store, spans, maxBytes),
     entries,
-    read: (entry) => readBlob(entry.id),
+    read: (entry) => database.read(entry.id),
     readFile,
   };
-  return { reader, database, trees, sessions: [database, summaries] };
+  return { reader, database, close };
 }

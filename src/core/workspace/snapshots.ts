@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { Refusal } from '../model/refusal.ts';
-import { locate, PLAIN, record } from './disk.ts';
+import { locate, PLAIN, readFromDisk } from './disk.ts';
 import { explainFullDisk, orNull } from './git.ts';
 import { openLedger, readLedger } from './ledger.ts';
 import { type Mtimes, trackMtimes } from './mtimes.ts';
 import { prepareStore, storeFolder } from './objects/layout.ts';
 import { dropDamagedObjects } from './objects/repair.ts';
-import type { Entries, Entry } from './objects/trees.ts';
+import { type Entries, type Entry, overlayTree, treeCache } from './objects/trees.ts';
 import { connectStore, type SnapshotReader } from './reader.ts';
 import { readRepository } from './repository.ts';
 import { excludeRules } from './scan/excludes.ts';
@@ -54,7 +54,8 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   const head = repository?.head ?? null;
   const prepare = () => prepareStore(store, repository?.objectFormat ?? 'sha1');
   await explained(prepare);
-  const { reader, database, trees, sessions } = connectStore(store);
+  const { reader, database, close: disconnect } = connectStore(store);
+  const overlays = treeCache<string>();
   const ledger = runId === null ? null : openLedger(store, runId);
   const earlier = runId === null ? [] : readLedger(store, runId).snapshots;
   const mtimes = trackMtimes(workTree);
@@ -74,9 +75,8 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
     if (discard) await dropDamagedObjects(store);
     const recorded = latest ? await orNull(reader.entries(latest)) : null;
     scope.followed = new Set([...(repository?.tracked ?? []), ...(recorded?.keys() ?? [])]);
-    const parts = { view, database, trees, mtimes };
-    const [scanner] = await Promise.all([startScanner(parts, scope), onlyToCompare || view.verify()]);
-    return scanner;
+    if (!onlyToCompare) await view.verify();
+    return startScanner(view, scope, mtimes);
   }
 
   /** A file that changes while it is read fails one attempt. What fails twice is taken for damage to the store. */
@@ -101,13 +101,29 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
     }
   }
 
-  async function close(): Promise<void> {
-    await Promise.all(sessions.map((session) => session.close()));
+  function close(): Promise<void> {
+    overlays.clear();
+    return disconnect();
   }
 
-  function kept(entry: Entry): Entry {
-    ledger?.keep(entry.id);
-    return entry;
+  async function storeBytes(bytes: Buffer | string, mode = PLAIN): Promise<Entry> {
+    const id = await database.write(Buffer.from(bytes));
+    ledger?.keep(id);
+    return { mode, id };
+  }
+
+  async function capture(path: string): Promise<Entry | null> {
+    const found = locate(workTree, path);
+    if (found.kind !== 'file') return null;
+    const { content, mode } = readFromDisk(workTree, path, found.stats);
+    return storeBytes(content, mode);
+  }
+
+  async function overlay(tree: string, entries: Entries): Promise<string> {
+    const write = () => overlayTree(store, tree, entries);
+    const id = entries.size === 0 ? tree : await overlays.get(JSON.stringify([tree, ...entries]), write);
+    ledger?.keep(id);
+    return id;
   }
 
   return {
@@ -121,18 +137,9 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
       queue = snapshot.catch(() => {});
       return snapshot;
     },
-    capture: (path) =>
-      explained(() => {
-        const found = locate(workTree, path);
-        return found.kind === 'file' ? kept(record(database, workTree, path, found.stats)) : null;
-      }),
-    store: (bytes, mode = PLAIN) => explained(() => kept({ mode, id: database.write('blob', Buffer.from(bytes)) })),
-    overlay: (tree, entries) =>
-      explained(async () => {
-        const id = await trees.overlay(tree, entries);
-        ledger?.keep(id);
-        return id;
-      }),
+    capture: (path) => explained(() => capture(path)),
+    store: (bytes, mode) => explained(() => storeBytes(bytes, mode)),
+    overlay: (tree, entries) => explained(() => overlay(tree, entries)),
     close: () => queue.then(close),
   };
 }

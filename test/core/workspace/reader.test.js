@@ -153,6 +153,31 @@ describe('a damaged store', () => {
     expect(await snapshots.files(from)).toEqual({ a: '1' });
   });
 
+  test('a file is stored whole even where a power cut has left its object empty', async () => {
+    const { root, snapshots } = await twoSnapshots({}, { a: 'work' });
+    await snapshots.close();
+    const { id } = await snapshots.capture('a');
+    const empty = () => overwrite(new RegExp(id.slice(2)), '')(storeFolder(root));
+    empty();
+    expect(`${await snapshots.read(await snapshots.capture('a'))}`).toBe('work');
+    empty();
+    expect(await (await snapshotsOf(root, { runId: 'run-2' })).files()).toEqual({ a: 'work' });
+  });
+
+  test('repair leaves the packs that another run is still writing', async () => {
+    const { root, snapshots } = await twoSnapshots({ a: '1' }, {});
+    const packs = join(storeFolder(root), 'objects/pack');
+    // As git names them while it writes, while it repacks, and between its renames of the pack and of the index.
+    const id = '1'.repeat(40);
+    const unfinished = ['tmp_pack_aB3dE9', `.tmp-77-pack-${id}.pack`, `.tmp-77-pack-${id}.idx`, `pack-${id}.pack`];
+    damage['a torn pack'](storeFolder(root));
+    damage['a torn index'](storeFolder(root));
+    writeFiles(packs, Object.fromEntries(unfinished.map((name) => [name, 'PACK'])));
+    await snapshots.close();
+    expect(await (await snapshotsOf(root, { runId: 'run-2' })).files()).toEqual({ a: '1' });
+    expect(readdirSync(packs).sort()).toEqual(unfinished.sort());
+  });
+
   test('a full disk is named, and loses no snapshot', async (context) => {
     context.skip(!existsSync('/dev/full'), 'there is no /dev/full here');
     const { root, snapshots, from } = await twoSnapshots({ a: '1' }, {});

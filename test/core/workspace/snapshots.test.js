@@ -87,6 +87,15 @@ function applyEdit(root, path, what, round) {
   else if (what !== 'delete') writeFileSync(file, `${what}.`, { mode: what === 'executable' ? 0o755 : 0o644 });
 }
 
+test('two holders of one work tree each see what the other has recorded', async () => {
+  const root = scratchRepository({ a: '1' });
+  const [first, second] = [await snapshotsOf(root), await snapshotsOf(root, { runId: null })];
+  await first.take();
+  writeFiles(root, { a: '22' });
+  await second.take();
+  expect(await first.files()).toEqual({ a: '22' });
+});
+
 test("the user's .git stays byte for byte, and no hook or filter runs", async () => {
   const root = scratchRepository({ '.gitattributes': '* text eol=lf ident filter=f', a: 'one\n' });
   const trace = join(scratchFolder(), 'ran');

@@ -1,40 +1,53 @@
-import { createHash } from 'node:crypto';
-import { utimesSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deflateSync } from 'node:zlib';
-import { GitError } from '../git.ts';
-import { ensureFile, inStore, objectFormat } from './layout.ts';
-import { openSession } from './session.ts';
+import { PRIVATE_FILE } from '../../store/files.ts';
+import { GitError, orNull } from '../git.ts';
+import { openBatch } from './batch.ts';
+import { inStore } from './layout.ts';
 
-/** The store's objects. Reading is one long-lived `git cat-file`, and writing needs no process at all. */
+/** The contents of files in the store, by id. */
 export interface Database {
   read(id: string): Promise<Buffer>;
-  write(type: 'blob' | 'tree' | 'commit', content: Buffer): string;
+  write(content: Buffer): Promise<string>;
   close(): Promise<void>;
 }
 
 export function openDatabase(store: string, idleMs?: number): Database {
-  const session = openSession(inStore(store), ['cat-file', '--batch'], measureObject, idleMs);
-  const written = new Set<string>();
-  let format: string | undefined;
+  const reader = openBatch(inStore(store), ['cat-file', '--batch'], measureObject, idleMs);
+  const writer = openBatch(inStore(store), ['hash-object', '-w', '--no-filters', '--stdin-paths'], measureLine, idleMs);
+
+  async function read(id: string): Promise<Buffer> {
+    const answer = await reader.ask(`${checkedId(id)}\n`);
+    const start = answer.indexOf('\n') + 1;
+    if (start === answer.length) throw notInStore(id);
+    return answer.subarray(start, -1);
+  }
+
+  async function hashObject(content: Buffer): Promise<string> {
+    // If a kill leaves this file behind, `git prune` knows it by its name and removes it.
+    const file = `objects/tmp_${randomUUID()}`;
+    try {
+      writeFileSync(join(store, file), content, { mode: PRIVATE_FILE });
+      return (await writer.ask(`${file}\n`)).toString().trim();
+    } finally {
+      rmSync(join(store, file), { force: true });
+    }
+  }
+
+  /** Git does not write an object whose file exists, even if a power cut has left that file empty. */
+  async function write(content: Buffer): Promise<string> {
+    const id = await hashObject(content);
+    if (await orNull(read(id))) return id;
+    rmSync(join(store, 'objects', id.slice(0, 2), id.slice(2)), { force: true });
+    return hashObject(content);
+  }
+
   return {
-    async read(id) {
-      const answer = await session.ask(`${checkedId(id)}\n`);
-      const start = answer.indexOf('\n') + 1;
-      if (start === answer.length) throw notInStore(id);
-      return answer.subarray(start, -1);
-    },
-    write(type, content) {
-      format ??= objectFormat(store);
-      const header = Buffer.from(`${type} ${content.length}\0`);
-      const id = createHash(format).update(header).update(content).digest('hex');
-      if (!written.has(id)) writeLoose(store, id, Buffer.concat([header, content]));
-      written.add(id);
-      return id;
-    },
-    close() {
-      written.clear();
-      return session.close();
+    read,
+    write,
+    async close() {
+      await Promise.all([reader.close(), writer.close()]);
     },
   };
 }
@@ -49,11 +62,8 @@ export function notInStore(id: string): GitError {
   return new GitError(`The snapshot store no longer holds ${id}: it was pruned or damaged.`);
 }
 
-/** A file that is already there is not taken on trust: it may be what a crash left of the object. */
-function writeLoose(store: string, id: string, object: Buffer): void {
-  const file = join(store, 'objects', id.slice(0, 2), id.slice(2));
-  // Pruning spares what is recent.
-  if (ensureFile(file, deflateSync(object, { level: 1 }))) utimesSync(file, new Date(), new Date());
+function measureLine(received: Buffer): number | null {
+  return received.indexOf('\n') + 1 || null;
 }
 
 /** `<id> <type> <size>`, the content and a newline; or the one line `<id> missing`. */

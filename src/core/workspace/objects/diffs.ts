@@ -1,10 +1,11 @@
-import { type Changes, type FileChange, NO_CHANGES } from '../../model/changes.ts';
+import type { Changes, FileChange } from '../../model/changes.ts';
 import type { Span } from '../../model/page.ts';
 import { git } from '../git.ts';
 import { splitNames } from '../names.ts';
+import { type Batch, openBatch } from './batch.ts';
 import { checkedId, notInStore } from './database.ts';
-import { inStore } from './layout.ts';
-import { openSession } from './session.ts';
+import { inStore, storeFolder } from './layout.ts';
+import type { TreeChange } from './trees.ts';
 
 export interface PatchOptions {
   /** Files or folders; all of them if absent. */
@@ -20,18 +21,23 @@ const PATHS_PER_CALL = 100;
 const END = '//end\n';
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
-/** Line counts and renames, from one long-lived `git diff-tree`. */
-export function openSummaries(store: string, idleMs?: number) {
-  const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '--raw', '--numstat'];
+/** What differs between two trees, from long-lived `git diff-tree` processes. */
+export function openDiffs(store: string, idleMs?: number) {
   const measure = (received: Buffer) => (received.includes(END) ? received.indexOf(END) + END.length : null);
-  const { ask, close } = openSession(inStore(store), args, measure, idleMs);
+  const start = (...options: string[]) =>
+    openBatch(inStore(store), ['diff-tree', '--stdin', '-r', '-z', '--raw', ...options], measure, idleMs);
+  const [entries, summaries] = [start(), start('-M', '--numstat')];
+
+  async function records(batch: Batch, from: string, to: string): Promise<string[]> {
+    if (from === to) return [];
+    const request = `${checkedId(from)} ${checkedId(to)}\n`;
+    const answer = await batch.ask(request + END);
+    if (answer.toString('latin1', 0, request.length) !== request) throw notInStore(`${from} or ${to}`);
+    return splitNames(answer.subarray(request.length, -END.length));
+  }
 
   async function summarize(from: string, to: string): Promise<Changes> {
-    if (from === to) return NO_CHANGES;
-    const request = `${checkedId(from)} ${checkedId(to)}\n`;
-    const answer = await ask(request + END);
-    if (answer.toString('latin1', 0, request.length) !== request) throw notInStore(`${from} or ${to}`);
-    const files = parseSummary(splitNames(answer.subarray(request.length, -END.length)));
+    const files = parseSummary(await records(summaries, from, to));
     const total = (lines: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[lines] ?? 0), 0);
     return {
       files: files.slice(0, LISTED_FILES),
@@ -41,7 +47,18 @@ export function openSummaries(store: string, idleMs?: number) {
     };
   }
 
-  return { summarize, close };
+  return {
+    compare: async (from: string, to: string) => parseChanges(await records(entries, from, to)),
+    summarize,
+    async close() {
+      await Promise.all([entries.close(), summaries.close()]);
+    },
+  };
+}
+
+/** The difference between two snapshots for `git apply`: whole, with binary files, and in the files' own encodings. */
+export function exactPatch(root: string, from: string, to: string): Promise<Buffer> {
+  return git(inStore(storeFolder(root)), ['diff-tree', '-r', '-p', '-M', '--binary', checkedId(from), checkedId(to)]);
 }
 
 /** A unified diff, cut at the end of a line if it is longer than `maxBytes`. */
@@ -75,6 +92,16 @@ export async function readPatches(store: string, spans: Span[], maxBytes: number
   return requests.map((request, at) =>
     answers[at]?.startsWith(request) ? answers[at].slice(request.length) : undefined,
   );
+}
+
+/** Two records for each file: `:<old mode> <new mode> <old id> <new id> <status>`, and then its path. */
+function parseChanges(records: string[]): TreeChange[] {
+  const entry = (mode = '', id = '') => (mode === '000000' ? null : { mode, id });
+  return records.flatMap((path, at) => {
+    if (at % 2 === 0) return [];
+    const [oldMode, newMode, oldId, newId] = records[at - 1]?.slice(1).split(' ') ?? [];
+    return { path, before: entry(oldMode, oldId), after: entry(newMode, newId) };
+  });
 }
 
 /** First a status and its paths for each file, then the line counts in the same order. A rename has two paths. */

@@ -12,10 +12,12 @@ export async function dropDamagedObjects(store: string): Promise<void> {
     for (const file of files.map((name) => join(objects, folder, name)))
       if (!inflates(file)) rmSync(file, { force: true });
   }
+  // Another run may be writing a pack. Git gives it its index last, and reads no pack that has none.
   const packFiles = readdirSync(join(objects, 'pack'));
-  for (const pack of new Set(packFiles.map((name) => name.replace(/\.\w+$/, '')))) {
-    if (await orNull(git(inStore(store), ['verify-pack', join(objects, 'pack', `${pack}.idx`)]))) continue;
-    for (const name of packFiles) if (name.startsWith(pack)) rmSync(join(objects, 'pack', name), { force: true });
+  for (const index of packFiles.filter((name) => /^pack-[0-9a-f]+\.idx$/.test(name))) {
+    if (await orNull(git(inStore(store), ['verify-pack', join(objects, 'pack', index)]))) continue;
+    const parts = packFiles.filter((name) => name.startsWith(index.replace(/idx$/, '')));
+    for (const name of parts) rmSync(join(objects, 'pack', name), { force: true });
   }
 }
 

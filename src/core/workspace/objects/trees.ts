@@ -1,5 +1,10 @@
-import { decodeName, encodePath } from '../names.ts';
-import type { Database } from './database.ts';
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { GitError, git, gitLine } from '../git.ts';
+import { joinNames, splitNames } from '../names.ts';
+import { checkedId, notInStore } from './database.ts';
+import { inStore } from './layout.ts';
 
 /** A file or link in a snapshot: git's mode (`100644`, `100755`, `120000`) and the id of its bytes. */
 export interface Entry {
@@ -16,120 +21,54 @@ export interface TreeChange {
   after: Entry | null;
 }
 
-/** Git's trees, read and written in this process. The work follows what differs, not the size of the tree. */
-export interface Trees {
-  compare(from: string | null, to: string | null, prefix?: string): Promise<TreeChange[]>;
-  /** The file or folder at `path`. */
-  find(tree: string, path: string): Promise<Entry | null>;
-  overlay(tree: string, entries: Entries): Promise<string>;
-}
-
-type Listing = ReadonlyMap<string, Entry>;
-
-const FOLDER = '40000';
-const CACHED_LISTINGS = 1000;
-
-export function openTrees(database: Database): Trees {
-  const cache = new Map<string, Listing>();
-
-  function remember(id: string, listing: Listing): Listing {
-    if (cache.size >= CACHED_LISTINGS) cache.clear();
-    cache.set(id, listing);
-    return listing;
-  }
-
-  async function list(id: string | null): Promise<Listing> {
-    if (id === null) return new Map();
-    return cache.get(id) ?? remember(id, parseTree(await database.read(id), id.length / 2));
-  }
-
-  function save(listing: Listing): string {
-    const id = database.write('tree', formatTree(listing));
-    remember(id, listing);
-    return id;
-  }
-
-  async function compare(from: string | null, to: string | null, prefix = ''): Promise<TreeChange[]> {
-    if (from === to) return [];
-    const [old, now] = await Promise.all([list(from), list(to)]);
-    const changes: (TreeChange | Promise<TreeChange[]>)[] = [];
-    for (const name of new Set([...old.keys(), ...now.keys()])) {
-      const [before, after] = [old.get(name), now.get(name)];
-      if (sameEntry(before, after)) continue;
-      const change = { path: prefix + name, before: asFile(before), after: asFile(after) };
-      if (change.before || change.after) changes.push(change);
-      if (folderId(before) || folderId(after))
-        changes.push(compare(folderId(before), folderId(after), `${change.path}/`));
-    }
-    return (await Promise.all(changes)).flat();
-  }
-
-  async function find(tree: string, path: string): Promise<Entry | null> {
-    let entry: Entry | undefined = { mode: FOLDER, id: tree };
-    for (const name of path.split('/')) entry = (await list(folderId(entry))).get(name);
-    return entry ?? null;
-  }
-
-  /** A file replaces a folder of its name and the other way round. A folder left empty goes. */
-  async function edit(tree: string | null, entries: Entries): Promise<Listing> {
-    const listing = new Map(await list(tree));
-    const below = new Map<string, Entries>();
-    for (const [path, entry] of entries) {
-      const slash = path.indexOf('/');
-      const name = slash === -1 ? path : path.slice(0, slash);
-      if (slash !== -1) below.set(name, (below.get(name) ?? new Map()).set(path.slice(slash + 1), entry));
-      else if (entry) listing.set(name, entry);
-      else if (asFile(listing.get(name))) listing.delete(name);
-    }
-    for (const [name, inner] of below) {
-      const folder = folderId(listing.get(name));
-      const edited = await edit(folder, inner);
-      if (edited.size > 0) listing.set(name, { mode: FOLDER, id: save(edited) });
-      else if (folder) listing.delete(name);
-    }
-    return listing;
-  }
-
-  return {
-    compare,
-    find,
-    overlay: async (tree, entries) => (entries.size > 0 ? save(await edit(tree, entries)) : tree),
-  };
-}
+/** A turn asks about the same few trees again and again. */
+const CACHED_ANSWERS = 8;
 
 export function sameEntry(a: Entry | null | undefined, b: Entry | null | undefined): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
 }
 
-export function asFile(entry: Entry | null | undefined): Entry | null {
-  return entry && entry.mode !== FOLDER ? entry : null;
-}
-
-function folderId(entry: Entry | undefined): string | null {
-  return entry?.mode === FOLDER ? entry.id : null;
-}
-
-/** Each entry is `<mode> <name>`, a zero byte and the id in binary. */
-function parseTree(content: Buffer, idBytes: number): Listing {
-  const listing = new Map<string, Entry>();
-  for (let at = 0; at < content.length;) {
-    const space = content.indexOf(0x20, at);
-    const zero = content.indexOf(0, space);
-    if (space === -1 || zero === -1) break;
-    const mode = content.toString('latin1', at, space);
-    at = zero + 1 + idBytes;
-    listing.set(decodeName(content.subarray(space + 1, zero)), { mode, id: content.toString('hex', zero + 1, at) });
-  }
-  return listing;
-}
-
-/** Git sorts by bytes, and a folder as if its name ended in a slash. */
-function formatTree(listing: Listing): Buffer {
-  const rows = [...listing].map(([name, { mode, id }]) => {
-    const bytes = encodePath(name).toString('latin1');
-    const text = `${mode} ${bytes}\0${Buffer.from(id, 'hex').toString('latin1')}`;
-    return { key: mode === FOLDER ? `${bytes}/` : bytes, text };
+/** Every file of a tree, by path. */
+export async function listTree(store: string, tree: string): Promise<ReadonlyMap<string, Entry>> {
+  const listing = await git(inStore(store), ['ls-tree', '-r', '-z', checkedId(tree)]).catch((error) => {
+    throw error instanceof GitError && /not a tree|could not read/i.test(error.message) ? notInStore(tree) : error;
   });
-  rows.sort((a, b) => (a.key < b.key ? -1 : 1));
-  return Buffer.from(rows.map(({ text }) => text).join(''), 'latin1');
+  // Each record is `<mode> blob <id>`, a tab and the path.
+  const files = splitNames(listing).map((record): [string, Entry] => {
+    const tab = record.indexOf('\t');
+    return [record.slice(tab + 1), { mode: record.slice(0, 6), id: record.slice(tab - tree.length, tab) }];
+  });
+  return new Map(files);
+}
+
+/** Writes the tree that `tree` would be with these entries. A file replaces a folder of its name, and the reverse. */
+export async function overlayTree(store: string, tree: string, entries: Entries): Promise<string> {
+  // If a kill leaves this index behind, `git prune` knows it by its name and removes it.
+  const index = join(store, 'objects', `tmp_${randomUUID()}`);
+  const context = inStore(store, { GIT_INDEX_FILE: index });
+  const absent = { mode: '0', id: '0'.repeat(tree.length) };
+  const records = [...entries].map(([path, entry]) => `${(entry ?? absent).mode} ${(entry ?? absent).id}\t${path}`);
+  try {
+    await git(context, ['read-tree', checkedId(tree)]);
+    await git(context, ['update-index', '-z', '--index-info'], { input: joinNames(records) });
+    return await gitLine(context, ['write-tree']);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
+/** Remembers the latest answers about trees, which never change. A failure is not remembered. */
+export function treeCache<T>() {
+  const answers = new Map<string, Promise<T>>();
+  return {
+    get(key: string, compute: () => Promise<T>): Promise<T> {
+      const answer = answers.get(key) ?? compute();
+      answer.catch(() => answers.delete(key));
+      answers.delete(key);
+      answers.set(key, answer);
+      for (const oldest of [...answers.keys()].slice(0, -CACHED_ANSWERS)) answers.delete(oldest);
+      return answer;
+    },
+    clear: () => answers.clear(),
+  };
 }

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { replaceFile } from '../../store/files.ts';
 import { nameFor } from '../../store/paths.ts';
 import { isInside, PLAIN } from '../disk.ts';
-import { type GitContext, git, gitLine } from '../git.ts';
+import { type GitContext, GitError, git, gitLine } from '../git.ts';
 import { encodePath, joinNames, splitNames } from '../names.ts';
 import type { Database } from '../objects/database.ts';
 import { ensureFile, inStore, objectFormat, readIfThere } from '../objects/layout.ts';
@@ -15,7 +15,7 @@ export interface Status {
   deleted: string[];
   untracked: string[];
   ignored: string[];
-  /** The index has moved on from the base, and is to be folded into a new one. */
+  /** The index has moved on from the base, so a new base is due. */
   staged: boolean;
 }
 
@@ -28,6 +28,8 @@ interface ViewOptions {
   /** Start from nothing, because the index or the base may be damaged. */
   discard: boolean;
 }
+
+const AUTHOR = 'Donewhen <> 0 +0000';
 
 export type View = ReturnType<typeof openView>;
 
@@ -67,48 +69,48 @@ export function openView({ store, workTree, indexOf, database, repository, disca
   // The caller holds the work tree's lock, so this one was left by a git that was killed.
   rmSync(`${index}.lock`, { force: true });
   if (indexOf !== workTree && !existsSync(index)) copyView(store, workTree, indexOf);
-  const commit = existsSync(index) && !discard ? readIfThere(join(store, baseRef)).trim() : '';
-  if (!commit) for (const file of [join(store, baseRef), index]) rmSync(file, { force: true });
+  const hasBase = () => readIfThere(join(store, baseRef)).trim() !== '';
+  if (discard || !existsSync(index) || !hasBase())
+    for (const file of [join(store, baseRef), index]) rmSync(file, { force: true });
 
-  /** The base's tree. `null` if there is no base yet. */
-  async function readBase(): Promise<string | null> {
-    if (!commit) return null;
-    const content = await database.read(commit);
-    return content.toString().slice('tree '.length, content.indexOf('\n'));
-  }
-
-  /** Fails unless every object of the base is there. */
+  /** Fails unless every object of the base can be opened. Git prints BAD for the size of one that cannot. */
   async function verify(): Promise<void> {
-    if (commit) await git(context, ['rev-list', '--objects', '--quiet', 'HEAD']);
+    if (hasBase() && (await git(context, ['ls-tree', '-r', '--long', 'HEAD'])).includes(' BAD\t'))
+      throw new GitError('The snapshot store is damaged.');
   }
 
-  /** Brings the index up to date with these paths, and makes it the new base. */
-  async function fold(present: string[], absent: string[]): Promise<string> {
-    // The first fold finds most files in the user's repository, and copies them as one pack instead of one by one.
+  /** Brings the index up to date with these paths, makes it the new base and gives its tree. */
+  async function record(present: string[], absent: string[], isStaged: boolean): Promise<string> {
+    // The first snapshot finds most files in the user's repository, and copies them as one pack instead of one by one.
     const isEmpty = readdirSync(join(store, 'objects/pack')).length === 0;
-    const lender =
+    const userObjects =
       isEmpty && repository?.objectFormat === objectFormat(store) && join(repository.commonFolder, 'objects');
-    const where = lender ? borrowing(context, lender) : context;
+    const where = userObjects ? withAlternate(context, userObjects) : context;
     await remove(absent);
     await add(present, where);
     const tree = await gitLine(where, ['write-tree']);
     const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
-    if (lender) await git(where, pack, { input: `${tree}\n` });
-    const author = 'Donewhen <> 0 +0000';
-    const next = database.write('commit', Buffer.from(`tree ${tree}\nauthor ${author}\ncommitter ${author}\n\nBase\n`));
-    replaceFile(join(store, baseRef), `${next}\n`);
+    if (userObjects) await git(where, pack, { input: `${tree}\n` });
+    if (isStaged || present.length + absent.length > 0) {
+      const input = `tree ${tree}\nauthor ${AUTHOR}\ncommitter ${AUTHOR}\n\nBase\n`;
+      const commit = await gitLine(context, ['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
+      replaceFile(join(store, baseRef), `${commit}\n`);
+    }
     return tree;
   }
 
   /** Lists the paths in the index as empty files of unknown age, which makes git look at them afresh. */
-  function mark(paths: string[]): Promise<void> {
-    const entries = paths.map((path) => `${PLAIN} ${database.write('blob', Buffer.alloc(0))}\t${path}`);
-    return update(['--index-info'], entries);
+  async function mark(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const empty = await database.write(Buffer.alloc(0));
+    await update(
+      ['--index-info'],
+      paths.map((path) => `${PLAIN} ${empty}\t${path}`),
+    );
   }
 
   return {
-    readBase,
-    fold,
+    record,
     mark,
     remove,
     verify,
@@ -150,7 +152,7 @@ function parseStatus(records: string[]): Status {
   return status;
 }
 
-function borrowing(context: GitContext, objects: string): GitContext {
+function withAlternate(context: GitContext, objects: string): GitContext {
   const quoted = objects.includes(delimiter) ? JSON.stringify(objects) : objects;
   return { ...context, env: { ...context.env, GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted } };
 }

@@ -2,8 +2,8 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { type GitContext, startGit } from '../git.ts';
 
-/** A git process that answers one request after another, which costs a twentieth of starting one for each. */
-export interface Session {
+/** A git process that answers one request after another, so that thousands of files do not need a process each. */
+export interface Batch {
   ask(request: string): Promise<Buffer>;
   /** Ends the process. A later request starts another. */
   close(): Promise<void>;
@@ -23,8 +23,8 @@ interface Connection {
   closed: Promise<void>;
 }
 
-/** An idle session never keeps Node alive, and ends by itself after `idleMs` if that is given. */
-export function openSession(context: GitContext, args: string[], measure: Measure, idleMs?: number): Session {
+/** An idle process never keeps Node alive, and ends by itself after `idleMs` if that is given. */
+export function openBatch(context: GitContext, args: string[], measure: Measure, idleMs?: number): Batch {
   let current: Connection | undefined;
   let timer: NodeJS.Timeout | undefined;
 
