@@ -3,10 +3,10 @@ import type { AgentRequest, AgentResult } from '../../agents/agent.ts';
 import { loadPricer } from '../../agents/spend/prices.ts';
 import { promptFile } from '../../store/paths.ts';
 import { poll } from '../../store/poll.ts';
+import type { InteractiveSession } from './calls.ts';
 import { startClaude } from './claude-process.ts';
 import { LOOK_MS, openMailbox } from './mailbox.ts';
 import { isLastWord, release } from './protocol.ts';
-import type { Session } from './session.ts';
 import { followTranscripts } from './transcripts.ts';
 import { watchTurn } from './turn.ts';
 
@@ -32,9 +32,9 @@ export interface MakerOptions {
 }
 
 export function interactiveMaker({ program, self, runFolder, status, onExit }: MakerOptions): InteractiveMaker {
-  let session: Session | undefined;
+  let session: InteractiveSession | undefined;
 
-  const open = (request: AgentRequest, before?: Session): Session => {
+  const open = (request: AgentRequest, before?: InteractiveSession): InteractiveSession => {
     const mailbox = before?.mailbox ?? openMailbox(join(runFolder, 'hook'));
     const transcripts = before?.transcripts ?? followTranscripts();
     const hook = [...self, '_hook', mailbox.folder];

@@ -9,10 +9,15 @@ import type { AgentFault } from '../../model/events.ts';
 import { totalSpend } from '../../model/spend.ts';
 import type { Exit } from '../../process/child.ts';
 import { poll } from '../../store/poll.ts';
-import { isAheadOfTranscript, isBetweenTools, type Turn, takeCall } from './calls.ts';
+import {
+  type InteractiveSession,
+  type InteractiveTurn,
+  isAheadOfTranscript,
+  isBetweenTools,
+  takeCall,
+} from './calls.ts';
 import { LOOK_MS } from './mailbox.ts';
 import { halt } from './protocol.ts';
-import type { Session } from './session.ts';
 import type { TranscriptReader } from './transcripts.ts';
 
 /** The transcript is written in batches, so a hook can come a moment before the response that it follows. */
@@ -33,7 +38,7 @@ const HOOK_BROKEN: AgentFault = {
 
 /** One turn: until the agent stops, a limit or an error ends its work, or the person leaves. */
 export async function watchTurn(
-  session: Session,
+  session: InteractiveSession,
   request: AgentRequest,
   { pricer, status }: { pricer: Pricer; status(): string },
 ): Promise<AgentResult> {
@@ -52,7 +57,7 @@ export async function watchTurn(
   return { message, spend: isUnknown && !hasAnswered ? totalSpend([]) : meter.spend(), denied: [], cut, fault };
 }
 
-async function followCalls(turn: Turn, record: InvocationRecord, read: () => void, signal: AbortSignal) {
+async function followCalls(turn: InteractiveTurn, record: InvocationRecord, read: () => void, signal: AbortSignal) {
   const { session, report } = turn;
   const { claude, mailbox } = session;
   const isOver = () => record.stopping.aborted || record.finishedAt !== undefined;
@@ -76,7 +81,7 @@ async function followCalls(turn: Turn, record: InvocationRecord, read: () => voi
 }
 
 /** No new tool starts while its hook waits. Those at work must end too, or they would edit during the check. */
-async function windDown(session: Session, read: () => void): Promise<void> {
+async function windDown(session: InteractiveSession, read: () => void): Promise<void> {
   const { claude, mailbox, running } = session;
   const patience = AbortSignal.timeout(WIND_DOWN_MS);
   const isStill = () => {
@@ -97,7 +102,7 @@ async function windDown(session: Session, read: () => void): Promise<void> {
   read();
 }
 
-function transcriptReading(session: Session, { report }: InvocationRecord): () => void {
+function transcriptReading(session: InteractiveSession, { report }: InvocationRecord): () => void {
   const reader: TranscriptReader = {
     ...report,
     toolStarted(id, name, text) {
@@ -116,7 +121,9 @@ function transcriptReading(session: Session, { report }: InvocationRecord): () =
       const found = session.claude.findTranscript();
       if (found) session.transcripts.add(found);
     }
-    session.responses += session.transcripts.read(reader);
+    const responses = session.transcripts.read(reader);
+    session.responses += responses;
+    if (responses > 0) session.unconfirmed = undefined;
   };
 }
 

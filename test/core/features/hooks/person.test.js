@@ -1,11 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
+import { readJson, writeJson } from '../../../../src/core/store/files.ts';
 import { hang, say, shell } from '../../../support/model/steps.js';
 import { isPidAlive } from '../../../support/programs.js';
 import { readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
 import { eventually } from '../../../support/terminal.js';
 import { FIX, interactiveRun } from './terminal.js';
+
+/** Loaded into every Node process. While a file called `hold` lies beside it, a hook that starts never gets to work. */
+const HOLD_HOOKS = `const fs = require('node:fs');
+if (process.argv.includes('_hook') && fs.existsSync(__dirname + '/hold')) {
+  fs.writeFileSync(__dirname + '/held', String(process.pid));
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 120_000);
+}`;
 
 describe.concurrent('the person at the real Claude Code', () => {
   test('can interrupt, use a second one beside it, resume that and clear it, and the run goes on', async (context) => {
@@ -35,24 +43,42 @@ describe.concurrent('the person at the real Claude Code', () => {
     expect(await run.latest()).toMatchObject({ outcome: 'done', turns: 1, costUsd: 0.099 });
   });
 
-  test('can interrupt the check, and their next message carries its result', async (context) => {
-    const gate = scratchFolder({ open: '' });
-    const done = [`while [ ! -e ${gate}/open ]; do sleep 0.1; done; node --test`];
-    const steps = [say('Done.'), FIX, say('Fixed.')];
-    const maker = (_request, index) => {
-      if (index === 0) writeFiles(gate, { open: null });
-      return steps[index];
-    };
-    const run = await interactiveRun(context, { maker, done });
-    await run.shows('Donewhen is checking');
+  test.for([
+    ['is gone', () => {}],
+    ['is slow to die', keepStopCallAlive],
+  ])(
+    'can interrupt the check, and their next message carries its result, when the hook %s',
+    async ([, arrange], context) => {
+      const gate = scratchFolder({ open: '' });
+      const done = [`until [ -e ${gate}/open ]; do touch ${gate}/reached; sleep 0.1; done; node --test`];
+      const run = await interactiveRun(context, { maker: stopsEarly(() => writeFiles(gate, { open: null })), done });
+      // The screen says "Donewhen is checking" from the moment the hook starts, which is before the check does.
+      await eventually(() => context.expect(existsSync(join(gate, 'reached'))).toBe(true));
+      arrange(run);
+      await run.press('Escape');
+      await run.shows('Interrupted');
+      await run.say('Look again');
+      await run.shows('Waiting for Donewhen');
+      context.expect(run.asked()).toHaveLength(1);
+      writeFiles(gate, { open: '' });
+      await run.shows('Donewhen · Done');
+      context.expect(run.asked()[1]).toContain('This is turn 2');
+    },
+  );
+
+  test('can interrupt a stop before Donewhen hears of it, and the same turn goes on to its check', async (context) => {
+    const gate = scratchFolder({ 'hold.cjs': HOLD_HOOKS });
+    const run = await interactiveRun(context, {
+      maker: stopsEarly(() => writeFiles(gate, { hold: '' })),
+      env: { NODE_OPTIONS: `--require "${gate}/hold.cjs"` },
+    });
+    await eventually(() => context.expect(isPidAlive(readText(gate, 'held'))).toBe(true));
     await run.press('Escape');
     await run.shows('Interrupted');
+    writeFiles(gate, { hold: null });
     await run.say('Look again');
-    await run.shows('Waiting for Donewhen');
-    context.expect(run.asked()).toHaveLength(1);
-    writeFiles(gate, { open: '' });
     await run.shows('Donewhen · Done');
-    context.expect(run.asked()[1]).toContain('This is turn 2');
+    context.expect(await run.latest()).toMatchObject({ outcome: 'done', turns: 1 });
   });
 
   test.for([
@@ -116,3 +142,18 @@ describe.concurrent('the person at the real Claude Code', () => {
     context.expect(run.asked()).toEqual([]);
   });
 });
+
+/** A maker that first stops with nothing done, just after `onFirstRequest`, and then makes the fix. */
+function stopsEarly(onFirstRequest) {
+  const steps = [say('Done.'), FIX, say('Fixed.')];
+  return (_request, index) => {
+    if (index === 0) onFirstRequest();
+    return steps[index];
+  };
+}
+
+/** Gives the waiting call a process that outlives the interrupt, so that the runner answers a hook that nobody reads. */
+function keepStopCallAlive({ env }) {
+  const [file] = globSync(`${env.DONEWHEN_HOME}/**/hook/*.call`);
+  writeJson(file, { ...readJson(file), pid: process.pid });
+}
