@@ -63,9 +63,10 @@ function readSuite(suite: Element, path: string[], run: TestRun): void {
 
 function readCase({ attributes, children }: Element, path: string[], run: TestRun): void {
   const { name: title = '', classname, file, status } = attributes;
-  // node:test gives every case the class "test", and nests its suites instead.
+  // node:test nests its suites. Its class is "test", or in newer versions the names of those suites joined by dots.
   const isNode = classname === 'test';
-  const name = [...new Set([...(classname && !isNode ? [classname] : path), title])].filter(Boolean).join(' > ');
+  const owners = !classname || isNode || classname === path.join('.') ? path : [classname];
+  const name = [...new Set([...owners, title])].filter(Boolean).join(' > ');
   const wholeFile = isNode && path.length === 0 && isFileName(title);
   const isSkipped =
     children.some((child) => child.name === 'skipped') || /^(?:notrun|disabled|skipped)$/.test(status ?? '');

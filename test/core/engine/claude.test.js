@@ -28,7 +28,7 @@ test('Claude Code fixes a test with the default permissions, and the spend is wh
   const { ending } = await run();
   expect(ending).toMatchObject({ outcome: 'done', turns: 1, costBasis: 'reported' });
   expect(ending.costUsd).toBeCloseTo(billed('maker').length * RESPONSE_USD, 6);
-  expect(billed('maker').at(-1).text).toContain('# pass 2');
+  expect(billed('maker').at(-1).text).toContain('ℹ pass 2');
 });
 
 test('by default it is also the checker, on its cheap model, and can veto but not write', async () => {
