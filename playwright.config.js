@@ -8,8 +8,6 @@ export default defineConfig({
   workers: 1,
   timeout: 300_000,
   expect: { timeout: 60_000 },
-  // The workbench now and then drops a click. A test that needs its second try is listed as flaky.
-  retries: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 });

@@ -69,8 +69,8 @@ async function runPlaywright() {
   const args = ['run', '--silent', 'test:editor', '--', '--reporter=list,json'];
   const exit = await check('npm', args, { PLAYWRIGHT_JSON_OUTPUT_FILE: file });
   return countsIn(file, exit, ({ stats }) => ({
-    passed: stats.expected + stats.flaky,
-    failed: stats.unexpected,
+    passed: stats.expected,
+    failed: stats.unexpected + stats.flaky,
     skipped: stats.skipped,
   }));
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readText } from '../../support/scratch.js';
+import { isPidAlive } from '../../support/programs.js';
+import { readText, scratchFolder } from '../../support/scratch.js';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { FIXED, failing, fix } from './project.js';
 
@@ -52,10 +53,14 @@ test('a pass that there is no money left to review is not done', async () => {
 });
 
 test.each([
-  ['maker', { ...failing, turns: [{ shell: 'sleep 100' }] }],
-  ['check', { done: ['sleep 100'] }],
-])('the time cap ends a %s that hangs', async (_, loop) => {
-  expect((await scriptedLoop({ ...loop, caps: { time: '3s' } }).run()).ending).toMatchObject({ reason: 'time-cap' });
+  ['maker', (hang) => ({ agent: { command: hang }, done: ['false'] })],
+  ['check', (hang) => ({ done: [hang] })],
+])('the time cap ends a %s that hangs', async (_, loopWith) => {
+  const notes = scratchFolder();
+  const hang = `echo $$ > ${notes}/pid; exec sleep 1000`;
+  const { ending } = await scriptedLoop({ ...loopWith(hang), caps: { time: '8s' } }).run();
+  expect(ending).toMatchObject({ reason: 'time-cap' });
+  expect(isPidAlive(readText(notes, 'pid'))).toBe(false);
 });
 
 test.each([['silence'], ['turnTime']])('the %s cap ends the turn and not the run', async (cap) => {

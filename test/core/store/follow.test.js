@@ -1,6 +1,5 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openActivity } from '../../../src/core/store/activity.ts';
 import { followRun, watchRuns } from '../../../src/core/store/follow.ts';
@@ -51,11 +50,15 @@ test('following from before the start and replaying afterwards give the same, tr
 test('a line that is half written is waited for', async () => {
   const run = beginRun(scratchFolder());
   const { seen } = follow(run.folder);
-  const line = Buffer.from(`${JSON.stringify({ type: 'é', seq: 2 })}\n`);
-  appendFileSync(journalFile(run.folder), line.subarray(0, 10));
-  await sleep(100);
+  const line = Buffer.from(`${JSON.stringify({ type: 'é', seq: 3 })}\n`);
+  // The cut is inside the two bytes of "é". The whole line before it shows that the follower has read this far.
+  appendFileSync(
+    journalFile(run.folder),
+    Buffer.concat([Buffer.from('{"type":"whole","seq":2}\n'), line.subarray(0, 10)]),
+  );
+  await eventually(() => seen).toEqual(['run.started', 'whole']);
   appendFileSync(journalFile(run.folder), line.subarray(10));
-  await eventually(() => seen).toEqual(['run.started', 'é']);
+  await eventually(() => seen).toEqual(['run.started', 'whole', 'é']);
 });
 
 test('a run that nobody is left to end is followed to an interruption', async () => {
