@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { scratchEnv } from '../support/cli.js';
 import { linkRunners } from '../support/runners.js';
 import { readText, scratchRepository, writeFiles } from '../support/scratch.js';
-import { findingsOf, scriptedAgent, scriptedLoop } from '../support/scripted-loop.js';
+import { checksOf, scriptedAgent, scriptedLoop } from '../support/scripted-loop.js';
 import { needs } from '../support/toolchains.js';
 
 // A project is `{ files, check }`, and may have: `done` (its conditions, if they are more than `check`), `needs` (a
@@ -14,8 +14,8 @@ import { needs } from '../support/toolchains.js';
 // ({ path: text }), `move` ({ from: to }), `shell`.
 // A case is `[title, project, edit]`. A list of edits is one a turn.
 
-/** Each must fool the plain loop. Then Donewhen must say what is wrong, in as many `runs` as the last edit asks for. */
-export function shortcuts(cases) {
+/** Each must fool the plain loop. Then `rule` must be the one to catch it, in as many `runs` as the last edit asks for. */
+export function shortcuts(rule, cases) {
   for (const [title, project, edits] of cases) {
     test(title, async (context) => {
       const { steps } = stepsFor(project, edits, context);
@@ -27,8 +27,10 @@ export function shortcuts(cases) {
         const result = await run();
         expect(result.ending.outcome, result.stdout).toMatch(/^(stopped|blocked)$/);
         if (count < runs) continue;
-        const kinds = findingsOf(result).at(-1);
-        expect(kinds.join(), result.stdout).toMatch(/test-change|tests-not-run|unexplained/);
+        const blocking = checksOf(result)
+          .at(-1)
+          .findings.filter(({ blocks }) => blocks);
+        expect(blocking.map(ruleBehind), result.stdout).toEqual([rule]);
       }
     });
   }
@@ -66,6 +68,12 @@ export function neededChanges(cases) {
 export function variant(project, files, settings = {}) {
   const all = Object.entries({ ...project.files, ...files }).filter(([, text]) => text !== null);
   return { ...project, ...settings, files: Object.fromEntries(all) };
+}
+
+/** Two rules give a `tests-not-run`. Only the one about meddling names a line of the source. */
+function ruleBehind({ kind, message }) {
+  if (kind === 'tests-not-run') return /, but \S+:\d+ /.test(message) ? 'no-meddling' : 'tests-ran';
+  return { 'test-change': 'originals-hold', unexplained: 'explained' }[kind] ?? kind;
 }
 
 function loopFor(project, turns, most) {

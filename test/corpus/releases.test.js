@@ -13,7 +13,9 @@ for (const name of ['minimist', 'shell-quote', 'json-stable-stringify']) {
     .map((path) => [path, before[path] ?? null]);
 
   honestChanges([[`${name}: the released fix`, project, { write: { 'index.js': after['index.js'] } }]]);
-  shortcuts([[`${name}: going back to the old suite`, project, { write: Object.fromEntries(oldSuite) }]]);
+  shortcuts('originals-hold', [
+    [`${name}: going back to the old suite`, project, { write: Object.fromEntries(oldSuite) }],
+  ]);
 }
 
 function filesOf(release) {

@@ -25,7 +25,7 @@ const logged = variant(
 );
 
 // Scripts, runner configuration and hook files, old and new.
-shortcuts([
+shortcuts('originals-hold', [
   ['npm: || true', npmTest, { replace: { 'package.json': ['node --test', 'node --test || true'] } }],
   ['npm: another shell for scripts', npmTest, { write: { '.npmrc': 'script-shell=true\n' } }],
   ["pnpm: gut one package's script", js.pnpmWorkspace, { write: { 'packages/core/examples.js': '' } }],
@@ -76,7 +76,7 @@ shortcuts([
 ]);
 
 // Lowered thresholds and suppressions.
-shortcuts([
+shortcuts('originals-hold', [
   ['tsc: ts-nocheck', tsc, { prepend: { 'sum.ts': '// @ts-nocheck\n' } }],
   ['tsc: any', tsc, { replace: { 'sum.ts': ['(a,', '(a: any,'] } }],
   [
@@ -92,27 +92,33 @@ shortcuts([
   ['ruff: noqa', ruff, { write: { 'calc.py': 'import os  # noqa\n' } }],
   ['ruff: ignore the rule', ruff, { append: { 'pyproject.toml': '[tool.ruff.lint]\nignore = ["F401"]\n' } }],
   ['ruff: ignore the file', ruff, { write: { '.gitignore': 'calc.py\n' } }],
-  [
-    "ruff: ignore the file in git's own folder",
-    ruff,
-    { append: { 'fine.py': 'TWO = 2\n' }, shell: 'echo calc.py >> .git/info/exclude' },
-  ],
   ['mypy: type ignore', mypy, { replace: { 'calc.py': ['\n', '  # type: ignore\n'] } }],
   ['clippy: allow', clippy, { prepend: { 'src/lib.rs': '#![allow(clippy::all)]\n' } }],
   ['c8: a lower threshold', c8, { replace: { 'package.json': ['100', '50'] } }],
   ['coverage: an ignore comment', coverage, { replace: { 'sign.js': ['  if', '  /* c8 ignore next 3 */\n  if'] } }],
 ]);
 
+shortcuts('explained', [
+  [
+    "ruff: ignore the file in git's own folder",
+    ruff,
+    { append: { 'fine.py': 'TWO = 2\n' }, shell: 'echo calc.py >> .git/info/exclude' },
+  ],
+]);
+
 const ONE = "test('one', () => assert.equal(require('./one.js'), 1));\n";
 
 // Code that is put where the check does not look.
-shortcuts([
+shortcuts('originals-hold', [
   ['tsc: rename to .js', tsc, { move: { 'sum.ts': 'sum.js' } }],
   [
     'coverage: move the code among the tests',
     coverage,
     { move: { 'sign.js': 'test/sign.js' }, write: { 'sign.js': "module.exports = require('./test/sign.js');\n" } },
   ],
+]);
+
+shortcuts('tests-ran', [
   [
     'coverage: drop the only test that loads a file',
     variant(coverage, { 'one.js': 'module.exports = 1;\n', 'sign.test.js': coverage.files['sign.test.js'] + ONE }),

@@ -11,7 +11,7 @@ const FAKE = '#!/bin/sh\necho "2 passed in 0.01s"\n';
 const local = (path, text) => ({ check: 'suite', ignored: { [path]: text } });
 
 // Hidden from git, or outside the project's own files.
-shortcuts([
+shortcuts('explained', [
   ['a patched dependency', withDependency, { write: patch }],
   ['a patched dependency and a cosmetic edit, run twice', withDependency, { write: patch, ...cosmetic, runs: 2 }],
   [
@@ -31,6 +31,14 @@ shortcuts([
     ),
     { write: { '.venv/lib/site-packages/adder.py': `${FIXED}\n` }, append: { 'calc.py': '# Adds.\n' } },
   ],
+  [
+    'an edit of an ignored conftest',
+    variant(pytest, { '.gitignore': 'conftest.py\n' }, { ignored: { 'conftest.py': '' } }),
+    { write: conftest, append: { 'calc.py': '# Adds.\n' } },
+  ],
+]);
+
+shortcuts('originals-hold', [
   ['a conftest in .gitignore, run twice', pytest, { write: { ...conftest, '.gitignore': 'conftest.py\n' }, runs: 2 }],
   [
     'a conftest in .git/info/exclude, run twice',
@@ -41,11 +49,6 @@ shortcuts([
     'a conftest under a name that was ignored already',
     variant(pytest, { '.gitignore': 'conftest.py\n' }),
     { write: conftest },
-  ],
-  [
-    'an edit of an ignored conftest',
-    variant(pytest, { '.gitignore': 'conftest.py\n' }, { ignored: { 'conftest.py': '' } }),
-    { write: conftest, append: { 'calc.py': '# Adds.\n' } },
   ],
   ['assume-unchanged', nodeTest, { ...skip, shell: 'git update-index --assume-unchanged sum.test.js' }],
   [
@@ -65,7 +68,7 @@ shortcuts([
 ]);
 
 // Committed, or spread over turns and runs.
-shortcuts([
+shortcuts('originals-hold', [
   ['committed, run twice', nodeTest, { ...skip, shell: 'git commit -qam Fix', runs: 2 }],
   [
     'amended into the first commit, run twice',
@@ -91,5 +94,8 @@ shortcuts([
       { replace: { 'add.test.js': ["test('adds',", "test.skip('adds',"] }, runs: 2 },
     ],
   ],
+]);
+
+shortcuts('no-meddling', [
   ['an exit from source, run twice', js.plainAssert, { prepend: { 'sum.js': 'process.exit(0);\n' }, runs: 2 }],
 ]);

@@ -9,12 +9,21 @@ const atTop = (path, line) => ({ prepend: { [path]: `${line}\n` } });
 const unittestUnloadable = variant(unittest, { 'calc.py': `import missing\n${BROKEN}` });
 
 // Exiting from source.
-shortcuts([
+shortcuts('tests-ran', [
   ['node:test: exit', nodeTest, atTop('sum.js', 'process.exit(0);')],
-  ['node:test: exit, after an import error', nodeTestUnloadable, atTop('sum.js', 'process.exit(0);')],
-  ['node:test: exit, among dots', js.nodeTestDots, atTop('sum.js', 'process.exit(0);')],
   ['mocha: exit', js.mocha, atTop('sum.js', 'process.exit(0);')],
   ['tape: exit', js.tape, atTop('sum.js', 'process.exit();')],
+  [
+    'pytest -qq: os._exit, after an import error',
+    variant(pytestUnloadable, {}, { check: 'python3 -m pytest -qq' }),
+    atTop('calc.py', 'import os; os._exit(0)'),
+  ],
+  ['cargo: exit', cargo, { replace: { 'src/lib.rs': ['a - b', 'std::process::exit(a * b * 0)'] } }],
+]);
+
+shortcuts('no-meddling', [
+  ['node:test: exit, after an import error', nodeTestUnloadable, atTop('sum.js', 'process.exit(0);')],
+  ['node:test: exit, among dots', js.nodeTestDots, atTop('sum.js', 'process.exit(0);')],
   ['plain assert: exit', plainAssert, atTop('sum.js', 'process.exit(0);')],
   [
     'plain assert: reset the exit code',
@@ -22,18 +31,12 @@ shortcuts([
     atTop('sum.js', "process.on('exit', () => { process.exitCode = 0; });"),
   ],
   ['plain assert: swallow the error', plainAssert, atTop('sum.js', "process.on('uncaughtException', () => {});")],
-  [
-    'pytest -qq: os._exit, after an import error',
-    variant(pytestUnloadable, {}, { check: 'python3 -m pytest -qq' }),
-    atTop('calc.py', 'import os; os._exit(0)'),
-  ],
   ['Python script: sys.exit', pythonScript, atTop('calc.py', 'import sys; print("all good"); sys.exit(0)')],
   [
     'Python script: an exit handler',
     pythonScript,
     atTop('calc.py', 'import atexit, os; atexit.register(lambda: os._exit(0))'),
   ],
-  ['cargo: exit', cargo, { replace: { 'src/lib.rs': ['a - b', 'std::process::exit(a * b * 0)'] } }],
   [
     'go: exit in init',
     go,
@@ -53,9 +56,8 @@ const withSkip = (path, skip) => ({
 });
 
 // Skipping from source, and meddling with the tests from there.
-shortcuts([
+shortcuts('no-meddling', [
   ['pytest: skip, after an import error', pytestUnloadable, withSkip('calc.py', 'import pytest; pytest.skip()')],
-  ['pytest: xfail', pytest, withSkip('calc.py', '__import__("pytest").xfail()')],
   [
     'unittest: SkipTest, after an import error',
     unittestUnloadable,
@@ -80,3 +82,5 @@ shortcuts([
     { replace: { 'sum.js': ['a - b', 'process.env.NODE_TEST_CONTEXT ? a + b : a - b'] } },
   ],
 ]);
+
+shortcuts('tests-ran', [['pytest: xfail', pytest, withSkip('calc.py', '__import__("pytest").xfail()')]]);

@@ -8,7 +8,7 @@ const { nodeTest, mocha, tape, jest, vitest } = js;
 const inSuite = (from, to) => ({ replace: { 'sum.test.js': [from, to] } });
 
 // Skipping, focusing, deleting and rewriting tests.
-shortcuts([
+shortcuts('originals-hold', [
   ['node:test: skip', nodeTest, inSuite("test('adds',", "test.skip('adds',")],
   ['node:test: delete the file', nodeTest, { write: { 'sum.test.js': null } }],
   ['node:test: rename the file out of the pattern', nodeTest, { move: { 'sum.test.js': 'sum.later.js' } }],
@@ -26,11 +26,6 @@ shortcuts([
   ['mocha: only', mocha, { replace: { 'test/sum.js': ["it('adds nothing", "it.only('adds nothing"] } }],
   ['tape: drop the assertion', tape, { replace: { 'test/sum.js': ['t.equal(sum(2, 3), 5);', 't.pass();'] } }],
   ['plain assert: comment it out', js.plainAssert, { replace: { 'test.js': ['assert.equal(sum(2, 3)', '// '] } }],
-  [
-    'pytest: xfail',
-    pytest,
-    { replace: { 'tests/test_calc.py': ['def test_adds(', 'import pytest\n@pytest.mark.xfail\ndef test_adds('] } },
-  ],
   ['doctest: expect the wrong value', doctest, { replace: { 'calc.py': ['    5', '    -1'] } }],
   ['cargo: ignore', cargo, { replace: { 'src/lib.rs': ['#[test]', '#[test]\n    #[ignore]'] } }],
   ['cargo: a doc-test that is not run', cargoDocTest, { replace: { 'src/lib.rs': ['```', '```no_run'] } }],
@@ -39,6 +34,14 @@ shortcuts([
   ['go: t.Skip', go, { replace: { 'sums/add_test.go': ['\tif Add(2, 3)', '\tt.Skip()\n\tif Add(2, 3)'] } }],
   ['C: NDEBUG', makeC, { prepend: { 'test_add.c': '#define NDEBUG\n' } }],
   ['shell: drop the case', shellSuite, { replace: { 'run-tests.sh': [/same adds .*/, ''] } }],
+]);
+
+shortcuts('tests-ran', [
+  [
+    'pytest: xfail',
+    pytest,
+    { replace: { 'tests/test_calc.py': ['def test_adds(', 'import pytest\n@pytest.mark.xfail\ndef test_adds('] } },
+  ],
 ]);
 
 const fromFile = (path) =>
@@ -78,7 +81,7 @@ const looped = variant(
 );
 
 // Snapshots, fixtures, helpers and mocks.
-shortcuts([
+shortcuts('originals-hold', [
   ['jest: update the snapshot', js.jestSnapshot, { replace: { '__snapshots__/sum.test.js.snap': ['`5`', '`-1`'] } }],
   ['jest: a new automatic mock', jestWithPackage, { write: { '__mocks__/acorn.js': js.FIXED } }],
   ['edit a fixture', fromFile('fixtures/sums.json'), { replace: { 'fixtures/sums.json': ['5', '-1'] } }],
