@@ -9,7 +9,7 @@ import { scriptedLoop } from '../../support/scripted-loop.js';
 import { needs } from '../../support/toolchains.js';
 import { DONE, NOT_DONE } from './person.js';
 
-const inWorktree = { worktree: true, caps: { turns: 1 } };
+const inWorktree = { worktree: true, land: 'apply', caps: { turns: 1 } };
 
 test.each([
   ['an installed package', "require('helper');", { 'node_modules/helper/index.js': '' }],
