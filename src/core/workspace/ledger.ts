@@ -4,7 +4,7 @@ import { PRIVATE_FILE, parseObject } from '../store/files.ts';
 import { readIfThere } from './objects/layout.ts';
 import type { Snapshot } from './scan/scanner.ts';
 
-/** A run's claim on the store: the objects that pruning must keep, and what each of its snapshots left out. */
+/** One file for each run, which lists the objects that pruning must keep, and what each of its snapshots left out. */
 export interface Ledger {
   keep(id: string): void;
   note(snapshot: Snapshot): void;

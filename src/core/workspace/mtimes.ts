@@ -8,8 +8,8 @@ import { locate, onDisk } from './disk.ts';
 export interface Mtimes {
   /** The time, in seconds, for a new version of `path`: no earlier than now, and in a later second than any before. */
   next(path: string, replaced?: Stats): number;
-  /** Moves on the Python files among a snapshot's changes that were edited within a second they have already had. */
-  separate(changed: string[]): void;
+  /** Gives a later second to each changed Python file whose mtime is in the same second as an earlier version's. */
+  advancePythonFiles(changed: string[]): void;
 }
 
 export function trackMtimes(workTree: string): Mtimes {
@@ -24,7 +24,7 @@ export function trackMtimes(workTree: string): Mtimes {
     return time;
   }
 
-  function separate(changed: string[]): void {
+  function advancePythonFiles(changed: string[]): void {
     for (const path of changed.filter((path) => path.endsWith('.py'))) {
       const found = locate(workTree, path);
       if (found.kind !== 'file') continue;
@@ -44,5 +44,5 @@ export function trackMtimes(workTree: string): Mtimes {
     previousSnapshot = Date.now() / 1000;
   }
 
-  return { next, separate };
+  return { next, advancePythonFiles };
 }

@@ -7,7 +7,7 @@ import { inStore, storeFolder } from './objects/layout.ts';
 
 const DAY_MS = 24 * 3600_000;
 
-/** Lets go of these runs' snapshots. The space comes back at most once a day, since that reads the whole store. */
+/** Stops keeping these runs' snapshots. The space comes back at most once a day, since that reads the whole store. */
 export async function forgetRuns(root: string, runIds: string[]): Promise<void> {
   const store = storeFolder(root);
   if (runIds.length === 0 || !existsSync(ledgersFolder(store))) return;
@@ -15,7 +15,7 @@ export async function forgetRuns(root: string, runIds: string[]): Promise<void> 
   const stamp = join(store, 'collected');
   if (Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS) return;
   replaceFile(stamp, '');
-  // A damaged store fails here, loses nothing by it, and is mended by the next snapshot.
+  // A damaged store fails here, loses nothing by it, and is repaired by the next snapshot.
   await orNull(collect(store));
 }
 
@@ -25,7 +25,7 @@ async function collect(store: string): Promise<void> {
   const found = await git(inStore(store), ['cat-file', '--batch-check=%(objectname)'], { input });
   const present = found.toString().match(/^[0-9a-f]+$/gm) ?? [];
   replaceFile(join(store, 'packed-refs'), present.map((id) => `${id} refs/kept/${id}\n`).join(''));
-  // The day's grace covers what a live run has written and not yet entered in its ledger.
+  // Objects of the last day are kept, which covers what a live run has written and not yet entered in its ledger.
   await git(inStore(store), [
     'repack',
     '-A',

@@ -9,10 +9,9 @@ import { dropDamagedObjects } from './objects/repair.ts';
 import { type Entries, type Entry, overlayTree, treeCache } from './objects/trees.ts';
 import { connectStore, type SnapshotReader } from './reader.ts';
 import { readRepository } from './repository.ts';
-import { excludeRules } from './scan/excludes.ts';
-import { trackExposure } from './scan/exposure.ts';
+import type { Scope } from './scan/changed-paths.ts';
+import { excludeRules, trackUnignored } from './scan/excludes.ts';
 import { type Snapshot, startScanner } from './scan/scanner.ts';
-import type { Scope } from './scan/survey.ts';
 import { openView, viewPaths } from './scan/view.ts';
 
 export type { Entries, Entry, TreeChange } from './objects/trees.ts';
@@ -60,9 +59,16 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   const earlier = runId === null ? [] : readLedger(store, runId).snapshots;
   const mtimes = trackMtimes(workTree);
   const rules = excludeRules(workTree, repository);
-  const exposure = trackExposure(viewPaths(store, workTree).folder, head);
-  const barred = new Set(earlier[0]?.ignored ?? exposure.inherited);
-  const scope: Scope = { workTree, repository, rules, followed: new Set(), barred, exposed: new Set() };
+  const unignored = trackUnignored(viewPaths(store, workTree).folder, head);
+  const ignoredAtStart = new Set(earlier[0]?.ignored ?? unignored.fromEarlierRuns);
+  const scope: Scope = {
+    workTree,
+    repository,
+    rules,
+    alwaysRecorded: new Set(),
+    ignoredAtStart,
+    noLongerIgnored: new Set(),
+  };
   let isFirst = earlier.length === 0;
   let latest = onlyToCompare ? undefined : earlier.at(-1)?.tree;
   let scan: (() => Promise<Snapshot>) | undefined;
@@ -74,7 +80,7 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
     const view = openView({ store, workTree, indexOf, database, repository, discard });
     if (discard) await dropDamagedObjects(store);
     const recorded = latest ? await orNull(reader.entries(latest)) : null;
-    scope.followed = new Set([...(repository?.tracked ?? []), ...(recorded?.keys() ?? [])]);
+    scope.alwaysRecorded = new Set([...(repository?.tracked ?? []), ...(recorded?.keys() ?? [])]);
     if (!onlyToCompare) await view.verify();
     return startScanner(view, scope, mtimes);
   }
@@ -85,13 +91,13 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
       scan ??= await start(attempt);
       const snapshot = await scan();
       if (isFirst) {
-        scope.barred = new Set(snapshot.ignored);
+        scope.ignoredAtStart = new Set(snapshot.ignored);
         ledger?.noteHead(head);
       }
       isFirst = false;
       latest = snapshot.tree;
       ledger?.note(snapshot);
-      if (ledger && !onlyToCompare) exposure.note(scope.exposed);
+      if (ledger && !onlyToCompare) unignored.save(scope.noLongerIgnored);
       return snapshot;
     } catch (error) {
       scan = undefined;

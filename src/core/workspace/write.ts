@@ -107,7 +107,7 @@ async function writeOne(snapshots: Snapshots, write: Write): Promise<Skipped['wh
     rmSync(file);
     return null;
   }
-  if (blockedAbove(workTree, path) || (found.kind === 'folder' && !removeIfHollow(file))) return 'in-the-way';
+  if (blockedAbove(workTree, path) || (found.kind === 'folder' && !removeIfNoFiles(file))) return 'in-the-way';
   mkdirSync(onDisk(workTree, posix.dirname(path)), { recursive: true });
   const draft = draftFor(workTree, path);
   try {
@@ -147,10 +147,10 @@ function changeTime(found: Found): string {
 }
 
 /** Removes a folder that holds nothing but empty folders. */
-function removeIfHollow(folder: Buffer): boolean {
+function removeIfNoFiles(folder: Buffer): boolean {
   const inside = readdirSync(folder, { withFileTypes: true });
   if (!inside.every((item) => item.isDirectory())) return false;
-  if (!inside.every(({ name }) => removeIfHollow(Buffer.concat([folder, Buffer.from(`/${name}`)])))) return false;
+  if (!inside.every(({ name }) => removeIfNoFiles(Buffer.concat([folder, Buffer.from(`/${name}`)])))) return false;
   rmdirSync(folder);
   return true;
 }

@@ -150,10 +150,10 @@ describe('ignored files', () => {
     expect(await (await snapshotsOf(root)).files()).toEqual({ a: '' });
   });
 
-  test("tools' litter and our own state are left out, unless tracked", async () => {
+  test("tools' caches and our own state are left out, unless tracked", async () => {
     const root = scratchRepository({ 'fixture/node_modules/a': '', '.venv/kept': '' });
     vi.stubEnv('DONEWHEN_HOME', join(root, 'my [state]'));
-    const litter = [
+    const generated = [
       'node_modules/x/a',
       'p/__pycache__/a',
       '.venv/a',
@@ -161,7 +161,7 @@ describe('ignored files', () => {
       'target/a',
       'e/pyvenv.cfg',
     ];
-    writeFiles(root, Object.fromEntries([...litter, 'fixture/node_modules/b'].map((path) => [path, ''])));
+    writeFiles(root, Object.fromEntries([...generated, 'fixture/node_modules/b'].map((path) => [path, ''])));
     const files = await (await snapshotsOf(root)).files();
     expect(Object.keys(files).sort()).toEqual(['.venv/kept', 'fixture/node_modules/a', 'fixture/node_modules/b']);
   });

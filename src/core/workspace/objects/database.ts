@@ -6,16 +6,20 @@ import { GitError, orNull } from '../git.ts';
 import { openBatch } from './batch.ts';
 import { inStore } from './layout.ts';
 
-/** The contents of files in the store, by id. */
+type ObjectType = 'blob' | 'commit';
+
+/** The store's objects, by id. Each kind of request goes to one long-lived git process. */
 export interface Database {
   read(id: string): Promise<Buffer>;
-  write(content: Buffer): Promise<string>;
+  write(content: Buffer, type?: ObjectType): Promise<string>;
   close(): Promise<void>;
 }
 
 export function openDatabase(store: string, idleMs?: number): Database {
   const reader = openBatch(inStore(store), ['cat-file', '--batch'], measureObject, idleMs);
-  const writer = openBatch(inStore(store), ['hash-object', '-w', '--no-filters', '--stdin-paths'], measureLine, idleMs);
+  const openWriter = (type: ObjectType) =>
+    openBatch(inStore(store), ['hash-object', '-t', type, '-w', '--no-filters', '--stdin-paths'], measureLine, idleMs);
+  const writers = { blob: openWriter('blob'), commit: openWriter('commit') };
 
   async function read(id: string): Promise<Buffer> {
     const answer = await reader.ask(`${checkedId(id)}\n`);
@@ -24,30 +28,30 @@ export function openDatabase(store: string, idleMs?: number): Database {
     return answer.subarray(start, -1);
   }
 
-  async function hashObject(content: Buffer): Promise<string> {
+  async function hashObject(content: Buffer, type: ObjectType): Promise<string> {
     // If a kill leaves this file behind, `git prune` knows it by its name and removes it.
     const file = `objects/tmp_${randomUUID()}`;
     try {
       writeFileSync(join(store, file), content, { mode: PRIVATE_FILE });
-      return (await writer.ask(`${file}\n`)).toString().trim();
+      return (await writers[type].ask(`${file}\n`)).toString().trim();
     } finally {
       rmSync(join(store, file), { force: true });
     }
   }
 
   /** Git does not write an object whose file exists, even if a power cut has left that file empty. */
-  async function write(content: Buffer): Promise<string> {
-    const id = await hashObject(content);
+  async function write(content: Buffer, type: ObjectType = 'blob'): Promise<string> {
+    const id = await hashObject(content, type);
     if (await orNull(read(id))) return id;
     rmSync(join(store, 'objects', id.slice(0, 2), id.slice(2)), { force: true });
-    return hashObject(content);
+    return hashObject(content, type);
   }
 
   return {
     read,
     write,
     async close() {
-      await Promise.all([reader.close(), writer.close()]);
+      await Promise.all([reader.close(), writers.blob.close(), writers.commit.close()]);
     },
   };
 }

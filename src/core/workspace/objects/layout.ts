@@ -1,6 +1,6 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, PRIVATE_FILE, replaceFile } from '../../store/files.ts';
+import { makeFolder, replaceFile } from '../../store/files.ts';
 import { treeFolder } from '../../store/paths.ts';
 import { type GitContext, gitEnvironment, isWindows } from '../git.ts';
 
@@ -14,13 +14,16 @@ export function rescueFolder(root: string, runId: string | null): string {
   return join(treeFolder(root), 'rescued', runId ?? '');
 }
 
-/** Git in the store, deaf to the user's and the system's settings: no filter, hook or line-ending rule applies. */
+/** Git in the store, without the user's and the system's settings: no filter, hook or line-ending rule applies. */
 export function inStore(store: string, env: NodeJS.ProcessEnv = {}): GitContext {
-  const deaf = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
-  return { cwd: store, env: { ...gitEnvironment(), ...deaf, GIT_DIR: store, GIT_LITERAL_PATHSPECS: '1', ...env } };
+  const noSettings = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' };
+  return {
+    cwd: store,
+    env: { ...gitEnvironment(), ...noSettings, GIT_DIR: store, GIT_LITERAL_PATHSPECS: '1', ...env },
+  };
 }
 
-/** Creates the store, or mends its fixed files. A store keeps the object format that it began with. */
+/** Creates the store, or repairs its fixed files. A store keeps the object format that it began with. */
 export function prepareStore(store: string, formatIfNew: string): void {
   const format = savedFormat(store) ?? formatIfNew;
   for (const folder of ['objects/pack', 'refs', 'ledgers']) makeFolder(join(store, folder));
@@ -34,14 +37,9 @@ export function objectFormat(store: string): string {
   return savedFormat(store) ?? 'sha1';
 }
 
-/** Replacing a file makes some file systems write it out at once, so one that is right already is left. Says if it was. */
-export function ensureFile(file: string, content: Buffer | string): boolean {
-  const isThere = existsSync(file);
-  if (isThere && readFileSync(file).equals(Buffer.from(content))) return true;
-  // Windows does not let a rename replace the read-only files that git writes.
-  if (isThere && isWindows) chmodSync(file, PRIVATE_FILE);
-  replaceFile(file, content);
-  return false;
+/** Writes the file unless it has this content already, because another run may be reading it. */
+export function ensureFile(file: string, content: Buffer | string): void {
+  if (!existsSync(file) || !readFileSync(file).equals(Buffer.from(content))) replaceFile(file, content);
 }
 
 export function readIfThere(file: string): string {

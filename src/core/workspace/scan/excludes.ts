@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
-import { realPath } from '../../store/files.ts';
+import { readJson, realPath, writeJson } from '../../store/files.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
@@ -10,7 +10,7 @@ import type { RepositoryFacts } from '../repository.ts';
 export const DRAFT_NAME = '.donewhen-draft';
 
 /** What tools leave behind, whether or not the project remembered to ignore it. */
-const LITTER = [
+const GENERATED = [
   'node_modules',
   '__pycache__',
   '.pytest_cache',
@@ -24,22 +24,24 @@ const LITTER = [
 /** With no repository, nobody has had a reason to write ignore rules. */
 const WITHOUT_REPOSITORY = ['.env', '.env.local', '.env.*.local', '.hg/', '.svn/', '.jj/'];
 /** A folder that holds one of these is a cache (cargo's `target`, for one) or a Python environment, whatever its name. */
-const LITTER_MARK = /^(.+\/)(CACHEDIR\.TAG|pyvenv\.cfg)$/s;
+const GENERATED_FOLDER_TAG = /^(.+\/)(CACHEDIR\.TAG|pyvenv\.cfg)$/s;
 
 /** The ignore rules that apply besides the work tree's `.gitignore` files. They are read once, so a maker cannot add any. */
 export function excludeRules(workTree: string, repository: RepositoryFacts | null): string[] {
   return [
-    ...LITTER,
-    ...(repository ? trackedLitter(repository.tracked).map((folder) => `!${ruleFor(folder)}`) : WITHOUT_REPOSITORY),
+    ...GENERATED,
+    ...(repository
+      ? trackedNodeModules(repository.tracked).map((folder) => `!${ruleFor(folder)}`)
+      : WITHOUT_REPOSITORY),
     ...(repository?.excludeFiles.map(readOrNothing) ?? []),
     ...ownState(workTree).map(ruleFor),
     DRAFT_NAME,
   ];
 }
 
-/** The folders that `untracked` shows to be litter, each with its closing slash. */
-export function markedFolders(untracked: string[]): string[] {
-  return untracked.flatMap((path) => LITTER_MARK.exec(path)?.[1] ?? []);
+/** The folders that `untracked` shows to be caches or Python environments, each with its closing slash. */
+export function generatedFolders(untracked: string[]): string[] {
+  return untracked.flatMap((path) => GENERATED_FOLDER_TAG.exec(path)?.[1] ?? []);
 }
 
 /** The folders among `untracked` that are other worktrees of this repository, where other work goes on. */
@@ -56,12 +58,30 @@ export function otherWorktrees(
   });
 }
 
+/**
+ * Paths whose ignore rule a maker took away stay out of the next runs' snapshots too, or running again would put `.env`
+ * into the store and before the checker. That lasts until the person commits, and so makes the rules their own.
+ */
+export function trackUnignored(viewFolder: string, head: string | null) {
+  const file = join(viewFolder, 'exposed.json');
+  const saved = readJson<{ head: string | null; paths: string[] }>(file);
+  const fromEarlierRuns = saved?.head === head ? saved.paths : [];
+  let count = fromEarlierRuns.length;
+  return {
+    fromEarlierRuns,
+    save(paths: Set<string>): void {
+      if (paths.size !== count) writeJson(file, { head, paths: [...paths] });
+      count = paths.size;
+    },
+  };
+}
+
 /** A rule that matches exactly this path. */
 export function ruleFor(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
 }
 
-function trackedLitter(tracked: string[]): string[] {
+function trackedNodeModules(tracked: string[]): string[] {
   const folders = new Set(tracked.filter((path) => path.includes('node_modules/')).flatMap(parentsOf));
   return [...folders].filter((folder) => /(^|\/)node_modules$/.test(folder));
 }

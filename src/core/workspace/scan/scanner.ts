@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { examine } from '../disk.ts';
 import type { Mtimes } from '../mtimes.ts';
-import { type Scope, surveyWorkTree } from './survey.ts';
+import { findChangedPaths, type Scope } from './changed-paths.ts';
 import type { View } from './view.ts';
 
 export interface Snapshot {
@@ -16,8 +16,8 @@ export async function startScanner(view: View, scope: Scope, mtimes: Mtimes): Pr
   const { workTree } = scope;
   let backdated = new Map<string, Stats>();
   view.setExcludes(scope.rules);
-  // An earlier run's index may still follow what the person has ignored since.
-  await view.remove((await view.followedThoughIgnored()).filter((path) => !scope.followed.has(path)));
+  // An earlier run's index may still list what the person has ignored since.
+  await view.remove((await view.indexedThoughIgnored()).filter((path) => !scope.alwaysRecorded.has(path)));
 
   async function recheckBackdated(): Promise<void> {
     const stillRecent = [...backdated].filter(([, stats]) => isBackdated(stats));
@@ -25,18 +25,19 @@ export async function startScanner(view: View, scope: Scope, mtimes: Mtimes): Pr
       const found = examine(workTree, path);
       return found.kind === 'file' && found.stats.ctimeMs !== ctimeMs;
     });
-    await view.mark(edited.map(([path]) => path));
+    await view.forceReread(edited.map(([path]) => path));
     backdated = new Map(stillRecent);
   }
 
   return async function scan(): Promise<Snapshot> {
     await recheckBackdated();
-    const { present, absent, staged, ignored, tooLarge } = await surveyWorkTree(view, scope);
-    mtimes.separate([...present.keys()]);
-    const tree = await view.record([...present.keys()], absent, staged);
+    const { present, absent, staged, ignored, tooLarge } = await findChangedPaths(view, scope);
+    mtimes.advancePythonFiles([...present.keys()]);
+    const isUnchanged = !staged && present.size + absent.length === 0;
+    const tree = (isUnchanged && (await view.baseTree())) || (await view.record([...present.keys()], absent));
     for (const [path, stats] of present) if (isBackdated(stats)) backdated.set(path, stats);
-    // From here on the index follows these files, even if the maker goes on to ignore them.
-    scope.followed.clear();
+    // From here on the index lists these files, so git reports them even if the maker goes on to ignore them.
+    scope.alwaysRecorded.clear();
     return { tree, ignored, tooLarge };
   };
 }

@@ -46,7 +46,7 @@ export async function checkOut(store: string, workTree: string, tree: string): P
   await git({ ...context, cwd: workTree }, ['checkout-index', '--all', '--index']);
 }
 
-/** One work tree as the store sees it: a private index, and the base, a commit of the same files that HEAD names. */
+/** One work tree as the store sees it: a private index, and the base, which is a commit of its latest snapshot. */
 export function openView({ store, workTree, indexOf, database, repository, discard }: ViewOptions) {
   const { folder, baseRef } = viewPaths(store, indexOf);
   const ignoresCase = repository?.ignoresCase ?? process.platform !== 'linux';
@@ -69,18 +69,24 @@ export function openView({ store, workTree, indexOf, database, repository, disca
   // The caller holds the work tree's lock, so this one was left by a git that was killed.
   rmSync(`${index}.lock`, { force: true });
   if (indexOf !== workTree && !existsSync(index)) copyView(store, workTree, indexOf);
-  const hasBase = () => readIfThere(join(store, baseRef)).trim() !== '';
-  if (discard || !existsSync(index) || !hasBase())
+  const baseCommit = () => readIfThere(join(store, baseRef)).trim();
+  if (discard || !existsSync(index) || !baseCommit())
     for (const file of [join(store, baseRef), index]) rmSync(file, { force: true });
+
+  /** The base's tree, or `null` if there is no base yet. Another holder of this view may have moved it. */
+  async function baseTree(): Promise<string | null> {
+    const commit = baseCommit();
+    return commit ? (/^tree (\w+)/.exec(`${await database.read(commit)}`)?.[1] ?? null) : null;
+  }
 
   /** Fails unless every object of the base can be opened. Git prints BAD for the size of one that cannot. */
   async function verify(): Promise<void> {
-    if (hasBase() && (await git(context, ['ls-tree', '-r', '--long', 'HEAD'])).includes(' BAD\t'))
+    if (baseCommit() && (await git(context, ['ls-tree', '-r', '--long', 'HEAD'])).includes(' BAD\t'))
       throw new GitError('The snapshot store is damaged.');
   }
 
   /** Brings the index up to date with these paths, makes it the new base and gives its tree. */
-  async function record(present: string[], absent: string[], isStaged: boolean): Promise<string> {
+  async function record(present: string[], absent: string[]): Promise<string> {
     // The first snapshot finds most files in the user's repository, and copies them as one pack instead of one by one.
     const isEmpty = readdirSync(join(store, 'objects/pack')).length === 0;
     const userObjects =
@@ -91,16 +97,13 @@ export function openView({ store, workTree, indexOf, database, repository, disca
     const tree = await gitLine(where, ['write-tree']);
     const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
     if (userObjects) await git(where, pack, { input: `${tree}\n` });
-    if (isStaged || present.length + absent.length > 0) {
-      const input = `tree ${tree}\nauthor ${AUTHOR}\ncommitter ${AUTHOR}\n\nBase\n`;
-      const commit = await gitLine(context, ['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
-      replaceFile(join(store, baseRef), `${commit}\n`);
-    }
+    const commit = Buffer.from(`tree ${tree}\nauthor ${AUTHOR}\ncommitter ${AUTHOR}\n\nBase\n`);
+    replaceFile(join(store, baseRef), `${await database.write(commit, 'commit')}\n`);
     return tree;
   }
 
   /** Lists the paths in the index as empty files of unknown age, which makes git look at them afresh. */
-  async function mark(paths: string[]): Promise<void> {
+  async function forceReread(paths: string[]): Promise<void> {
     if (paths.length === 0) return;
     const empty = await database.write(Buffer.alloc(0));
     await update(
@@ -110,17 +113,18 @@ export function openView({ store, workTree, indexOf, database, repository, disca
   }
 
   return {
+    baseTree,
     record,
-    mark,
+    forceReread,
     remove,
     verify,
     status: async () => parseStatus(splitNames(await git(context, STATUS))),
-    followedThoughIgnored: async () => splitNames(await git(context, ['ls-files', '-z', '-ci', '--exclude-standard'])),
+    indexedThoughIgnored: async () => splitNames(await git(context, ['ls-files', '-z', '-ci', '--exclude-standard'])),
     setExcludes: (rules: string[]) => ensureFile(join(folder, 'exclude'), encodePath(`${rules.join('\n')}\n`)),
   };
 }
 
-/** Spares a new view the reading of every file that another already knows. That one may be in use meanwhile. */
+/** Starts a new view from another's index, so that it need not read every file. The other may be in use meanwhile. */
 function copyView(store: string, from: string, to: string): void {
   const [source, target] = [viewPaths(store, from), viewPaths(store, to)];
   const [index, copy] = [join(source.folder, 'index'), join(target.folder, 'index')];
