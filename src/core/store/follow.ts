@@ -31,7 +31,7 @@ export async function followRun(folder: string, follower: Follower, signal?: Abo
     if (state) follower.onEvent(event, state);
   }
 
-  function look(): boolean {
+  function readNew(): boolean {
     // Asked first: a run that is no longer live has nothing more to write.
     const wasDead = state !== null && !isRunLive(state.info.root, state.info.runId);
     for (const { value: event, start, end } of readEvents()) {
@@ -46,23 +46,23 @@ export async function followRun(folder: string, follower: Follower, signal?: Abo
     return Boolean(state?.ending);
   }
 
-  await poll(40, look, signal);
+  await poll(40, readNew, signal);
   return state;
 }
 
 /** Calls back whenever a run of this root starts, ends or is removed, whichever process did it. */
 export function watchRuns(root: string, onChange: () => void, signal: AbortSignal): void {
-  const describe = () => {
+  const fingerprint = () => {
     const live = [...liveRuns(root)].map((runId) => [runId, readRecord(runFolder(root, runId), true)?.live]);
     return JSON.stringify([statSync(runsFolder(root), { throwIfNoEntry: false })?.mtimeMs, live]);
   };
-  let seen = describe();
-  const look = () => {
+  let seen = fingerprint();
+  const compare = () => {
     const before = seen;
-    seen = describe();
+    seen = fingerprint();
     if (seen !== before) onChange();
   };
-  void poll(250, look, signal);
+  void poll(250, compare, signal);
 }
 
 function activityQueue(folder: string, { onActivity }: Follower) {

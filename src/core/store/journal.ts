@@ -23,8 +23,8 @@ const RESERVE_BYTES = 128 * 1024;
 export function openJournal(runFolder: string): Journal {
   const reserve = join(runFolder, 'reserve');
   let seq = readJournal(runFolder).at(-1)?.seq ?? 0;
-  const file = begin(runFolder, seq === 0 ? reserve : null);
-  let held: RunEvent[] = [];
+  const file = createJournalFile(runFolder, seq === 0 ? reserve : null);
+  let unwritten: RunEvent[] = [];
   let isOpen = true;
 
   function append(fact: Fact): RunEvent {
@@ -32,8 +32,8 @@ export function openJournal(runFolder: string): Journal {
     if (!isOpen) return event;
     const isEnding = fact.type === 'run.ended';
     if (isEnding) rmSync(reserve, { force: true });
-    held.push(event);
-    if (file.append(held) || (isEnding && file.append([event]))) held = [];
+    unwritten.push(event);
+    if (file.append(unwritten) || (isEnding && file.append([event]))) unwritten = [];
     else if (isEnding) throw new Error(`The disk is full, so the ending could not be written to ${runFolder}.`);
     return event;
   }
@@ -76,7 +76,7 @@ export function isEvent(value: Partial<RunEvent>): boolean {
   return typeof value.type === 'string' && typeof value.seq === 'number';
 }
 
-function begin(runFolder: string, reserve: string | null) {
+function createJournalFile(runFolder: string, reserve: string | null) {
   try {
     const file = appendLines(journalFile(runFolder));
     // Random, because a file system that compresses would hold nothing back for zeros.

@@ -37,7 +37,7 @@ export function tryLock(root: string, claim: Omit<Holder, 'process'>): Lock | Ho
   const draft = join(dirname(folder), `.${name}`);
   try {
     writeJson(join(draft, name), { ...claim, process: identify() });
-    return moveIn(root, draft, folder) ?? hold(join(folder, name));
+    return renameIntoPlace(root, draft, folder) ?? holdLock(join(folder, name));
   } catch (error) {
     if (!errorCode(error)) throw error;
     const cause = `Donewhen cannot write to ${stateHome()}: ${(error as Error).message}.`;
@@ -56,7 +56,7 @@ export function isRunLive(root: string, runId: string): boolean {
  * No step can harm a living holder, however stale the knowledge it acts on: a folder that has a file in it can be
  * neither replaced nor removed, and a dead holder's file is moved by a name that no other holder has.
  */
-function moveIn(root: string, draft: string, folder: string): Holder | null {
+function renameIntoPlace(root: string, draft: string, folder: string): Holder | null {
   for (let attempt = 1; ; attempt++) {
     try {
       renameSync(draft, folder);
@@ -74,7 +74,7 @@ function moveIn(root: string, draft: string, folder: string): Holder | null {
   }
 }
 
-function hold(file: string): Lock {
+function holdLock(file: string): Lock {
   const touching = setInterval(() => utimes(file, new Date(), new Date(), () => {}), TOUCH_EVERY_MS).unref();
   return {
     release() {

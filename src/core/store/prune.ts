@@ -10,7 +10,7 @@ const KEEP = { runs: 5000, days: 365, bytes: 2 * 1024 ** 3 };
 const DAY_MS = 86_400_000;
 
 /** What pruning needs to know of a run. It cannot change once the run is over, so it is worked out once. */
-interface Facts {
+interface RunFacts {
   bytes: number;
   startedMs: number;
   folder: string | null;
@@ -24,12 +24,12 @@ interface Facts {
  */
 export function pruneRuns(root: string, keep = KEEP): string[] {
   const folder = runsFolder(root);
-  const ledger = join(treeFolder(root), 'sizes.json');
-  const known = readJson<Record<string, Facts>>(ledger) ?? {};
+  const cacheFile = join(treeFolder(root), 'sizes.json');
+  const known = readJson<Record<string, RunFacts>>(cacheFile) ?? {};
   const runIds = listFolder(folder).reverse();
   const unfinished = unfinishedRuns(root);
 
-  const kept: Record<string, Facts> = {};
+  const kept: Record<string, RunFacts> = {};
   const removed: string[] = [];
   const followedUp = new Set<string | null>();
   const folders = new Set<string | null>([null]);
@@ -37,20 +37,20 @@ export function pruneRuns(root: string, keep = KEEP): string[] {
   for (const [index, runId] of runIds.entries()) {
     const facts = known[runId] ?? measure(join(folder, runId));
     bytes += facts.bytes;
-    const isBeyond = index >= keep.runs || bytes > keep.bytes || Date.now() - facts.startedMs > keep.days * DAY_MS;
+    const isOverLimit = index >= keep.runs || bytes > keep.bytes || Date.now() - facts.startedMs > keep.days * DAY_MS;
     const isNeeded = unfinished.has(runId) || !folders.has(facts.folder) || (facts.blocked && !followedUp.has(runId));
     folders.add(facts.folder);
     followedUp.add(facts.continues);
-    if (isBeyond && !isNeeded) removed.push(runId);
+    if (isOverLimit && !isNeeded) removed.push(runId);
     else if (!unfinished.has(runId)) kept[runId] = facts;
   }
 
   for (const runId of removed) rmSync(join(folder, runId), { recursive: true, force: true, maxRetries: 2 });
-  if (runIds.length > 0) writeJson(ledger, kept);
+  if (runIds.length > 0) writeJson(cacheFile, kept);
   return removed;
 }
 
-function measure(runFolder: string): Facts {
+function measure(runFolder: string): RunFacts {
   const record = readRecord(runFolder, false);
   return {
     bytes: bytesUnder(runFolder),
