@@ -12,12 +12,12 @@ writeFileSync('docs/loop-file.md', loopReference(schema));
 writeFileSync('docs/loop.schema.json', schemaFile(schema));
 writeFileSync('docs/cli.md', cliReference(load('src/cli/verbs.ts').createProgram()));
 
-/** Node 20 cannot import TypeScript, so the module is bundled first, without the verbs' own code. */
+/** The module is bundled first, since Node itself gives no named imports from package.json. */
 function load(entry) {
   const folder = mkdtempSync(join(tmpdir(), 'donewhen-docs-'));
   const outfile = join(folder, 'module.cjs');
   try {
-    buildSync({ entryPoints: [entry], outfile, bundle: true, platform: 'node', external: ['../commands/*'] });
+    buildSync({ entryPoints: [entry], outfile, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
     return createRequire(import.meta.url)(outfile);
   } finally {
     rmSync(folder, { recursive: true });

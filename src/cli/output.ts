@@ -1,5 +1,5 @@
 import { createStyle, type Style } from '../core/present/terminal/style.ts';
-import { joinLines } from '../core/present/terminal/text.ts';
+import { joinLines, table } from '../core/present/terminal/text.ts';
 
 /** How much may wait for a slow reader before an agent's chatter is dropped. The run's own files still have it. */
 const MOST_UNREAD_BYTES = 4_000_000;
@@ -68,4 +68,8 @@ function wantsColor(): boolean {
 function withoutWorkflowCommands(text: string): string {
   if (!process.env.GITHUB_ACTIONS) return text;
   return text.replace(/^([^\S\n]*)::/gm, '$1: :').replaceAll('##[', '## [');
+}
+
+export function printTable(headings: string[], rows: string[][]): void {
+  printLines(table([headings.map((heading) => style.paint('dim', heading)), ...rows]));
 }

@@ -13,16 +13,24 @@ export const self: string[] = [process.execPath, script];
 export const distFolder: string = dirname(script);
 export const mediaFolder: string = join(distFolder, '..', 'media');
 
+const current = currentFolder();
+
 /** The workspace folder: where the command was typed, or the folder whose loops it was typed among. */
-export const folder: string = currentFolder();
+export const folder: string = current instanceof Error ? '' : current;
+export const root: string = folder && findRoot(folder).root;
 
-export const { root } = findRoot(folder);
+/** Every verb needs a folder, but `--help` and `--version` do not. */
+export function requireFolder(): void {
+  if (current instanceof Error) {
+    throw new Refusal('no-folder', `The current folder is gone or cannot be read (${current.message}).`);
+  }
+}
 
-function currentFolder(): string {
+function currentFolder(): string | Error {
   try {
-    const current = realpathSync.native(process.cwd());
-    return basename(current) === LOOPS_FOLDER ? dirname(current) : current;
+    const path = realpathSync.native(process.cwd());
+    return basename(path) === LOOPS_FOLDER ? dirname(path) : path;
   } catch (error) {
-    throw new Refusal('no-folder', `The current folder is gone or cannot be read (${(error as Error).message}).`);
+    return error as Error;
   }
 }

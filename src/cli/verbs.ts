@@ -20,8 +20,7 @@ Exit codes: 0 done, 1 stopped, 2 could not start, 3 blocked (needs a person),
 70 internal fault, 130 cancelled. A [run] is an id or a loop's name; by default,
 this folder's latest.`;
 
-/** The program with every verb or, where `firstWord` names one, with that one alone. */
-export function createProgram(firstWord?: string): Command {
+export function createProgram(): Command {
   const program = new Command('donewhen')
     .description(description)
     .version(version)
@@ -30,10 +29,7 @@ export function createProgram(firstWord?: string): Command {
     .configureOutput({ outputError: () => {} })
     .configureHelp({ subcommandTerm: (verb) => `${verb.name()} ${verb.usage().replace('[options]', '').trim()}` });
 
-  const named = Object.values(GROUPS)
-    .flat()
-    .find(({ usage }) => usage.split(' ')[0] === firstWord);
-  for (const [title, verbs] of Object.entries(named ? { '': [named] } : GROUPS)) {
+  for (const [title, verbs] of Object.entries(GROUPS)) {
     program.commandsGroup(title);
     for (const verb of verbs) addVerb(program, verb);
   }

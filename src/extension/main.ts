@@ -1,13 +1,14 @@
 import type * as vscode from 'vscode';
+import { showAgents } from './agents/agents.ts';
+import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
 import { registerLanguageFeatures } from './language/register.ts';
 import { registerAuthoring } from './loops/commands.ts';
 import { registerReport } from './report/register.ts';
 import { Launcher } from './runner/launcher.ts';
-import { publishContextKeys } from './runs/context-keys.ts';
 import { announceEnding } from './runs/endings.ts';
-import { registerSteering } from './runs/steering.ts';
+import { publishContextKeys, registerSteering } from './runs/steering.ts';
 import { RunTracker } from './runs/tracker.ts';
 import { registerSchedules } from './schedules/register.ts';
 import { registerStarting } from './start/commands.ts';
@@ -24,7 +25,6 @@ export function activate(context: vscode.ExtensionContext): void {
   const terminals = new RunTerminals(runs);
   const launcher = new Launcher(runs, terminals);
 
-  registerLanguageFeatures(context, results);
   context.subscriptions.push(
     runs,
     results,
@@ -38,12 +38,11 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStarting(launcher, runs, context.workspaceState),
     registerSteering(runs),
     registerAuthoring(),
+    registerLanguageFeatures(results),
     registerReport(context, runs),
     registerTasks(launcher),
     registerSchedules(),
-    registerCommand('checkConditions', async (loop?: unknown, name?: unknown) =>
-      (await import('./checks/check-conditions.ts')).checkConditions(results, loop, name),
-    ),
-    registerCommand('showAgents', async () => (await import('./agents/agents.ts')).showAgents()),
+    registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
+    registerCommand('showAgents', showAgents),
   );
 }

@@ -6,7 +6,7 @@ import { cancelSignal } from '../cancel-signal.ts';
 import { printLines, style } from '../output.ts';
 import { folder, mediaFolder, self } from '../place.ts';
 
-export default async function brakeTest(name: string | undefined, options: { agent?: string | true }): Promise<number> {
+export async function brakeTest(name: string | undefined, options: { agent?: string | true }): Promise<number> {
   const loop = name === undefined ? null : await loadLoop(folder, name);
   const { introduction, trials } = planBrakeTest(loop, options.agent);
   const signal = cancelSignal();

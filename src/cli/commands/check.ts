@@ -15,7 +15,7 @@ const VERDICTS = {
   error: { title: 'Could not be evaluated', tone: 'yellow', exitCode: 2 },
 } as const;
 
-export default async function check(
+export async function check(
   name: string | undefined,
   { until, only, json }: { until?: string[]; only?: string; json?: boolean },
 ): Promise<number> {

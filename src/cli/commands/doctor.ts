@@ -5,7 +5,7 @@ import { folder } from '../place.ts';
 
 const MARKS = { ok: ['green', '✓'], absent: ['dim', '-'], problem: ['red', '✗'] } as const;
 
-export default async function doctor({ json }: { json?: boolean }): Promise<number> {
+export async function doctor({ json }: { json?: boolean }): Promise<number> {
   const { findings, agents } = await diagnose(folder);
   const ready = findings.every(({ status }) => status !== 'problem');
   if (json) printJson({ ready, findings, agents });

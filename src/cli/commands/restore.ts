@@ -23,7 +23,7 @@ interface Options {
 const NOT_RECORDED =
   'Snapshots do not record ignored files (such as node_modules), very large files, commits, or anything outside the repository. Those stay as they are.';
 
-export default async function restore(id: string | undefined, options: Options): Promise<number> {
+export async function restore(id: string | undefined, options: Options): Promise<number> {
   const undone = options.undo && !id ? lastRestored(listRuns(root, { folder })) : undefined;
   const plan = await planFor(undone ?? chosenRun(id), options);
   // Once begun, the writing is finished: half a restore is worse than either state.

@@ -1,13 +1,73 @@
-import { type LoopFlags, resolveLoop } from '../../core/config/flags.ts';
+import { writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { loopNameOf } from '../../core/config/files.ts';
+import { applyFlags, type LoopFlags, resolveLoop } from '../../core/config/flags.ts';
+import { parseLoop } from '../../core/config/parse.ts';
+import { loopKeys, printLoop } from '../../core/config/print.ts';
+import { saveLoop } from '../../core/config/save.ts';
 import type { Loop } from '../../core/config/schema.ts';
+import { reportHtml } from '../../core/features/report/export.ts';
+import { copySample } from '../../core/features/sample.ts';
+import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
 import { startRun } from '../../core/features/start.ts';
+import { beside } from '../../core/present/terminal/style.ts';
+import { oneLine } from '../../core/present/terminal/text.ts';
+import { runFolder } from '../../core/store/paths.ts';
 import { type LiveOptions, showRun } from '../live-run.ts';
-import { folder } from '../place.ts';
+import { print, printJson, printLines, style, warn } from '../output.ts';
+import { distFolder, folder, mediaFolder, self } from '../place.ts';
 
-type Options = LiveOptions & LoopFlags & { worktree?: boolean; land?: Loop['land'] };
+type RunOptions = LiveOptions & LoopFlags & { worktree?: boolean; land?: Loop['land'] };
 
-export default async function run(name: string | undefined, options: Options): Promise<number> {
+type GoalOptions = LiveOptions & LoopFlags & { save?: string; run?: boolean };
+
+export async function run(name: string | undefined, options: RunOptions): Promise<number> {
   const { loop, detected } = await resolveLoop(folder, name, options);
   const { worktree = loop.worktree, land = loop.land } = options;
   return showRun(options, (wiring) => startRun({ folder, loop: { ...loop, worktree, land }, detected, ...wiring }));
+}
+
+/** Only the loop goes to stdout before a run, so that it can be redirected into a file. */
+export async function goal(words: string[], options: GoalOptions): Promise<number> {
+  const stated = applyFlags(parseGoalSentence(words.join(' '), folder), options);
+  const text = printLoop(stated);
+  const file = options.save === undefined ? null : saveLoop(folder, options.save, text);
+  const loop = file ? { ...stated, name: loopNameOf(file), file } : stated;
+
+  if (!options.json) print(options.run ? `${text}\n` : text);
+  else if (!options.run) printJson(loopKeys(loop));
+  for (const { message } of parseLoop(text, { ...loop, folder }).problems) warn(`Advice: ${oneLine(message)}`);
+  if (file) warn(`Saved as ${relative(folder, file)}`);
+  if (!options.run) return 0;
+
+  return showRun(options, (wiring) => startRun({ folder, loop, ...wiring }));
+}
+
+export async function sample(options: { agent?: string; into?: string; run: boolean }): Promise<number> {
+  const { folder, loop } = await copySample({ mediaFolder, ...options });
+  if (!options.run) {
+    printLines([folder]);
+    return 0;
+  }
+  if (!options.agent) {
+    const label = 'The maker in this sample is a script, not a model. The tests, checks and verdict are real.';
+    printLines([...style.fit(label, 0), '']);
+  }
+  return showRun({}, async (wiring) => {
+    const state = await startRun({ folder, loop, ...wiring });
+    const { root, runId } = state.info;
+    const report = join(runFolder(root, runId), 'report.html');
+    writeFileSync(report, await reportHtml(root, runId, distFolder));
+    printLines([
+      ...beside(style, 'Copy', [folder, style.paint('dim', howToUseTheCopy())]),
+      ...beside(style, 'Report', [report]),
+    ]);
+    return state;
+  });
+}
+
+/** Someone who came by `npm start` has no `donewhen` on their PATH. */
+function howToUseTheCopy(): string {
+  const spelled = process.env.npm_lifecycle_event === 'start' ? `, with \`node ${self[1]}\` for \`donewhen\`` : '';
+  return `The commands above work there${spelled}.`;
 }

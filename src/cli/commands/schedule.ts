@@ -1,18 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dueSchedules, type Schedule } from '../../core/features/schedules/enabled.ts';
+import type { Command } from 'commander';
+import { loopNameOf } from '../../core/config/files.ts';
+import { findLoopFile, loadLoop } from '../../core/config/load.ts';
+import { describeSchedule, enableSchedule } from '../../core/features/schedules/enable.ts';
+import {
+  disableSchedule,
+  dueSchedules,
+  enabledSchedules,
+  type Schedule,
+} from '../../core/features/schedules/enabled.ts';
+import { fire } from '../../core/features/schedules/fire.ts';
+import { type ScheduleStatus, surveySchedules } from '../../core/features/schedules/survey.ts';
 import { EXIT_CODES, exitCodeFor } from '../../core/model/exit-codes.ts';
-import { formatMinute, plural } from '../../core/model/format.ts';
+import { formatMinute, formatMoney, plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { indent, oneLine } from '../../core/present/terminal/text.ts';
 import { cancelSignal } from '../cancel-signal.ts';
-import { printJson, printLines } from '../output.ts';
+import { textView } from '../live-run.ts';
+import { printJson, printLines, printTable } from '../output.ts';
 import { folder, self } from '../place.ts';
-import { textView } from '../run-view.ts';
 
 /** It looks at the clock again and again, because one long timer would be late by however long the machine slept. */
 const LOOK_EVERY_MS = 1000;
 
-export default async function schedule({ once, json }: { once?: boolean; json?: boolean }): Promise<number> {
+const HEADINGS = ['Loop', 'Cron', 'Status', 'Next', 'Today', 'Last firing'];
+
+export async function schedule({ once, json }: { once?: boolean; json?: boolean }): Promise<number> {
   const signal = cancelSignal();
   if (once) return fireWhatIsDue(signal, json);
 
@@ -27,7 +40,6 @@ export default async function schedule({ once, json }: { once?: boolean; json?: 
 
 /** Someone who starts this and walks away must know now what will fire, and what will not. */
 async function describeSchedules(): Promise<string[]> {
-  const { surveySchedules } = await import('../../core/features/schedules/survey.ts');
   const schedules = await surveySchedules(folder);
   const due = schedules.flatMap(({ loop, nextAt }) =>
     nextAt ? `${loop} is next due at ${formatMinute(nextAt)}.` : [],
@@ -52,7 +64,6 @@ async function fireWhatIsDue(signal: AbortSignal, json?: boolean): Promise<numbe
 }
 
 async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Promise<number> {
-  const { fire } = await import('../../core/features/schedules/fire.ts');
   const firing = await fire(due, { self, signal, ...(!json && textView()) });
   if (!firing) return 0;
   const { state, ...said } = firing;
@@ -60,4 +71,37 @@ async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Prom
   else if (firing.result !== 'ran') printLines([oneLine(`${firing.loop}: ${firing.summary}`)]);
   if (firing.result === 'refused') return EXIT_CODES.refused;
   return state?.ending ? exitCodeFor(state.ending) : 0;
+}
+
+export async function enable(name: string): Promise<number> {
+  const loop = await loadLoop(folder, name);
+  const { nextAt } = enableSchedule(folder, loop);
+  printLines([
+    oneLine(`Enabled ${loop.name}. ${describeSchedule(folder, loop)}`),
+    `It is first due at ${formatMinute(nextAt)}, and fires while this folder is open in the editor or \`donewhen schedule\` runs.`,
+  ]);
+  return 0;
+}
+
+export function disable(given: string): number {
+  const enabled = enabledSchedules(folder).map(({ name }) => name);
+  // A schedule can be disabled after its file has gone.
+  const name = enabled.includes(given) ? given : loopNameOf(findLoopFile(folder, given));
+  disableSchedule({ folder, name });
+  printLines([oneLine(enabled.includes(name) ? `Disabled ${name}.` : `${name} was not enabled.`)]);
+  return 0;
+}
+
+export async function listSchedules(_options: object, command: Command): Promise<number> {
+  const schedules = await surveySchedules(folder);
+  if (command.optsWithGlobals().json) printJson(schedules);
+  else if (schedules.length === 0) printLines(['No loop here has a `schedule`.']);
+  else printTable(HEADINGS, schedules.map(rowFor));
+  return 0;
+}
+
+function rowFor({ loop, cron, status, nextAt, spentTodayUsd, dailyCostUsd, last }: ScheduleStatus): string[] {
+  const next = nextAt ? formatMinute(nextAt) : '-';
+  const today = formatMoney(spentTodayUsd) + (dailyCostUsd === null ? '' : `/${formatMoney(dailyCostUsd)}`);
+  return [loop, cron, status, next, today, last ?? '-'].map(oneLine);
 }

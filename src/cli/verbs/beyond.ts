@@ -1,3 +1,6 @@
+import { exportTo } from '../commands/loops.ts';
+import { goal } from '../commands/run.ts';
+import { disable, enable, listSchedules, schedule } from '../commands/schedule.ts';
 import type { Verb } from '../verb.ts';
 import { addCapFlags, addMakerFlags, addRunFlags } from './options.ts';
 
@@ -6,7 +9,7 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'goal <sentence...>',
     summary: 'Turn a sentence into a loop, and print it as YAML',
-    load: () => import('../commands/goal.ts'),
+    perform: goal,
     options: (verb) => {
       verb.option('--save <name>', 'keep it as .donewhen/NAME.yaml').option('--run', 'run it, after showing it');
       addMakerFlags(verb);
@@ -17,12 +20,12 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'export <format> [loops...]',
     summary: 'Print a loop as a /goal sentence (goal), a Claude Code agent file (checker) or a workflow (github)',
-    load: () => import('../commands/export.ts'),
+    perform: exportTo,
   },
   {
     usage: 'schedule',
     summary: "Fire this folder's enabled schedules, until it is stopped",
-    load: () => import('../commands/schedule.ts'),
+    perform: schedule,
     options: (verb) =>
       verb
         .option('--once', 'fire what is due, and exit')
@@ -31,17 +34,17 @@ export const OTHER_VERBS: Verb[] = [
       {
         usage: 'enable <loop>',
         summary: 'Let a loop, as it is now, fire on this machine',
-        load: () => import('../commands/schedule-enable.ts'),
+        perform: enable,
       },
       {
         usage: 'disable <loop>',
         summary: 'Stop a loop from firing',
-        load: () => import('../commands/schedule-disable.ts'),
+        perform: disable,
       },
       {
         usage: 'list',
         summary: "Show each schedule's status, next firing and spend today",
-        load: () => import('../commands/schedule-list.ts'),
+        perform: listSchedules,
       },
     ],
   },

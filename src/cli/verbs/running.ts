@@ -1,4 +1,6 @@
 import { Option } from 'commander';
+import { check } from '../commands/check.ts';
+import { run, sample } from '../commands/run.ts';
 import type { Verb } from '../verb.ts';
 import { addAliased, addCapFlags, addMakerFlags, addRunFlags, collect } from './options.ts';
 
@@ -6,7 +8,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'run [loop]',
     summary: 'Run a loop until its conditions are proven or a cap stops it',
-    load: () => import('../commands/run.ts'),
+    perform: run,
     options: (verb) => {
       verb
         .option('--goal <text>', 'what the maker is asked to do')
@@ -34,7 +36,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'check [loop]',
     summary: 'Check the conditions once, with no maker',
-    load: () => import('../commands/check.ts'),
+    perform: check,
     options: (verb) =>
       verb
         .option('--until <command>', 'a command that must pass; repeatable', collect)
@@ -44,7 +46,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'sample',
     summary: 'Watch a loop work on a scratch copy of a sample project',
-    load: () => import('../commands/sample.ts'),
+    perform: sample,
     options: (verb) =>
       verb
         .option('--agent <name>', 'use this real agent in place of the scripted maker')

@@ -1,47 +1,49 @@
 import { Option } from 'commander';
+import { diff, history, logs, report } from '../commands/records.ts';
+import { restore } from '../commands/restore.ts';
 import type { Verb } from '../verb.ts';
-import { wholeNumber } from './options.ts';
+import { wholeNumberFlag } from './options.ts';
 
 export const RECORD_VERBS: Verb[] = [
   {
     usage: 'history',
     summary: "List this repository's runs, newest first",
-    load: () => import('../commands/history.ts'),
+    perform: history,
     options: (verb) =>
       verb
-        .option('--limit <n>', 'how many (default: 20, or all with --json)', wholeNumber)
+        .option('--limit <n>', 'how many (default: 20, or all with --json)', wholeNumberFlag)
         .option('--json', 'print them as an array'),
   },
   {
     usage: 'logs [run]',
     summary: 'Replay a run, and follow it if it is live',
-    load: () => import('../commands/logs.ts'),
+    perform: logs,
     options: (verb) => verb.option('--json', 'print the events that run --json prints'),
   },
   {
     usage: 'diff [run]',
     summary: 'Print what a run changed, as a patch for git apply',
-    load: () => import('../commands/diff.ts'),
+    perform: diff,
     options: (verb) =>
       verb
-        .option('--turn <n>', "only the maker's changes in this turn", wholeNumber)
+        .option('--turn <n>', "only the maker's changes in this turn", wholeNumberFlag)
         .option('--stat', 'list the files and line counts instead'),
   },
   {
     usage: 'report [run]',
     summary: "Print a run's report as Markdown",
-    load: () => import('../commands/report.ts'),
+    perform: report,
     options: (verb) => verb.option('--html <file>', 'write it as one self-contained page instead'),
   },
   {
     usage: 'restore [run]',
     summary: 'Put the files back as they were; a preview without --yes',
-    load: () => import('../commands/restore.ts'),
+    perform: restore,
     options: (verb) =>
       verb
         .addOption(
           new Option('--turn <n>', 'as they were after this turn; 0 is the start')
-            .argParser(wholeNumber)
+            .argParser(wholeNumberFlag)
             .conflicts(['originals', 'undo']),
         )
         .addOption(

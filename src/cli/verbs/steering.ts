@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { accept, cancel, note, pause, resumeOrContinue } from '../commands/steering.ts';
 import type { Verb } from '../verb.ts';
 import { addCapFlags, addRunFlags } from './options.ts';
 
@@ -6,22 +7,22 @@ export const STEERING_VERBS: Verb[] = [
   {
     usage: 'cancel [run]',
     summary: 'Cancel a live run, and wait until it has ended',
-    load: () => import('../commands/cancel.ts'),
+    perform: cancel,
   },
   {
     usage: 'pause [run]',
     summary: 'Hold a live run before its next turn',
-    load: () => import('../commands/pause.ts'),
+    perform: pause,
   },
   {
     usage: 'note <text> [run]',
     summary: 'Tell the maker something in its next turn',
-    load: () => import('../commands/note.ts'),
+    perform: note,
   },
   {
     usage: 'continue [run]',
     summary: 'Resume a paused run, or follow an ended one with a new run',
-    load: () => import('../commands/continue.ts'),
+    perform: resumeOrContinue,
     options: (verb) => {
       verb
         .option('--note <text>', 'something for the maker to know')
@@ -36,7 +37,7 @@ export const STEERING_VERBS: Verb[] = [
   {
     usage: 'accept [run]',
     summary: 'Accept the work that blocked a run, and check it again',
-    load: () => import('../commands/accept.ts'),
+    perform: accept,
     options: addRunFlags,
   },
 ];

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { type Completion, complete } from '../../core/config/editing/complete.ts';
 import { expand } from '../../core/config/editing/snippets.ts';
 import { plain } from '../text/plain.ts';
-import { folderOf, rangeOf } from './loop-documents.ts';
+import { rangeOf, workspaceFolderOf } from './loop-documents.ts';
 
 const ICONS: Record<Completion['kind'], vscode.CompletionItemKind> = {
   key: vscode.CompletionItemKind.Property,
@@ -20,7 +20,7 @@ export function provideCompletionItems(
 ): vscode.CompletionItem[] | undefined {
   // A space opens the list only at the start of an item.
   if (triggerCharacter && document.lineAt(position).text.trim() !== '-') return undefined;
-  const folder = folderOf(document) ?? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const folder = workspaceFolderOf(document) ?? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   const found = complete(document.getText(), document.offsetAt(position), folder);
   return found?.items.map((completion, rank) => ({
     ...itemFor(completion),

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import type { Problem } from '../../core/config/problem.ts';
 import { plain } from '../text/plain.ts';
-import { isLoopFile, rangeOf } from './loop-documents.ts';
-import { parseDocument } from './parsed.ts';
+import { isLoopDocument, parseDocument, rangeOf } from './loop-documents.ts';
 
 /** Long enough that a word is not underlined while it is being typed. */
 const PAUSE_MS = 250;
@@ -14,7 +13,7 @@ export function showProblems(): vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
 
   const refresh = () => {
-    for (const document of workspace.textDocuments.filter(isLoopFile)) {
+    for (const document of workspace.textDocuments.filter(isLoopDocument)) {
       const { problems } = parseDocument(document);
       collection.set(
         document.uri,
@@ -31,8 +30,8 @@ export function showProblems(): vscode.Disposable {
   return vscode.Disposable.from(
     collection,
     { dispose: () => clearTimeout(timer) },
-    workspace.onDidOpenTextDocument((document) => isLoopFile(document) && refresh()),
-    workspace.onDidChangeTextDocument(({ document }) => isLoopFile(document) && refreshSoon()),
+    workspace.onDidOpenTextDocument((document) => isLoopDocument(document) && refresh()),
+    workspace.onDidChangeTextDocument(({ document }) => isLoopDocument(document) && refreshSoon()),
     // What was saved may be a loop's goal file, or the package.json with its scripts.
     workspace.onDidSaveTextDocument(refreshSoon),
     workspace.onDidCloseTextDocument(({ uri }) => collection.delete(uri)),

@@ -4,8 +4,7 @@ import { MOST_CONDITIONS } from '../../core/config/schema.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { plain } from '../text/plain.ts';
-import { rangeOf } from './loop-documents.ts';
-import { parseDocument } from './parsed.ts';
+import { parseDocument, rangeOf } from './loop-documents.ts';
 
 const STATUS: Record<ConditionResult['status'], string> = {
   holds: '$(pass)\u00a0Holds',

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/config/files.ts';
+import { LOOPS_FOLDER, loopNameOf, personalLoopsFolder } from '../../core/config/files.ts';
+import { type ParsedLoop, parseLoop } from '../../core/config/parse.ts';
 import type { Span } from '../../core/config/problem.ts';
 
 const FILE_NAME = '*.{[yY][aA][mM][lL],[yY][mM][lL]}';
@@ -11,16 +12,22 @@ export const LOOP_FILES: vscode.DocumentSelector = [
   { scheme: 'file', pattern: new vscode.RelativePattern(vscode.Uri.file(personalLoopsFolder()), FILE_NAME) },
 ];
 
-export function isLoopFile(document: vscode.TextDocument): boolean {
+export function isLoopDocument(document: vscode.TextDocument): boolean {
   return vscode.languages.match(LOOP_FILES, document) > 0;
 }
 
 /** Where the loop's commands run. A personal loop belongs to no folder. */
-export function folderOf({ uri }: vscode.TextDocument): string | undefined {
+export function workspaceFolderOf({ uri }: vscode.TextDocument): string | undefined {
   const parent = dirname(uri.fsPath);
   return basename(parent) === LOOPS_FOLDER ? dirname(parent) : undefined;
 }
 
 export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
+
+/** The loop as it stands in the editor, saved or not. */
+export function parseDocument(document: vscode.TextDocument): ParsedLoop {
+  const file = document.uri.fsPath;
+  return parseLoop(document.getText(), { name: loopNameOf(file), file, folder: workspaceFolderOf(document) });
 }

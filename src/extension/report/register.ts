@@ -1,33 +1,58 @@
+import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { reportHtml, reportMarkdown } from '../../core/features/report/export.ts';
 import { registerCommand } from '../commands/register.ts';
-import { isRunRef, NO_RUNS, pickRun, type RunPart } from '../runs/target.ts';
+import { isRunRef, NO_RUNS, pickRun, type RunPart, type RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
+import { plain } from '../text/plain.ts';
+import { openChanges } from './changes.ts';
+import { openReport, showReport } from './panel.ts';
+import { restoreOriginals, restoreTurn, undoRestore } from './restore.ts';
 import { SCHEME, snapshotFiles } from './snapshot-files.ts';
 
-/** The report and what is done from it. Each part is loaded when it is first used. */
+const MARKDOWN = { label: 'Markdown', detail: 'Opens in an editor, for a pull request or an issue.' };
+const HTML = { label: 'HTML Page', detail: 'One file with the diffs, logs and prompts, which needs no network.' };
+
+/** The report and what is done from it. */
 export function registerReport({ extensionUri }: vscode.ExtensionContext, runs: RunTracker): vscode.Disposable {
   const assets = vscode.Uri.joinPath(extensionUri, 'dist');
 
   /** Without a `question`, a command that is given no run takes the latest. */
-  const onRun = (name: string, action: (part: RunPart) => Promise<unknown>, question?: string) =>
+  const onRun = (name: string, action: (part: RunPart) => unknown, question?: string) =>
     registerCommand(name, async (given?: unknown) => {
       const run = await pickRun(given, () => runs.history(question ? undefined : 1), { question, none: NO_RUNS });
       if (run) await action(run);
     });
 
   return vscode.Disposable.from(
-    onRun('openReport', async (run) => (await import('./panel.ts')).openReport(run, assets)),
-    onRun('openChanges', async (part) => (await import('./changes.ts')).openChanges(part)),
-    onRun('exportReport', async (run) => (await import('./export.ts')).exportReport(run, assets), 'Export which run?'),
-    onRun('restore', async (part) => (await import('./restore.ts')).restoreTurn(part), 'Restore from which run?'),
-    registerCommand('undoRestore', async (given?: unknown) =>
-      (await import('./restore.ts')).undoRestore(isRunRef(given) ? [given] : runs.history()),
-    ),
-    onRun('restoreOriginals', async (run) => (await import('./restore.ts')).restoreOriginals(run)),
+    onRun('openReport', (run) => openReport(run, assets)),
+    onRun('openChanges', openChanges),
+    onRun('exportReport', (run) => exportReport(run, assets), 'Export which run?'),
+    onRun('restore', restoreTurn, 'Restore from which run?'),
+    registerCommand('undoRestore', (given?: unknown) => undoRestore(isRunRef(given) ? [given] : runs.history())),
+    onRun('restoreOriginals', restoreOriginals),
     vscode.window.registerWebviewPanelSerializer('donewhen.report', {
       deserializeWebviewPanel: async (panel, saved) =>
-        isRunRef(saved) ? (await import('./panel.ts')).showReport(panel, saved, assets) : panel.dispose(),
+        isRunRef(saved) ? showReport(panel, saved, assets) : panel.dispose(),
     }),
     vscode.workspace.registerFileSystemProvider(SCHEME, snapshotFiles, { isReadonly: true, isCaseSensitive: true }),
   );
+}
+
+async function exportReport({ root, runId }: RunRef, assets: vscode.Uri): Promise<void> {
+  const format = await vscode.window.showQuickPick([MARKDOWN, HTML], { placeHolder: 'Export the report as' });
+  if (format === MARKDOWN) {
+    const content = await reportMarkdown(root, runId);
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
+  } else if (format === HTML) {
+    const defaultUri = vscode.Uri.file(join(root, `donewhen-${runId}.html`));
+    const target = await vscode.window.showSaveDialog({
+      title: 'Export Report',
+      defaultUri,
+      filters: { HTML: ['html'] },
+    });
+    if (!target) return;
+    await vscode.workspace.fs.writeFile(target, Buffer.from(await reportHtml(root, runId, assets.fsPath)));
+    void vscode.window.showInformationMessage(plain(`The report is in ${vscode.workspace.asRelativePath(target)}.`));
+  }
 }

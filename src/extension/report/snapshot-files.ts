@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { sharedReader } from '../../core/features/report/details.ts';
 import type { Entry } from '../../core/workspace/snapshots.ts';
 
 export const SCHEME = 'donewhen';
@@ -25,7 +26,6 @@ async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
   if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
   const { root, entry } = JSON.parse(uri.query);
   if (entry === null) return new Uint8Array();
-  const { sharedReader } = await import('../../core/features/report/details.ts');
   return sharedReader(root).read(entry);
 }
 

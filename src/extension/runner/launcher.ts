@@ -7,8 +7,7 @@ import { showFailure } from '../commands/failure.ts';
 import type { RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import type { RunTerminals } from '../terminal/terminals.ts';
-import { commandLine, failureOf } from './command-line.ts';
-import { startDetached } from './detached.ts';
+import { commandLine, failureOf, startDetached } from './command-line.ts';
 
 /** Starts runs, with the verbs `run`, `continue` and `accept`. From then on they are followed by their journals. */
 export class Launcher {

@@ -14,7 +14,7 @@ interface Button {
 export async function announceEnding(state: RunState): Promise<void> {
   const { ending, info } = state;
   const setting = vscode.workspace.getConfiguration('donewhen').get('notify');
-  if (!ending || !isNews(state) || setting === 'never') return;
+  if (!ending || !isWorthAnnouncing(state) || setting === 'never') return;
   if (setting === 'unlessDone' && ending.outcome === 'done') return;
 
   const message = plain(`${info.loop} — ${outcomeTitle(ending)}. ${outcomeSentence(state, ending)}`);
@@ -26,7 +26,7 @@ export async function announceEnding(state: RunState): Promise<void> {
 }
 
 /** A schedule that finds everything in order, or only the failure that it has already told of, has nothing to tell. */
-export function isNews({ info, ending }: RunState): boolean {
+export function isWorthAnnouncing({ info, ending }: RunState): boolean {
   return !(info.trigger === 'schedule' && (ending?.reason === 'already-passing' || ending?.reason === 'unproven'));
 }
 

@@ -48,3 +48,13 @@ function send(run: RunRef | undefined, message: Message, confirmation?: string):
   sendMessage(runFolder(run.root, run.runId), message);
   if (confirmation) vscode.window.setStatusBarMessage(confirmation, MESSAGE_MS);
 }
+
+/** Keeps the palette to the commands that have something to act on. */
+export function publishContextKeys(runs: RunTracker): vscode.Disposable {
+  const publish = () => {
+    vscode.commands.executeCommand('setContext', 'donewhen.hasLiveRun', runs.live.length > 0);
+    vscode.commands.executeCommand('setContext', 'donewhen.hasRuns', runs.history(1).length > 0);
+  };
+  publish();
+  return runs.onDidChangeList(publish);
+}

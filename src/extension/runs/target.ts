@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import { plain } from '../text/plain.ts';
-import { describeRun, runIcon, whenStarted } from './look.ts';
+import { runIcon, summarizeRun, whenStarted } from './labels.ts';
 
 /** What commands that act on a run take. The nodes of the History view are these too. */
 export interface RunRef {
@@ -37,7 +37,7 @@ export async function pickRun(
   if (records.length === 1) return records[0];
   const items = records.map((record) => ({
     label: plain(record.loop),
-    description: `${describeRun(record)} · ${whenStarted(record)}`,
+    description: `${summarizeRun(record)} · ${whenStarted(record)}`,
     iconPath: runIcon(record),
     record,
   }));

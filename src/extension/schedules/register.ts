@@ -1,11 +1,16 @@
 import * as vscode from 'vscode';
-import { disableSchedule, enabledSchedules } from '../../core/features/schedules/enabled.ts';
+import { loadLoop } from '../../core/config/load.ts';
+import { describeSchedule, enableSchedule } from '../../core/features/schedules/enable.ts';
+import { disableSchedule, dueSchedules, enabledSchedules } from '../../core/features/schedules/enabled.ts';
+import { showFailure } from '../commands/failure.ts';
 import { registerCommand } from '../commands/register.ts';
 import { type LoopRef, pickLoop, placeOf } from '../loops/target.ts';
+import { commandLine, failureOf, startDetached } from '../runner/command-line.ts';
 import { plain } from '../text/plain.ts';
 import { workspaceFolders } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
-import { keepSchedules } from './timer.ts';
+
+const LOOK_EVERY_MS = 10_000;
 
 export function registerSchedules(): vscode.Disposable {
   return vscode.Disposable.from(
@@ -19,8 +24,6 @@ async function enable(given?: unknown): Promise<void> {
   requireTrust();
   const ref = await pickLoop(given, 'Which loop is to run on its schedule?');
   if (!ref) return;
-  const { loadLoop } = await import('../../core/config/load.ts');
-  const { describeSchedule, enableSchedule } = await import('../../core/features/schedules/enable.ts');
   await vscode.workspace.save(vscode.Uri.file(ref.file));
   const loop = await loadLoop(ref.folder, ref.file);
 
@@ -50,4 +53,34 @@ async function pickEnabled(): Promise<LoopRef | undefined> {
     ref,
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which schedule is to stop?' }))?.ref;
+}
+
+/** Starts `schedule --once` in each folder where something is due. That settles which window's firing counts. */
+function keepSchedules(): vscode.Disposable {
+  const busy = new Set<string>();
+  const told = new Set<string>();
+  // A schedule that cannot start says so at every firing, and once is enough.
+  const isNew = (message: string) => !told.has(message) && Boolean(told.add(message));
+
+  async function fireIn(folder: string): Promise<void> {
+    const exit = await startDetached(commandLine(['schedule', '--once', '--json'], folder));
+    const lines = exit.stdout.match(/^\{"type":"schedule\.fired".*\}$/gm) ?? [];
+    if (lines.length === 0 && exit.exitCode !== 0) throw failureOf(exit);
+    for (const { loop, result, summary } of lines.map((line) => JSON.parse(line))) {
+      const message = plain(`The schedule of ${loop} did not fire. ${summary}`);
+      if (result === 'refused' && isNew(message)) void vscode.window.showWarningMessage(message);
+    }
+  }
+
+  const timer = setInterval(() => {
+    if (!vscode.workspace.isTrusted) return;
+    for (const folder of workspaceFolders()) {
+      if (busy.has(folder) || dueSchedules(folder).length === 0) continue;
+      busy.add(folder);
+      fireIn(folder)
+        .catch((error) => (isNew(String(error)) ? showFailure(error) : undefined))
+        .finally(() => busy.delete(folder));
+    }
+  }, LOOK_EVERY_MS);
+  return new vscode.Disposable(() => clearInterval(timer));
 }

@@ -7,8 +7,8 @@ import type { RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
 import { act } from '../runs/actions.ts';
-import { isNews } from '../runs/endings.ts';
-import { describeRun, ICONS, runIcon } from '../runs/look.ts';
+import { isWorthAnnouncing } from '../runs/endings.ts';
+import { ICONS, runIcon, summarizeRun } from '../runs/labels.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
 import { showRunMenu } from './run-menu.ts';
@@ -37,15 +37,12 @@ export class StatusBar implements vscode.Disposable {
       registerCommand('clickStatus', () => this.#click()),
       runs.onDidChange(() => this.#show()),
       runs.onDidEnd((state) => {
-        if (isNews(state)) this.#ended = state;
+        if (isWorthAnnouncing(state)) this.#ended = state;
         this.#show();
       }),
     );
-    // Activation does not wait for the history, which may be long.
-    setImmediate(() => {
-      this.#ended ??= this.#endedWhileAway();
-      this.#show();
-    });
+    this.#ended = this.#endedWhileAway();
+    this.#show();
   }
 
   dispose(): void {
@@ -59,7 +56,7 @@ export class StatusBar implements vscode.Disposable {
     clearTimeout(this.#countdown);
     if (live.some(({ wait }) => wait?.why === 'quota')) this.#countdown = setTimeout(() => this.#show(), 1000);
 
-    const { icon, text, tooltip } = ended ? endedLook(ended) : liveLook(live);
+    const { icon, text, tooltip } = ended ? endedStatus(ended) : liveStatus(live);
     const needsPerson = ended?.ending?.outcome === 'blocked' || live.some(({ wait }) => wait?.why === 'unsaved');
     this.#item.text = `$(${icon}) ${text}`;
     this.#item.tooltip = tooltip;
@@ -82,17 +79,17 @@ export class StatusBar implements vscode.Disposable {
     const [last] = this.runs.history(1);
     if (!last?.endedAt || last.runId === this.memory.get(SEEN)) return null;
     const state = Date.now() - Date.parse(last.endedAt) < RECENT_MS ? readRun(last.runFolder) : null;
-    return state?.ending && isNews(state) ? state : null;
+    return state?.ending && isWorthAnnouncing(state) ? state : null;
   }
 }
 
-interface Look {
+interface StatusText {
   icon: string;
   text: string;
   tooltip: string;
 }
 
-function liveLook(live: RunState[]): Look {
+function liveStatus(live: RunState[]): StatusText {
   const tooltip = live
     .map((run) => plain(`${run.info.loop}: ${statusLine(run)}. ${headline(run).sentence}`))
     .join('\n');
@@ -112,9 +109,9 @@ function doing({ wait, phase }: RunState): string | undefined {
   return { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[wait.why];
 }
 
-function endedLook(state: RunState): Look {
+function endedStatus(state: RunState): StatusText {
   const { ending, info } = state;
-  if (!ending) return liveLook([state]);
+  if (!ending) return liveStatus([state]);
   const tooltip = `${plain(`${info.loop}: ${outcomeSentence(state, ending)}`)}\nClick to open the report.`;
-  return { icon: runIcon(ending).id, text: describeRun(ending), tooltip };
+  return { icon: runIcon(ending).id, text: summarizeRun(ending), tooltip };
 }

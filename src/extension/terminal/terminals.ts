@@ -1,13 +1,18 @@
 import * as vscode from 'vscode';
+import { OFFER_TITLES } from '../../core/model/outcome.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { registerCommand } from '../commands/register.ts';
+import { act, type RunAction } from '../runs/actions.ts';
 import { NO_RUNS, pickRun, type RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
-import { stepLinks } from './links.ts';
 import { RunTerminal } from './pseudoterminal.ts';
+
+type StepLink = vscode.TerminalLink & { action: RunAction; run: RunRef };
+
+const TITLES = { ...OFFER_TITLES, 'open-changes': 'Open Changes', 'open-report': 'Open Report' };
 
 /** One terminal for each run that this window shows. */
 export class RunTerminals implements vscode.Disposable {
@@ -49,4 +54,21 @@ export class RunTerminals implements vscode.Disposable {
     this.#open.set(terminal, run);
     return terminal;
   }
+}
+
+/** Makes links of the next steps that an ending names, such as `Donewhen: Open Report`, for that terminal's run. */
+function stepLinks(runIn: (terminal: vscode.Terminal) => RunRef | undefined): vscode.TerminalLinkProvider<StepLink> {
+  return {
+    provideTerminalLinks({ terminal, line }) {
+      const run = runIn(terminal);
+      return (Object.keys(TITLES) as (keyof typeof TITLES)[]).flatMap((action) => {
+        const text = `Donewhen: ${TITLES[action]}`;
+        const startIndex = line.indexOf(text);
+        return run && startIndex >= 0
+          ? [{ startIndex, length: text.length, tooltip: TITLES[action], action, run }]
+          : [];
+      });
+    },
+    handleTerminalLink: ({ action, run }) => void act(action, run),
+  };
 }

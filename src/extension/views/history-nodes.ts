@@ -7,7 +7,7 @@ import { formatSpend } from '../../core/model/format.ts';
 import { describeCheck, describeLines } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { commandFor } from '../runs/actions.ts';
-import { ICONS } from '../runs/look.ts';
+import { ICONS } from '../runs/labels.ts';
 import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { branch, contextOf, type TreeNode } from './node.ts';

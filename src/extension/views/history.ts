@@ -5,7 +5,7 @@ import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
 import { placeOf } from '../loops/target.ts';
 import { commandFor } from '../runs/actions.ts';
-import { describeRun, runIcon, whenStarted } from '../runs/look.ts';
+import { runIcon, summarizeRun, whenStarted } from '../runs/labels.ts';
 import { offersOf } from '../runs/offers.ts';
 import type { RunRef } from '../runs/target.ts';
 import { latestOfEachLoop, type RunTracker } from '../runs/tracker.ts';
@@ -96,7 +96,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
     const item = {
       id: runId,
       label: plain(record.loop),
-      description: [state ? statusLine(state) : describeRun(record), whenStarted(record), ...placeOf(record)].join(
+      description: [state ? statusLine(state) : summarizeRun(record), whenStarted(record), ...placeOf(record)].join(
         ' · ',
       ),
       iconPath: runIcon(record, this.runs.isPaused(runId)),

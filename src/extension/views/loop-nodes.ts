@@ -7,7 +7,7 @@ import type { ConditionResult } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, plural } from '../../core/model/format.ts';
 import type { CheckResults } from '../checks/results.ts';
 import type { LoopRef } from '../loops/target.ts';
-import { ICONS } from '../runs/look.ts';
+import { ICONS } from '../runs/labels.ts';
 import { plain } from '../text/plain.ts';
 import { contextOf, type TreeNode } from './node.ts';
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/config/files.ts';
+import { readLoopFile } from '../../core/config/load.ts';
 import { realPath } from '../../core/store/files.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { placeOf, type WorkspaceLoop, workspaceLoops } from '../loops/target.ts';
-import { describeRun, ICONS, runIcon } from '../runs/look.ts';
+import { ICONS, runIcon, summarizeRun } from '../runs/labels.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
 import { openFile, partsOfLoop, problemNode } from './loop-nodes.ts';
@@ -50,8 +50,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
     if (node) return node.children?.() ?? [];
     const loops = workspaceLoops().filter(({ folder }) => existsSync(folder));
     const history = loops.length > 0 ? this.runs.history() : [];
-    // History opens with this view, and is answered here, before the parser is loaded.
-    await setImmediate();
+
     return Promise.all(
       loops.map((loop) => this.#loopNode(loop, lastRunOf(loop, history), loops.length <= MOST_EXPANDED)),
     );
@@ -66,7 +65,6 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
   }
 
   async #loopNode(ref: WorkspaceLoop, last: RunRecord | undefined, expanded: boolean): Promise<TreeNode> {
-    const { readLoopFile } = await import('../../core/config/load.ts');
     const { loop, problems } = await readLoopFile(ref.folder, ref.file);
     const errors = problems.filter(({ severity }) => severity === 'error');
     const children = loop ? partsOfLoop(ref, loop, this.results) : errors.map((error) => problemNode(ref.file, error));
@@ -76,7 +74,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
       id: `${ref.folder}\0${ref.file}`,
       label: plain(ref.name),
       description: [
-        ...(loop ? (last ? [isPaused ? 'Paused' : describeRun(last)] : []) : ['has errors']),
+        ...(loop ? (last ? [isPaused ? 'Paused' : summarizeRun(last)] : []) : ['has errors']),
         ...placeOf(ref),
       ].join(' · '),
       tooltip: plain(loop?.goal ?? ref.file),

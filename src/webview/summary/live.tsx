@@ -4,7 +4,7 @@ import type { RunView } from '../../core/model/page.ts';
 import { useHost } from '../host/host.ts';
 import { Action } from '../parts/action.tsx';
 import { useNow } from '../parts/now.ts';
-import { ActivityLines } from '../timeline/activity.tsx';
+import { ActivityLines } from '../timeline/records.tsx';
 
 /** The controls of a run that is still going, and the latest of what its agents do. */
 export function Live({ view: { state, recent } }: { view: RunView }) {

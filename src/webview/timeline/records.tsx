@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Check } from '../../core/model/check.ts';
+import type { Activity } from '../../core/model/events.ts';
 import { clip } from '../../core/model/format.ts';
 import { readable } from '../../core/model/readable.ts';
 import { Loaded } from '../parts/loaded.tsx';
 import { Windowed } from '../parts/windowed.tsx';
-import { ActivityLines } from './activity.tsx';
 import type { Tab } from './tabs.tsx';
 
 export function promptTab(turn: number): Tab {
@@ -57,4 +57,14 @@ function Scroller({ empty, children }: { empty: boolean; children: ComponentChil
       {children}
     </div>
   );
+}
+
+export function ActivityLines({ activity }: { activity: Activity[] }) {
+  return activity.map((entry, index) => (
+    <div key={index} class={`activity ${entry.kind}`}>
+      {entry.by === 'checker' && <span class="tag">checker</span>}
+      {entry.kind === 'tool' && <strong>{readable(entry.name)} </strong>}
+      {readable(clip(entry.text.trim(), 4000))}
+    </div>
+  ));
 }

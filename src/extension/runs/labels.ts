@@ -24,7 +24,7 @@ export function runIcon({ outcome, reason }: Summary, isPaused = false): vscode.
 }
 
 /** `Stopped: stalled · 3 turns · $0.31`. */
-export function describeRun(run: Summary): string {
+export function summarizeRun(run: Summary): string {
   const { outcome, reason, turns } = run;
   if (outcome === null || reason === null) return 'Running';
   return [outcomeTitle({ outcome, reason }), ...(turns ? [plural(turns, 'turn'), formatSpend(run)] : [])].join(' · ');

@@ -1,17 +1,22 @@
 import { emptyLoop } from '../../core/config/defaults.ts';
 import { applyFlags, type LoopFlags } from '../../core/config/flags.ts';
-import { continueRun } from '../../core/features/follow-up.ts';
-import { formatMinute } from '../../core/model/format.ts';
+import { recover } from '../../core/engine/recovery/recover.ts';
+import { acceptRun, continueRun } from '../../core/features/follow-up.ts';
+import { formatDuration, formatMinute } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { readRun } from '../../core/store/journal.ts';
+import { isRunLive } from '../../core/store/lock.ts';
 import { poll } from '../../core/store/poll.ts';
-import { runToSteer } from '../chosen-run.ts';
+import { chosenRun, describeOutcome, liveRun, runToSteer } from '../chosen-run.ts';
 import { type LiveOptions, showRun } from '../live-run.ts';
-import { warn } from '../output.ts';
+import { printLines, warn } from '../output.ts';
+import { root } from '../place.ts';
 
-type Options = LiveOptions &
+const PATIENCE_MS = 60_000;
+
+type ContinueOptions = LiveOptions &
   Pick<LoopFlags, 'maxTurns' | 'maxCost' | 'maxTime' | 'maxStall'> & {
     note?: string;
     answer?: string;
@@ -20,7 +25,39 @@ type Options = LiveOptions &
     wait?: boolean;
   };
 
-export default async function proceed(id: string | undefined, options: Options): Promise<number> {
+export async function cancel(id: string | undefined): Promise<number> {
+  const { runId, runFolder, live } = runToSteer(id);
+  if (live) sendMessage(runFolder, { type: 'cancel' });
+  // The lock goes last, so by then the run's processes are gone and the next run can start.
+  await poll(20, () => !isRunLive(root, runId), AbortSignal.timeout(PATIENCE_MS));
+  await recover(root);
+
+  const record = chosenRun(runId);
+  if (record.live) {
+    const advice = 'Its runner may be suspended, and will cancel as soon as it resumes.';
+    warn(`Run ${runId} has not ended after ${formatDuration(PATIENCE_MS)}. ${advice}`);
+    return 1;
+  }
+  printLines([`Run ${runId} ${live ? 'has' : 'had already'} ended (${describeOutcome(record)}).`]);
+  return 0;
+}
+
+export function pause(id: string | undefined): number {
+  const { runId, runFolder } = liveRun(id);
+  sendMessage(runFolder, { type: 'pause' });
+  printLines([`Run ${runId} will pause before its next turn. Resume it with \`donewhen continue ${runId}\`.`]);
+  return 0;
+}
+
+export function note(text: string, id: string | undefined): number {
+  if (!text.trim()) throw new Refusal('usage', 'The note is empty.');
+  const { runId, runFolder } = liveRun(id);
+  sendMessage(runFolder, { type: 'note', text });
+  printLines([`The maker of run ${runId} will get your note in its next turn.`]);
+  return 0;
+}
+
+export async function resumeOrContinue(id: string | undefined, options: ContinueOptions): Promise<number> {
   const record = runToSteer(id);
   const { answer, note = answer, json, runId, ...changes } = options;
   if (record.live) return resume(record, note, changes);
@@ -51,4 +88,9 @@ async function waitForQuota({ loop, runFolder }: RunRecord, flags: LoopFlags): P
   if (resetsAt > new Date()) warn(`Waiting for the quota to reset, at ${formatMinute(resetsAt)}.`);
   // By the clock, since a timer stands still while a laptop sleeps.
   await poll(1000, () => !(resetsAt > new Date()));
+}
+
+export function accept(id: string | undefined, options: LiveOptions): Promise<number> {
+  const record = chosenRun(id);
+  return showRun(options, (wiring) => acceptRun({ record, ...wiring }));
 }
