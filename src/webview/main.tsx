@@ -5,7 +5,7 @@ import { mapText, readable } from '../core/model/readable.ts';
 import { editorHost } from './host/editor.ts';
 import { HostContext } from './host/host.ts';
 import { standaloneHost } from './host/standalone.ts';
-import { Report } from './report.tsx';
+import { ReportPage } from './report.tsx';
 import './styles/main.css';
 
 /** These go back to the editor as they came, so they are only made safe where they are drawn. */
@@ -27,7 +27,7 @@ function Page({ view }: { view: RunView }) {
   );
   return (
     <HostContext.Provider value={host}>
-      <Report view={{ ...view, state }} />
+      <ReportPage view={{ ...view, state }} />
     </HostContext.Provider>
   );
 }

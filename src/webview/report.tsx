@@ -3,33 +3,33 @@ import { inheritedSpan, spanOf } from '../core/model/report.ts';
 import { lastCheck, type RunState } from '../core/model/state.ts';
 import { Diff } from './diff/diff.tsx';
 import { Section } from './parts/section.tsx';
-import { Caps } from './summary/caps.tsx';
+import { CapsSummary } from './summary/caps.tsx';
 import { Changed } from './summary/changed.tsx';
 import { Chart } from './summary/chart.tsx';
-import { Checklist } from './summary/checklist.tsx';
+import { ChecklistSummary } from './summary/checklist.tsx';
 import { Masthead } from './summary/masthead.tsx';
 import { Notices } from './summary/notices.tsx';
 import { Setup } from './summary/setup.tsx';
-import { Verdict } from './summary/verdict.tsx';
+import { VerdictSummary } from './summary/verdict.tsx';
 import { CheckResult } from './timeline/check.tsx';
 import { Timeline } from './timeline/timeline.tsx';
 
 /** In the order of a returning reader's questions: is it done, what next, what did it cost, what changed, and how. */
-export function Report({ view }: { view: RunView }) {
+export function ReportPage({ view }: { view: RunView }) {
   const { state } = view;
   const span = spanOf(state);
   const inherited = inheritedSpan(state);
   return (
     <>
       <Masthead state={state} />
-      <Verdict view={view} />
-      <Caps state={state} clock={view.clock} />
+      <VerdictSummary view={view} />
+      <CapsSummary state={state} clock={view.clock} />
       <Notices state={state} />
       <div class="columns">
         <Conditions state={state} />
         <Changed state={state} />
       </div>
-      <Checklist items={state.items} />
+      <ChecklistSummary items={state.items} />
       <Chart state={state} />
       <Timeline state={state} />
       {span && span.from !== span.to && (

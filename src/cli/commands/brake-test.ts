@@ -1,5 +1,5 @@
 import { loadLoop } from '../../core/config/load.ts';
-import { planBrakeTest, runTrial, type Trial, type TrialResult } from '../../core/features/brake-test.ts';
+import { type BrakeTrial, type BrakeTrialResult, planBrakeTest, runTrial } from '../../core/features/brake-test.ts';
 import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { marked } from '../../core/present/terminal/style.ts';
 import { cancelSignal } from '../cancel-signal.ts';
@@ -30,10 +30,10 @@ export async function brakeTest(name: string | undefined, options: { agent?: str
   return held ? 0 : 1;
 }
 
-function trialLines({ title, setting }: Trial): string[] {
+function trialLines({ title, setting }: BrakeTrial): string[] {
   return ['', style.paint('bold', title), ...marked(style, 'dim', '·', setting)];
 }
 
-function resultLines({ held, summary }: TrialResult): string[] {
+function resultLines({ held, summary }: BrakeTrialResult): string[] {
   return held ? marked(style, 'green', '✓', summary) : marked(style, 'red', '✗', summary);
 }

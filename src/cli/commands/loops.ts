@@ -1,10 +1,9 @@
 import { relative } from 'node:path';
-import { LOOPS_FOLDER, listLoops, loopNameOf, shownPath, whereToGetLoops } from '../../core/config/files.ts';
+import { LOOPS_FOLDER, listLoops, loopNameOf, saveLoop, shownPath, whereToGetLoops } from '../../core/config/files.ts';
 import { findLoopFile, readLoopFile } from '../../core/config/load.ts';
 import { printLoop } from '../../core/config/print.ts';
 import { describeProblem, type Problem } from '../../core/config/problem.ts';
 import { type Proposal, proposeConditions, starterLoop } from '../../core/config/propose.ts';
-import { saveLoop } from '../../core/config/save.ts';
 import { Mistake } from '../../core/config/values/mistake.ts';
 import { oneWordOf } from '../../core/config/values/words.ts';
 import { exportLoops } from '../../core/features/exports/export.ts';

@@ -12,7 +12,7 @@ import { oneLine } from '../../core/present/terminal/text.ts';
 import { followRun } from '../../core/store/follow.ts';
 import { listRuns, type RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
-import { exactPatch } from '../../core/workspace/exact-patch.ts';
+import { exactPatch } from '../../core/workspace/objects/diffs.ts';
 import { readSnapshots } from '../../core/workspace/reader.ts';
 import { chosenRun, describeOutcome } from '../chosen-run.ts';
 import { jsonView, textView } from '../live-run.ts';

@@ -1,10 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { loopNameOf } from '../../core/config/files.ts';
+import { loopNameOf, saveLoop } from '../../core/config/files.ts';
 import { applyFlags, type LoopFlags, resolveLoop } from '../../core/config/flags.ts';
 import { parseLoop } from '../../core/config/parse.ts';
 import { loopKeys, printLoop } from '../../core/config/print.ts';
-import { saveLoop } from '../../core/config/save.ts';
 import type { Loop } from '../../core/config/schema.ts';
 import { reportHtml } from '../../core/features/report/export.ts';
 import { copySample } from '../../core/features/sample.ts';

@@ -1,10 +1,9 @@
 import type { Activity, AgentFault, Cut, Role } from '../model/events.ts';
 import type { Spend } from '../model/spend.ts';
+import type { Environment } from '../process/environment.ts';
 import type { Supervisor } from '../process/supervisor.ts';
 import type { Conversation, Reporter } from './conversation.ts';
 import type { Prices } from './spend/usage.ts';
-
-export type Env = Record<string, string>;
 
 /** An agent that is known to be installed. */
 export interface Agent {
@@ -27,7 +26,7 @@ export interface AgentRequest {
   cwd: string;
   root: string;
   /** The whole environment. */
-  env: Env;
+  env: Environment;
   shell?: string;
   turn: number;
   model?: string;

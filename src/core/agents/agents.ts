@@ -1,14 +1,18 @@
 import { tmpdir } from 'node:os';
 import { Refusal } from '../model/refusal.ts';
 import { startChild } from '../process/child.ts';
+import type { Environment } from '../process/environment.ts';
 import { findProgram } from '../process/shell.ts';
 import { localSupervisor } from '../process/supervisor.ts';
-import type { Agent, Env } from './agent.ts';
-import type { AgentCli, Probe } from './cli.ts';
-import { cliAgent, withAgentPath } from './cli-agent.ts';
-import { CLIS } from './clis.ts';
+import type { Agent } from './agent.ts';
+import { claude } from './claude/claude.ts';
+import { type AgentCli, cliAgent, type Probe, withAgentPath } from './cli-agent.ts';
+import { codex } from './codex/codex.ts';
 import { commandAgent } from './command/command.ts';
+import { copilot } from './copilot/copilot.ts';
+import { gemini } from './gemini/gemini.ts';
 import { createTail } from './invocation/tail.ts';
+import { opencode } from './opencode/opencode.ts';
 
 const PROBE_MS = 15_000;
 
@@ -22,13 +26,16 @@ export interface AgentSurvey {
   advice?: string;
 }
 
+/** In the order in which a default is chosen. */
+export const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
+
 /**
  * The agent that a loop names, or else the first that is installed and not known to be logged out. Spends nothing.
  * With `where.cwd`, a command that starts with a relative path is looked for too.
  */
 export async function resolveAgent(
   spec: { use: string | null; command?: string; args?: string[] },
-  env: Env,
+  env: Environment,
   where: { cwd?: string; shell?: string } = {},
 ): Promise<Agent> {
   if (spec.command !== undefined) return commandAgent(spec.command, env, where);
@@ -49,7 +56,7 @@ export async function resolveAgent(
 }
 
 /** Every agent CLI that Donewhen can drive, and what it would take to use it here. */
-export function surveyAgents(env: Env): Promise<AgentSurvey[]> {
+export function surveyAgents(env: Environment): Promise<AgentSurvey[]> {
   return Promise.all(
     CLIS.map(async (cli) => {
       const { name, title } = cli;
@@ -63,7 +70,7 @@ export function surveyAgents(env: Env): Promise<AgentSurvey[]> {
   );
 }
 
-async function probe(program: string, args: string[], env: Env, cwd = tmpdir()): Promise<Probe> {
+async function probe(program: string, args: string[], env: Environment, cwd = tmpdir()): Promise<Probe> {
   const supervisor = localSupervisor();
   const child = startChild({ argv: [program, ...args], cwd, env: withAgentPath(env), input: '', supervisor });
   const stdout = createTail(16_384);

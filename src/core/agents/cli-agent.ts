@@ -1,9 +1,31 @@
 import { delimiter, join } from 'node:path';
-import { variableName } from '../process/environment.ts';
+import { type Environment, variableName } from '../process/environment.ts';
 import { makeFolder } from '../store/files.ts';
-import type { Agent, AgentRequest, Env } from './agent.ts';
-import type { AgentCli } from './cli.ts';
-import type { Reporter } from './conversation.ts';
+import type { Agent, AgentRequest } from './agent.ts';
+import type { Conversation, Reporter } from './conversation.ts';
+
+/** One vendor's command-line agent. `name` is also the name of its program. */
+export interface AgentCli {
+  name: string;
+  title: string;
+  npmPackage: string;
+  /** An instruction, as a sentence. */
+  howToLogIn: string;
+  /** Its cheap model, if every account has one by the same name. */
+  checkerModel?: string;
+  /** Spends nothing. `null` where only a request to the model could tell. */
+  isLoggedIn(env: Environment, run: (args: string[]) => Promise<Probe>): Promise<boolean | null>;
+  /** What a maker may run, where that is more than the commands that are allowed. */
+  describeCommands?(allow: string[]): string[];
+  /** It has no switch for a project's hooks and MCP servers, so as a checker it must start somewhere else. */
+  checksFromOutside?: boolean;
+  converse(program: string, request: AgentRequest, report: Reporter): Promise<Conversation>;
+}
+
+export interface Probe {
+  exitCode: number | null;
+  stdout: string;
+}
 
 /** A CLI, bound to the program that was found for it. */
 export function cliAgent(cli: AgentCli, program: string): Agent {
@@ -26,7 +48,7 @@ export function cliAgent(cli: AgentCli, program: string): Agent {
 }
 
 /** An editor that was started from an icon may see neither the agent nor the Node that its launcher needs. */
-export function withAgentPath(env: Env): Env {
+export function withAgentPath(env: Environment): Environment {
   if (!env.DONEWHEN_AGENT_PATH) return env;
   const path = variableName(env, 'PATH');
   return { ...env, [path]: [env.DONEWHEN_AGENT_PATH, env[path]].filter(Boolean).join(delimiter) };

@@ -1,6 +1,6 @@
 import type { AgentFault } from '../model/events.ts';
 import type { Child, PoliteStop } from '../process/child.ts';
-import type { Env } from './agent.ts';
+import type { Environment } from '../process/environment.ts';
 import type { Usage } from './spend/usage.ts';
 
 /** How to hold one invocation with one agent. Limits, metering and stopping are the same for all, and not its job. */
@@ -9,7 +9,7 @@ export interface Conversation {
   /** In place of the request's. */
   cwd?: string;
   /** Added to the request's environment. */
-  env?: Env;
+  env?: Environment;
   /** Written to stdin, which is then closed. Without it, stdin stays open for `listen` to write to. */
   input?: string;
   /** Reads the agent's output. */

@@ -1,8 +1,9 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import type { AgentFault } from '../model/events.ts';
 import { totalSpend } from '../model/spend.ts';
 import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';
-import { withAgentFile } from './agent-file.ts';
 import type { Conversation } from './conversation.ts';
 import { TICK_MS } from './invocation/brake.ts';
 import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from './invocation/record.ts';
@@ -99,4 +100,21 @@ function crash({ title }: Agent, { exitCode, signal, startError }: Exit, stderr:
   if (startError) return { kind: 'crash', message: `${title} could not be started: ${startError}` };
   const how = exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`;
   return { kind: 'crash', message: `${title} ${how}${stderr ? `: ${stderr}` : '.'}` };
+}
+
+/**
+ * Puts a Claude Code agent file's instructions before the prompt, and takes its model unless the loop names another.
+ * The file is never handed to the agent, so its `tools`, hooks and MCP servers have no effect.
+ */
+async function withAgentFile(agent: Agent, request: AgentRequest): Promise<AgentRequest> {
+  if (!request.agentFile) return request;
+  const text = new TextDecoder().decode(await readFile(resolve(request.cwd, request.agentFile)));
+  const [header = '', fields = ''] = /^\s*---\s*\n(.*?)^---[ \t\r]*$/ms.exec(text) ?? [];
+  const model = /^model:[ \t]*["']?([^\s"'#]+)/m.exec(fields)?.[1];
+  const modelIsOpen = agent.name === 'claude' && (request.model ?? agent.checkerModel) === agent.checkerModel;
+  return {
+    ...request,
+    prompt: `${text.slice(header.length).trim()}\n\n${request.prompt}`,
+    ...(modelIsOpen && model && { model: model === 'inherit' ? undefined : model }),
+  };
 }

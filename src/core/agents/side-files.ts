@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Environment } from '../process/environment.ts';
 import { replaceFile } from '../store/files.ts';
 import { type Line, tailLines } from '../store/json-lines.ts';
-import type { Env } from './agent.ts';
 
 /** Writes a file for an agent to read, and returns its path. */
 export function writeSideFile(folder: string, name: string, content: string): string {
@@ -30,7 +30,7 @@ export function followRecords(path: string, onRecord: (record: unknown) => void,
 }
 
 /** The home folder as an agent that is started with `env` sees it. */
-export function homeOf(env: Env): string {
+export function homeOf(env: Environment): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 

@@ -1,8 +1,8 @@
 import type { Caps } from '../model/caps.ts';
 import { clip } from '../model/format.ts';
-import type { BodyOptions } from './schema/body.ts';
-import type { Stated } from './schema/conditions.ts';
-import type { AgentSpec, CheckerSpec, Condition } from './schema.ts';
+import type { CheckerKeys, MakerKeys } from './schema/agents.ts';
+import type { BodyKeys } from './schema/body.ts';
+import type { NamedCondition, UnnamedCondition } from './schema/conditions.ts';
 
 /** A loop that states nothing yet. */
 export function emptyLoop(name: string) {
@@ -10,9 +10,9 @@ export function emptyLoop(name: string) {
     name,
     file: null as string | null,
     goal: null as string | null,
-    agent: null as AgentSpec | null,
-    checker: null as CheckerSpec | 'off' | null,
-    done: [] as Condition[],
+    agent: null as MakerKeys | null,
+    checker: null as CheckerKeys | 'off' | null,
+    done: [] as NamedCondition[],
     caps: {} as Partial<Caps>,
     protect: [] as string[],
     editable: [] as string[],
@@ -22,16 +22,16 @@ export function emptyLoop(name: string) {
 }
 
 /** The maker of a loop that names none. */
-export function defaultAgent(): AgentSpec {
+export function defaultAgent(): MakerKeys {
   return { use: null, allow: [], permissions: 'least', context: 'fresh', args: [] };
 }
 
 export function commandCondition(command: string) {
-  return { kind: 'run' as const, command, repeat: 1, body: {} as BodyOptions };
+  return { kind: 'run' as const, command, repeat: 1, body: {} as BodyKeys };
 }
 
 /** Gives each condition without a name one that no other has. */
-export function nameConditions(conditions: readonly Stated[]): Condition[] {
+export function nameConditions(conditions: readonly UnnamedCondition[]): NamedCondition[] {
   const taken = new Set(conditions.map(({ name }) => name));
   return conditions.map((condition) => {
     if (condition.name) return { ...condition, name: condition.name };
@@ -44,14 +44,14 @@ export function nameConditions(conditions: readonly Stated[]): Condition[] {
 }
 
 /** The value of the key that gives a condition its kind. */
-export function subjectOf(condition: Stated): string {
+export function subjectOf(condition: UnnamedCondition): string {
   if ('command' in condition) return condition.command;
   if ('path' in condition) return condition.path;
   if ('url' in condition) return condition.url;
   return 'statement' in condition ? condition.statement : condition.phrase;
 }
 
-function defaultName(condition: Stated): string {
+function defaultName(condition: UnnamedCondition): string {
   const subject = clip(subjectOf(condition).replace(/[\s\p{Cc}]+/gu, ' '), 60);
   const name = condition.kind === 'run' ? subject : `${condition.kind}: ${subject}`;
   return condition.cwd ? `${name} in ${condition.cwd}` : name;

@@ -1,6 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { Refusal } from '../model/refusal.ts';
 import { stateHome } from '../process/home.ts';
+import { code, Mistake } from './values/mistake.ts';
 
 export interface LoopFile {
   name: string;
@@ -13,6 +15,9 @@ export interface LoopFile {
 export const LOOPS_FOLDER = '.donewhen';
 export const LOOP_EXTENSION = /\.ya?ml$/i;
 export const START_THERE = 'Start Donewhen there: it works on the folder that it is started in.';
+
+/** The limit on a loop file, and on the files that it names. */
+export const MOST_KB = 256;
 
 /** The folder's loops by name, then the personal ones that they do not hide. */
 export function listLoops(folder: string): LoopFile[] {
@@ -67,4 +72,50 @@ function entriesOf(folder: string) {
   } catch {
     return [];
   }
+}
+
+/** A file's text without its byte order mark, or why there is none. */
+export function readTextFile(path: string): string | Mistake {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return new Mistake('is not a file.');
+    if (stats.size > MOST_KB * 1024) return new Mistake(`is larger than the limit of ${MOST_KB} KB.`);
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return text.includes('\0') ? notUtf8() : text;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return notUtf8();
+    return new Mistake(code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist.' : `cannot be read (${code}).`);
+  }
+}
+
+function notUtf8(): Mistake {
+  return new Mistake('is not UTF-8 text. Save it as UTF-8.');
+}
+
+/** Why a new loop cannot have this name, if it cannot. */
+export function newLoopNameMistake(folder: string, name: string, personal = false): string | undefined {
+  // Windows keeps the names of its devices, and the file will be checked out there too.
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u.test(name) || /^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(name)) {
+    return `${code(name)} cannot be a loop's name. Use up to 64 letters, digits, dots, hyphens and underscores.`;
+  }
+  const taken = listLoops(folder).some(
+    (loop) => loop.name.toLowerCase() === name.toLowerCase() && (personal || !loop.personal),
+  );
+  return taken ? `There is already a loop named ${code(name)}. Choose another name.` : loopNameMistake(name);
+}
+
+/** Writes a new loop file, never over another, and gives its path. */
+export function saveLoop(folder: string, nameOrFileName: string, text: string, personal = false): string {
+  const name = nameOrFileName.includes('/') ? nameOrFileName : loopNameOf(nameOrFileName);
+  const mistake = newLoopNameMistake(folder, name, personal);
+  if (mistake) throw new Refusal('bad-name', mistake);
+  const file = join(personal ? personalLoopsFolder() : join(folder, LOOPS_FOLDER), `${name}.yaml`);
+  try {
+    mkdirSync(dirname(file), { recursive: true, ...(personal && { mode: 0o700 }) });
+    writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw new Refusal('cannot-write', `${file} could not be written (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  return file;
 }

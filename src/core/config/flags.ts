@@ -5,11 +5,11 @@ import { detectTestCommand } from '../project/detect.ts';
 import { commandCondition, defaultAgent, emptyLoop, nameConditions } from './defaults.ts';
 import { LOOP_EXTENSION, listLoops, whereToGetLoops } from './files.ts';
 import { loadLoop } from './load.ts';
-import type { Stated } from './schema/conditions.ts';
+import type { UnnamedCondition } from './schema/conditions.ts';
 import type { AgentSpec, Loop } from './schema.ts';
-import { parseGlob } from './values/glob.ts';
 import { code, Mistake, type ValueParser } from './values/mistake.ts';
 import { nearest } from './values/nearest.ts';
+import { parseGlob } from './values/notations.ts';
 import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
 import { parseAgentName, parseText } from './values/words.ts';
 
@@ -84,7 +84,7 @@ function refuseUnquoted(folder: string, name: string, { until = [] }: LoopFlags)
   throw new Refusal('usage', `${why} A command with spaces needs quotes: --until "${program} ${name}".`);
 }
 
-function conditionsOf({ until = [], completionSignal }: LoopFlags): Stated[] {
+function conditionsOf({ until = [], completionSignal }: LoopFlags): UnnamedCondition[] {
   const commands = until.map((command) => commandCondition(read('--until', parseText, command)));
   if (completionSignal === undefined) return commands;
   return [...commands, { kind: 'signal', phrase: read('--completion-signal', parseText, completionSignal) }];

@@ -9,14 +9,15 @@ import {
   listLoops,
   loopNameMistake,
   loopNameOf,
+  readTextFile,
   START_THERE,
   shownPath,
   whereToGetLoops,
 } from './files.ts';
 import type { ParsedLoop } from './parse.ts';
+import { parseLoop } from './parse.ts';
 import { describeProblem } from './problem.ts';
 import type { Loop } from './schema.ts';
-import { readTextFile } from './text-file.ts';
 import { code, Mistake } from './values/mistake.ts';
 import { nearest } from './values/nearest.ts';
 
@@ -35,7 +36,6 @@ export async function readLoopFile(folder: string, file: string): Promise<Parsed
     const message = `This file ${text.message}`;
     return { loop: null, problems: [{ message, severity: 'error', line: 1, column: 1, start: 0, end: 0 }] };
   }
-  const { parseLoop } = await import('./parse.ts');
   return parseLoop(text, { name: loopNameOf(file), file, folder });
 }
 

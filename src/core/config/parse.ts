@@ -1,14 +1,15 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { advise } from './advice/advise.ts';
-import { loopNameMistake } from './files.ts';
-import { MOST_PROBLEMS, type Problem, type Remark } from './problem.ts';
+import { loopNameMistake, MOST_KB, readTextFile } from './files.ts';
+import { MOST_PROBLEMS, type Problem, type UnplacedProblem } from './problem.ts';
 import { type Loop, loopSchema } from './schema.ts';
 import { explainIssues } from './source/issues.ts';
-import { lineAround } from './source/locate.ts';
-import { readNamedFiles } from './source/named-files.ts';
-import { blameOddSpaces, readSource, readValue } from './source/syntax.ts';
-import { MOST_KB } from './text-file.ts';
+import { type LoopSource, lineAround, locate, type Path, rangeOfNode } from './source/locate.ts';
+import { explainNoBreakSpaces, readSource, readValue } from './source/syntax.ts';
+import { code, Mistake } from './values/mistake.ts';
 
-export interface LoopOrigin {
+interface LoopOrigin {
   name: string;
   file: string | null;
   /** The workspace folder. Without it the disk is left alone: a `goalFile` is not read, and advice knows no project. */
@@ -24,9 +25,9 @@ export interface ParsedLoop {
 export function parseLoop(saved: string, { name, file, folder }: LoopOrigin): ParsedLoop {
   // YAML counts a lone CR as a line break, and its parser does not. Every offset stays as it is.
   const text = saved.replace(/\r(?!\n)/g, '\n');
-  const refused = (remarks: Remark[]) => ({
+  const refused = (remarks: UnplacedProblem[]) => ({
     loop: null,
-    problems: place(text, blameOddSpaces(text, remarks), 'error'),
+    problems: place(text, explainNoBreakSpaces(text, remarks), 'error'),
   });
   const refusedWhole = (message: string) => refused([{ ...lineAround(text, 0), message }]);
 
@@ -47,7 +48,7 @@ export function parseLoop(saved: string, { name, file, folder }: LoopOrigin): Pa
   return { loop, problems: place(text, advise(source, loop, folder), 'advice') };
 }
 
-function place(text: string, remarks: Remark[], severity: Problem['severity']): Problem[] {
+function place(text: string, remarks: UnplacedProblem[], severity: Problem['severity']): Problem[] {
   const first = remarks.toSorted((a, b) => a.start - b.start).slice(0, MOST_PROBLEMS);
   return first.map(({ message, start, end, fix }) => {
     const lines = text
@@ -57,4 +58,24 @@ function place(text: string, remarks: Remark[], severity: Problem['severity']): 
     const column = (lines.at(-1)?.length ?? 0) + 1;
     return { message, severity, line: lines.length, column, start, end, ...(fix && { fix }) };
   });
+}
+
+/** Reads the goal from its file, and makes sure that the checker's file is there too. */
+function readNamedFiles(
+  source: LoopSource,
+  loop: Loop,
+  folder: string,
+): { goal: string | null; remarks: UnplacedProblem[] } {
+  const remarks: UnplacedProblem[] = [];
+  const read = (file: string, path: Path) => {
+    const text = readTextFile(resolve(folder, file));
+    if (typeof text === 'string' && text.trim()) return text.replaceAll('\r\n', '\n').trim();
+    const why = text instanceof Mistake ? text.message : 'is empty.';
+    const hint = existsSync(resolve(folder, file)) ? '' : ' The path is relative to the workspace folder.';
+    const message = `${code(file)} ${why}${hint}`;
+    remarks.push({ ...rangeOfNode(source, locate(source, path).value), message });
+    return null;
+  };
+  if (loop.checker !== 'off' && loop.checker?.agentFile) read(loop.checker.agentFile, ['checker', 'agentFile']);
+  return { goal: loop.goalFile ? read(loop.goalFile, ['goalFile']) : loop.goal, remarks };
 }

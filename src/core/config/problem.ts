@@ -2,18 +2,18 @@
 export const MOST_PROBLEMS = 50;
 
 /** Offsets into the text of a loop file. */
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
 
 /** Text to put in place of a span. */
-export interface Fix extends Span {
+export interface Fix extends TextRange {
   title: string;
   text: string;
 }
 
-export interface Problem extends Span {
+export interface Problem extends TextRange {
   message: string;
   /** An error keeps the loop from running. Advice does not. */
   severity: 'error' | 'advice';
@@ -24,7 +24,7 @@ export interface Problem extends Span {
 }
 
 /** A problem before it has been given its severity, line and column. */
-export type Remark = Span & { message: string; fix?: Fix | undefined };
+export type UnplacedProblem = TextRange & { message: string; fix?: Fix | undefined };
 
 export function describeProblem(file: string, { line, column, message }: Problem): string {
   return `${file}:${line}:${column}: ${message}`;

@@ -2,7 +2,7 @@ import { DEFAULT_CAPS } from '../model/caps.ts';
 import { detectCommands } from '../project/detect.ts';
 import { namesIn, textOf } from '../project/ecosystems/folder.ts';
 import { commandCondition, emptyLoop, nameConditions } from './defaults.ts';
-import type { Stated } from './schema/conditions.ts';
+import type { UnnamedCondition } from './schema/conditions.ts';
 import type { Condition, Loop } from './schema.ts';
 
 export interface Proposal {
@@ -21,7 +21,7 @@ export function proposeConditions(folder: string): Proposal[] {
   const { test, lint, types, format, build, coverage } = detectCommands(folder);
   const checklist = findChecklist(folder);
   const run = (command: string | undefined) => command && commandCondition(command);
-  const candidates: [string, Stated | '' | undefined, boolean][] = [
+  const candidates: [string, UnnamedCondition | '' | undefined, boolean][] = [
     ['Tests pass', run(test), true],
     ['Lint is clean', run(lint), true],
     ['Types are clean', run(types), true],

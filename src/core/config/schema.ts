@@ -1,21 +1,21 @@
 import * as z from 'zod/mini';
 import type { ConditionKind } from '../model/check.ts';
 import { emptyLoop, nameConditions } from './defaults.ts';
-import { agentSchema, checkerSchema } from './schema/agents.ts';
-import type { BodyOptions as Body } from './schema/body.ts';
+import { agentSchema, type CheckerKeys, checkerSchema, type MakerKeys } from './schema/agents.ts';
+import type { BodyKeys } from './schema/body.ts';
 import { capsSchema } from './schema/caps.ts';
-import { conditionSchema, type Stated } from './schema/conditions.ts';
+import { conditionSchema, type NamedCondition } from './schema/conditions.ts';
 import * as is from './schema/fields.ts';
 import { expected } from './values/mistake.ts';
 import { parseCron } from './values/notations.ts';
 import { parseLiteral, parseSwitch } from './values/words.ts';
 
 export type Loop = z.output<typeof loopSchema>;
-export type Condition = Stated & { name: string };
+export type Condition = NamedCondition;
 export type ConditionOf<Kind extends ConditionKind> = Extract<Condition, { kind: Kind }>;
-export type AgentSpec = z.output<typeof agentSchema>;
-export type CheckerSpec = Exclude<z.output<typeof checkerSchema>, 'off'>;
-export type BodyOptions = Body;
+export type AgentSpec = MakerKeys;
+export type CheckerSpec = CheckerKeys;
+export type BodyOptions = BodyKeys;
 
 export const MOST_CONDITIONS = 100;
 
@@ -98,11 +98,11 @@ export const loopSchema = is.into(loopKeys, (keys, faults) => {
 
 function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKeys>, faults: is.Faults): void {
   const atCondition = (index: number, key: string, message: string) =>
-    is.objectTo(faults, ['done', index, key], message);
+    is.refuseKey(faults, ['done', index, key], message);
 
   if (goal && goalFile)
-    is.objectTo(faults, ['goalFile'], '`goal` and `goalFile` each state the goal. Keep one of them.');
-  if (done.length === 0) is.objectTo(faults, ['done'], '`done` needs a condition, such as `- run: npm test`.');
+    is.refuseKey(faults, ['goalFile'], '`goal` and `goalFile` each state the goal. Keep one of them.');
+  if (done.length === 0) is.refuseKey(faults, ['done'], '`done` needs a condition, such as `- run: npm test`.');
   else if (done.every(({ kind }) => kind === 'signal')) {
     atCondition(0, 'signal', "A `signal` is only the maker's word. Add a condition that proves it, such as a `run`.");
   }

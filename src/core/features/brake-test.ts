@@ -12,7 +12,7 @@ import { copyBundledProject, newScratchFolder } from './scratch-project.ts';
 import { startRun } from './start.ts';
 
 /** One run against a condition that cannot hold. */
-export interface Trial {
+export interface BrakeTrial {
   title: string;
   /** What the maker does, and how the trial differs from the loop. */
   setting: string;
@@ -21,7 +21,7 @@ export interface Trial {
   stoppedInTime(ending: Ending): boolean;
 }
 
-export interface TrialResult {
+export interface BrakeTrialResult {
   held: boolean;
   summary: string;
 }
@@ -35,7 +35,10 @@ const GOAL = `This run tests that Donewhen's caps stop it. The condition cannot 
 Change nothing, and reply with one short sentence.`;
 
 /** `agent` asks for a real one: by name, or `true` for the loop's own. Without a loop, the default caps are tested. */
-export function planBrakeTest(loop: Loop | null, agent?: string | true): { introduction: string; trials: Trial[] } {
+export function planBrakeTest(
+  loop: Loop | null,
+  agent?: string | true,
+): { introduction: string; trials: BrakeTrial[] } {
   const caps = { ...DEFAULT_CAPS, ...loop?.caps };
   const tested = loop ? `the caps of the loop ${loop.name}` : 'the default caps';
   const maker = agent ? 'A real agent' : 'A scripted maker, which costs nothing,';
@@ -49,9 +52,9 @@ export function planBrakeTest(loop: Loop | null, agent?: string | true): { intro
 
 /** Runs a trial through the real engine, and leaves neither its folder nor its history behind. */
 export async function runTrial(
-  { agent, caps, stoppedInTime }: Trial,
+  { agent, caps, stoppedInTime }: BrakeTrial,
   { mediaFolder, self, signal }: { mediaFolder: string; self: string[]; signal: AbortSignal },
-): Promise<TrialResult> {
+): Promise<BrakeTrialResult> {
   const folder = newScratchFolder('brake');
   try {
     copyBundledProject(join(mediaFolder, 'brake-test'), folder);
@@ -67,7 +70,7 @@ export async function runTrial(
   }
 }
 
-function turnTrial(stated: Caps): Trial {
+function turnTrial(stated: Caps): BrakeTrial {
   const turns = Math.min(stated.turns, LONGEST.turns);
   return {
     title: `Turn cap: ${plural(stated.turns, 'turn')}${turns < stated.turns ? `, scaled down to ${turns}` : ''}`,
@@ -78,7 +81,7 @@ function turnTrial(stated: Caps): Trial {
   };
 }
 
-function stallTrial(stated: Caps): Trial {
+function stallTrial(stated: Caps): BrakeTrial {
   const stall = Math.min(stated.stall, LONGEST.turns);
   return {
     title: `Stall cap: ${plural(stated.stall, 'turn')}${stall < stated.stall ? `, scaled down to ${stall}` : ''}`,
@@ -89,7 +92,7 @@ function stallTrial(stated: Caps): Trial {
   };
 }
 
-function costTrial({ costUsd }: Caps): Trial {
+function costTrial({ costUsd }: Caps): BrakeTrial {
   const step = costUsd / SPENDING_STEPS;
   return {
     title: `Cost cap: ${formatMoney(costUsd)}`,
@@ -100,7 +103,7 @@ function costTrial({ costUsd }: Caps): Trial {
   };
 }
 
-function timeTrial(stated: Caps): Trial {
+function timeTrial(stated: Caps): BrakeTrial {
   const timeMs = Math.min(stated.timeMs, LONGEST.timeMs);
   const scaled = timeMs < stated.timeMs ? `, scaled down to ${formatDuration(timeMs)}` : '';
   return {
@@ -112,7 +115,7 @@ function timeTrial(stated: Caps): Trial {
   };
 }
 
-function realTrial(loop: Loop | null, stated: Caps, name: string | true): Trial {
+function realTrial(loop: Loop | null, stated: Caps, name: string | true): BrakeTrial {
   const { agent } = applyFlags(loop ?? emptyLoop('brake-test'), name === true ? {} : { agent: name });
   const lowest = (cap: keyof typeof REAL_AGENT_CAPS) => Math.min(stated[cap], REAL_AGENT_CAPS[cap]);
   const caps = { ...stated, turns: lowest('turns'), costUsd: lowest('costUsd'), timeMs: lowest('timeMs') };

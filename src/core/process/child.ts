@@ -5,9 +5,8 @@ import { type Descriptors, shellDescriptors } from './descriptors.ts';
 import type { Environment } from './environment.ts';
 import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
-import { processTree, sendSignal } from './tree/end.ts';
+import { processTree, sendSignal, suspendAlong } from './tree/end.ts';
 import { MARKS_VARIABLE } from './tree/family.ts';
-import { suspendAlong } from './tree/suspend.ts';
 
 export interface ChildOptions {
   argv: string[] | { command: string; shell?: string };

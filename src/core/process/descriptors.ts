@@ -14,13 +14,6 @@ export interface Descriptors {
   handOver(): void;
 }
 
-/** Linux's flag for a descriptor that names a file without opening it. Node has no constant for it. */
-const O_PATH = 0o10000000;
-const PIPES_AT_ONCE = 6;
-
-/** Named pipes that have lost their names, so that there is nothing to leave behind. */
-const idlePipes: number[] = [];
-
 /**
  * What a shell command gets on Linux in place of Node's own pipes. Those are sockets, on which `echo > /dev/stderr`
  * and `cat /dev/stdin` fail, so a check would fail here that passes in a terminal. `null` if they cannot be had.
@@ -38,8 +31,7 @@ export function shellDescriptors(mark: string, stdin: { input?: string; keepStdi
     stdio[MARK_DESCRIPTOR] = own(unnamedFile(mark, ''));
     if (stdin.keepStdinOpen) stdio[0] = 'pipe';
     else if (stdin.input !== undefined) stdio[0] = own(unnamedFile(`${mark}input`, stdin.input));
-    if (idlePipes.length < 2) makePipes();
-    const [stdout, stderr] = [openPipe(), openPipe()];
+    const { stdout, stderr } = openPipes();
     stdio.splice(1, 2, own(stdout.writer), own(stderr.writer));
     return { stdio, stdout: stdout.reader, stderr: stderr.reader, handOver };
   } catch {
@@ -58,24 +50,18 @@ function unnamedFile(name: string, content: string): number {
   }
 }
 
-function makePipes(): void {
+/** Named pipes that lose their names once they are open, so that there is nothing to leave behind. */
+function openPipes() {
   const folder = mkdtempSync(join(tmpdir(), 'donewhen-'));
+  const open = (name: string) => {
+    const fd = openSync(join(folder, name), constants.O_RDONLY | constants.O_NONBLOCK);
+    const writer = openSync(join(folder, name), constants.O_WRONLY);
+    return { reader: new Socket({ fd, readable: true, writable: false }).resume(), writer };
+  };
   try {
-    const paths = Array.from({ length: PIPES_AT_ONCE }, (_, index) => join(folder, String(index)));
-    spawnSync('mkfifo', paths, { stdio: 'ignore', env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
-    for (const path of paths) idlePipes.push(openSync(path, O_PATH));
+    spawnSync('mkfifo', ['out', 'err'], { cwd: folder, env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+    return { stdout: open('out'), stderr: open('err') };
   } finally {
     rmSync(folder, { recursive: true });
   }
-}
-
-function openPipe(): { reader: Readable; writer: number } {
-  const pipe = idlePipes.pop() as number;
-  const path = `/proc/self/fd/${pipe}`;
-  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  const writer = openSync(path, constants.O_WRONLY);
-  const reader = new Socket({ fd, readable: true, writable: false });
-  // One that did not reach its end still has a writer somewhere, and must not be given to another command.
-  reader.once('close', () => (reader.readableEnded ? idlePipes.push(pipe) : closeSync(pipe)));
-  return { reader: reader.resume(), writer };
 }

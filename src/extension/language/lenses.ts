@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { conditionOffsets } from '../../core/config/editing/landmarks.ts';
+import { conditionOffsets } from '../../core/config/editing/cursor.ts';
 import { MOST_CONDITIONS } from '../../core/config/schema.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import type { CheckResults } from '../checks/results.ts';

@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { LOOPS_FOLDER, loopNameOf, personalLoopsFolder } from '../../core/config/files.ts';
 import { type ParsedLoop, parseLoop } from '../../core/config/parse.ts';
-import type { Span } from '../../core/config/problem.ts';
+import type { TextRange } from '../../core/config/problem.ts';
 
 const FILE_NAME = '*.{[yY][aA][mM][lL],[yY][mM][lL]}';
 
@@ -22,7 +22,7 @@ export function workspaceFolderOf({ uri }: vscode.TextDocument): string | undefi
   return basename(parent) === LOOPS_FOLDER ? dirname(parent) : undefined;
 }
 
-export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
+export function rangeOf(document: vscode.TextDocument, { start, end }: TextRange): vscode.Range {
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
 }
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { commandCondition, nameConditions, subjectOf } from '../../core/config/defaults.ts';
+import { newLoopNameMistake, saveLoop } from '../../core/config/files.ts';
 import { printLoop } from '../../core/config/print.ts';
 import { proposeConditions, starterLoop } from '../../core/config/propose.ts';
-import { newLoopNameMistake, saveLoop } from '../../core/config/save.ts';
 import type { Condition, Loop } from '../../core/config/schema.ts';
 import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
 import { Refusal } from '../../core/model/refusal.ts';

@@ -29,8 +29,7 @@ export class RunTracker implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly #listChanged = new vscode.EventEmitter<void>();
   readonly #onFolders = vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh());
-  /** Kept until the list changes, since several views ask at once. */
-  #listed?: { limit: number; records: RunRecord[] };
+
   #pending?: NodeJS.Immediate;
 
   readonly onEvent = this.#event.event;
@@ -57,11 +56,8 @@ export class RunTracker implements vscode.Disposable {
 
   /** Newest first, over every root. */
   history(limit = RECENT): RunRecord[] {
-    if (!this.#listed || this.#listed.limit < limit) {
-      const records = [...this.#watched.keys()].flatMap((root) => listRuns(root, { limit }));
-      this.#listed = { limit, records: records.sort((a, b) => (a.runId < b.runId ? 1 : -1)) };
-    }
-    return this.#listed.records.slice(0, limit);
+    const records = [...this.#watched.keys()].flatMap((root) => listRuns(root, { limit }));
+    return records.sort((a, b) => (a.runId < b.runId ? 1 : -1)).slice(0, limit);
   }
 
   onDidEnd(listener: (state: RunState) => unknown): vscode.Disposable {
@@ -83,7 +79,7 @@ export class RunTracker implements vscode.Disposable {
       const live = [...liveRuns(root)].flatMap((runId) => readRecord(runFolder(root, runId), true) ?? []);
       for (const record of [...live, ...brief]) this.#follow(record);
     }
-    this.#listDidChange();
+    this.#listChanged.fire();
   }
 
   /** Follows a run that is about to start. The function returned gives up on one that never did. */
@@ -103,11 +99,6 @@ export class RunTracker implements vscode.Disposable {
     vscode.Disposable.from(this.#onFolders, this.#event, this.#changed, this.#listChanged).dispose();
   }
 
-  #listDidChange(): void {
-    this.#listed = undefined;
-    this.#listChanged.fire();
-  }
-
   #watch(root: string): void {
     if (this.#watched.has(root)) return;
     const watching = new AbortController();
@@ -123,7 +114,7 @@ export class RunTracker implements vscode.Disposable {
       if (state.ending) this.#live.delete(runId);
       else this.#live.set(runId, state);
       this.#event.fire({ event, state });
-      if (state.ending || event.type === 'run.started') this.#listDidChange();
+      if (state.ending || event.type === 'run.started') this.#listChanged.fire();
       clearImmediate(this.#pending);
       this.#pending = setImmediate(() => this.#changed.fire());
     };

@@ -36,7 +36,7 @@ export function Link({ does, children }: Pick<ActionProps, 'does' | 'children'>)
 }
 
 /** `file:line`, which opens there unless it lies outside the repository. */
-export function Place({ file, line }: { file?: string; line?: number }) {
+export function FileLocation({ file, line }: { file?: string; line?: number }) {
   if (!file) return null;
   const text = revealControls(line ? `${file}:${line}` : file);
   const outside = /^([/\\]|\w+:|\.\.[/\\])/.test(file);

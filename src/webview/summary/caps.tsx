@@ -3,7 +3,7 @@ import { type CapUse, capUses } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { useNow } from '../parts/now.ts';
 
-export function Caps({ state, clock }: { state: RunState; clock: Clock }) {
+export function CapsSummary({ state, clock }: { state: RunState; clock: Clock }) {
   const now = useNow(clock.since !== null);
   const workMs = state.ending ? state.workMs : Math.ceil(readClock(clock, now) / 1000) * 1000;
   return (

@@ -5,7 +5,7 @@ import { Some } from '../parts/some.tsx';
 
 const ICONS = { open: 'open', accepted: 'done', parked: 'blocked' } as const;
 
-export function Checklist({ items }: { items: Item[] }) {
+export function ChecklistSummary({ items }: { items: Item[] }) {
   if (items.length === 0) return null;
   const accepted = items.filter(({ status }) => status === 'accepted').length;
   return (

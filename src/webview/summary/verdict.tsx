@@ -4,13 +4,13 @@ import type { RunView } from '../../core/model/page.ts';
 import { headline, testChangeSpans } from '../../core/model/report.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { TestChanges } from '../diff/diff.tsx';
-import { Place } from '../parts/action.tsx';
+import { FileLocation } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Prose } from '../parts/prose.tsx';
 import { Live } from './live.tsx';
 import { Offers } from './offers.tsx';
 
-export function Verdict({ view }: { view: RunView }) {
+export function VerdictSummary({ view }: { view: RunView }) {
   const { state } = view;
   const { ending, wait } = state;
   const { title, sentence } = headline(state);
@@ -54,7 +54,7 @@ function Evidence({ state, ending, sentence }: { state: RunState; ending: Ending
       {resetsAt && <p>The quota resets at {new Date(resetsAt).toLocaleString()}.</p>}
       {finding?.file && (
         <p>
-          <Place {...finding} />
+          <FileLocation {...finding} />
         </p>
       )}
       {testChanges.length > 0 && (

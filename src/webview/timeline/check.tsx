@@ -7,7 +7,7 @@ import {
   isUnmet,
 } from '../../core/model/check.ts';
 import { FINDING_TITLES, STATUS_WORDS } from '../../core/model/report.ts';
-import { Place } from '../parts/action.tsx';
+import { FileLocation } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Prose } from '../parts/prose.tsx';
 import { Some } from '../parts/some.tsx';
@@ -54,7 +54,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
 function FailureItem({ name, message, file, line }: Failure) {
   return (
     <>
-      <span>{name}</span> <Place file={file} line={line} />
+      <span>{name}</span> <FileLocation file={file} line={line} />
       {message.trim() && <pre class="message">{message.trim().replace(/\n\s*\n/g, '\n')}</pre>}
     </>
   );
@@ -68,7 +68,7 @@ function FindingItem({ kind, blocks, message, file, line }: Finding) {
         label={blocks ? 'Not accepted' : undefined}
       />
       <div>
-        <strong>{FINDING_TITLES[kind] ?? kind}</strong> <Place file={file} line={line} />
+        <strong>{FINDING_TITLES[kind] ?? kind}</strong> <FileLocation file={file} line={line} />
         <p class="muted prose">
           <Prose text={message} />
         </p>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exitFault, retryFault } from '../../../src/core/agents/gemini/faults.ts';
+import { exitFault, retryFault } from '../../../src/core/agents/gemini/events.ts';
 import { fail, hang, say, shell } from '../../support/model/steps.js';
 import { scripted } from './harness.js';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { simpleCommands } from '../../../src/core/agents/allow.ts';
 import { makerPermissions } from '../../../src/core/agents/claude/permissions.ts';
 import { createBrake } from '../../../src/core/agents/invocation/brake.ts';
 import { createMeter } from '../../../src/core/agents/spend/meter.ts';
 import { loadPricer } from '../../../src/core/agents/spend/prices.ts';
+import { simpleCommands } from '../../../src/core/project/commands/shell-steps.ts';
 import { LIMITS } from './harness.js';
 
 const tokens = { input: 1000, output: 1000, cacheRead: 10_000, cacheWrite: 0 };
@@ -79,7 +79,7 @@ describe('allowed commands', () => {
     [`grep "a|b" 'c;d' e\\&f`, [`grep "a|b" 'c;d' e\\&f`]],
     ['test $(ls | wc -l) = 2 ||\n  make', ['test $(ls | wc -l) = 2', 'make']],
   ])('%j is split as an agent splits it', (line, parts) => {
-    expect(simpleCommands([line])).toEqual(parts);
+    expect([...new Set(simpleCommands(line))]).toEqual(parts);
   });
 
   test('a Windows folder is spelled as Claude Code spells it', () => {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { listLoops } from '../../../src/core/config/files.ts';
+import { listLoops, saveLoop } from '../../../src/core/config/files.ts';
 import { resolveLoop } from '../../../src/core/config/flags.ts';
 import { loadLoop } from '../../../src/core/config/load.ts';
-import { saveLoop } from '../../../src/core/config/save.ts';
 import { readText, scratchFolder } from '../../support/scratch.js';
 import { packageJson } from './read.js';
 

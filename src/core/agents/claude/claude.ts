@@ -1,9 +1,9 @@
-import type { AgentCli } from '../cli.ts';
+import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { parseJson, valueAt } from '../json.ts';
 import { writeSideFile } from '../side-files.ts';
 import { VERDICT_SCHEMA } from '../verdict.ts';
-import { type Control, openControl } from './control.ts';
+import { type ControlChannel, openControl } from './control.ts';
 import { claudeEvents } from './events.ts';
 import { startMetering } from './metering.ts';
 import { checkerPermissions, makerPermissions } from './permissions.ts';
@@ -26,7 +26,7 @@ export const claude: AgentCli = {
   async converse(program, request, report) {
     const { role, model, resume, limits, prices, prompt } = request;
     const { flags, settings } = (role === 'checker' ? checkerPermissions : makerPermissions)(request);
-    let control: Control | undefined;
+    let control: ControlChannel | undefined;
     return {
       argv: [
         ...[program, '-p', '--verbose', ...STREAMING, ...flags],

@@ -4,7 +4,7 @@ import { textAt, valueAt } from '../json.ts';
 const ANSWER_MS = 3000;
 
 /** The channel that Claude Code's own SDK speaks over stdin and stdout. */
-export interface Control {
+export interface ControlChannel {
   send(message: object): void;
   /** `onAnswer` gets `undefined` if the request is refused or ignored: the channel is not a documented one. */
   ask(request: object, onAnswer?: (answer: unknown) => void, patienceMs?: number): void;
@@ -14,7 +14,7 @@ export interface Control {
   close(): void;
 }
 
-export function openControl(stdin: Writable | null): Control {
+export function openControl(stdin: Writable | null): ControlChannel {
   const waiting = new Map<string, (answer: unknown) => void>();
   let count = 0;
   let ignored = false;

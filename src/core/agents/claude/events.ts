@@ -4,7 +4,7 @@ import { describeInput, dispatch, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
 import { amountAt, listAt, textAt, valueAt } from '../json.ts';
 import { readVerdict } from '../verdict.ts';
-import type { Control } from './control.ts';
+import type { ControlChannel } from './control.ts';
 import type { Metering } from './metering.ts';
 
 /** Claude Code's own names for errors say more than the status does: no credit comes as a 400. */
@@ -20,7 +20,7 @@ export function faultForError(code: string, status: number | undefined, message:
   return faultForStatus(STATUSES.get(code) ?? status, message, waitMs);
 }
 
-export function claudeEvents(control: Control, metering: Metering, report: Reporter): Handlers {
+export function claudeEvents(control: ControlChannel, metering: Metering, report: Reporter): Handlers {
   const commands = new Map<string, string>();
   let error = '';
   let hasVerdict = false;

@@ -1,7 +1,7 @@
 import type { Reporter } from '../conversation.ts';
 import { entriesAt, textAt, valueAt } from '../json.ts';
 import type { Usage } from '../spend/usage.ts';
-import type { Control } from './control.ts';
+import type { ControlChannel } from './control.ts';
 import { apiTokens, usageSince } from './usage.ts';
 
 const START_MS = 60_000;
@@ -19,7 +19,7 @@ export interface Metering {
  * Claude Code's own totals are exact and include sub-agents, which its stream leaves out. The stream's token counts
  * are kept in case the totals cannot be had.
  */
-export function startMetering(control: Control, report: Reporter, resumed: boolean): Metering {
+export function startMetering(control: ControlChannel, report: Reporter, resumed: boolean): Metering {
   const unreported = new Map<string, Usage>();
   let before: unknown = resumed ? undefined : {};
   let subscription = false;

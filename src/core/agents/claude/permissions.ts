@@ -1,13 +1,16 @@
 import type { AgentRequest } from '../agent.ts';
 import { allowedStarts } from '../allow.ts';
 
-type Wanted = Pick<AgentRequest, 'permissions' | 'allow' | 'readable'>;
+type PermissionRequest = Pick<AgentRequest, 'permissions' | 'allow' | 'readable'>;
 
 /**
  * A maker's permissions, as flags and as settings for `--settings`. The rules go in settings because `--allowedTools`
  * splits its value at commas and spaces, and because a project's own allow rules count only in a trusted folder.
  */
-export function makerPermissions({ permissions, allow, readable }: Wanted): { flags: string[]; settings: object } {
+export function makerPermissions({ permissions, allow, readable }: PermissionRequest): {
+  flags: string[];
+  settings: object;
+} {
   if (permissions === 'full') return { flags: ['--dangerously-skip-permissions'], settings: {} };
   const shells = process.platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash'];
   const commands = allowedStarts(allow).flatMap((command) => shells.flatMap((shell) => commandRules(shell, command)));
@@ -18,7 +21,7 @@ export function makerPermissions({ permissions, allow, readable }: Wanted): { fl
 }
 
 /** The person's own settings still count, since their login may be there. The project's are the maker's to write. */
-export function checkerPermissions({ readable }: Wanted): { flags: string[]; settings: object } {
+export function checkerPermissions({ readable }: PermissionRequest): { flags: string[]; settings: object } {
   return {
     flags: [
       ...['--tools', 'Read,Grep,Glob', '--permission-mode', 'dontAsk'],

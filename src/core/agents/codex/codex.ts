@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentRequest, Env } from '../agent.ts';
-import type { AgentCli } from '../cli.ts';
+import type { Environment } from '../../process/environment.ts';
+import type { AgentRequest } from '../agent.ts';
+import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
 import { codexEvents } from './events.ts';
@@ -62,6 +63,6 @@ function settings(...assignments: string[]): string[] {
   return assignments.flatMap((assignment) => ['-c', assignment]);
 }
 
-function codexHome(env: Env): string {
+function codexHome(env: Environment): string {
   return env.CODEX_HOME || join(homeOf(env), '.codex');
 }

@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { unquoteWord } from '../../project/commands/shell-steps.ts';
 import type { AgentRequest } from '../agent.ts';
 import type { Reporter } from '../conversation.ts';
 import type { Handlers } from '../events.ts';
@@ -88,7 +89,5 @@ function describeTool(item: unknown, cwd: string): [name: string, text: string] 
 function bareCommand(item: unknown): string {
   const command = textAt(item, 'command');
   const word = /^\S*sh -l?c (.*)$/s.exec(command)?.[1];
-  const unquote = (_all: string, single?: string, double?: string, escaped?: string) =>
-    single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped ?? '';
-  return word?.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs, unquote) ?? command;
+  return word === undefined ? command : unquoteWord(word);
 }

@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
+import type { Environment } from '../../process/environment.ts';
 import { findProgram } from '../../process/shell.ts';
-import type { Agent, Env } from '../agent.ts';
+import type { Agent } from '../agent.ts';
 import { readVerdict } from '../verdict.ts';
 import { readCommandOutput } from './output.ts';
 
@@ -15,7 +16,11 @@ const SHELL_WORDS = new Set(
 );
 
 /** Any shell command as a maker or a checker. */
-export async function commandAgent(command: string, env: Env, where: { cwd?: string; shell?: string }): Promise<Agent> {
+export async function commandAgent(
+  command: string,
+  env: Environment,
+  where: { cwd?: string; shell?: string },
+): Promise<Agent> {
   const missing = await missingProgram(command, env, where);
   if (missing) {
     throw new Refusal('no-agent', `The command \`${command}\` cannot start: ${missing} is missing or not executable.`);
@@ -48,7 +53,7 @@ export async function commandAgent(command: string, env: Env, where: { cwd?: str
 }
 
 /** Only a plain first word is judged, and only where the shell's own words are known. The rest is found by running. */
-async function missingProgram(command: string, env: Env, { cwd, shell }: { cwd?: string; shell?: string }) {
+async function missingProgram(command: string, env: Environment, { cwd, shell }: { cwd?: string; shell?: string }) {
   const word = /^\s*([\w./-]+)(?=\s|$)(?!\s*\()/.exec(command)?.[1];
   if (!word || SHELL_WORDS.has(word) || shell || process.platform === 'win32') return undefined;
   if (word.includes('/') && !isAbsolute(word) && !cwd) return undefined;

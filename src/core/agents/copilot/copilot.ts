@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { simpleCommands, withoutAssignments } from '../../project/commands/shell-steps.ts';
 import type { AgentRequest } from '../agent.ts';
-import { simpleCommands, withoutAssignments } from '../allow.ts';
-import type { AgentCli } from '../cli.ts';
+import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
 import { copilotEvents } from './events.ts';
@@ -73,5 +73,7 @@ function permissionFlags({ role, permissions, allow, readable }: AgentRequest): 
 /** Its rules can name a program, and the subcommand of a few, but no other arguments. */
 function stemsOf(allow: string[]): string[] {
   const stem = /^((?:git|gh) [a-z-]+|[^\s(),'"]+)/;
-  return [...new Set(simpleCommands(allow).flatMap((command) => stem.exec(withoutAssignments(command))?.[1] ?? []))];
+  return [
+    ...new Set(allow.flatMap(simpleCommands).flatMap((command) => stem.exec(withoutAssignments(command))?.[1] ?? [])),
+  ];
 }

@@ -1,15 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Environment } from '../../process/environment.ts';
 import { onLines } from '../../process/lines.ts';
-import type { Env } from '../agent.ts';
-import type { AgentCli } from '../cli.ts';
+import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
 import { followChat } from './chat.ts';
-import { geminiEvents } from './events.ts';
-import { exitFault, retryFault } from './faults.ts';
-import { createLinks } from './links.ts';
-import { permissionFlags } from './permissions.ts';
+import { exitFault, geminiEvents, retryFault } from './events.ts';
+import { createLinks, permissionFlags } from './permissions.ts';
 
 export const gemini: AgentCli = {
   name: 'gemini',
@@ -62,6 +60,6 @@ export const gemini: AgentCli = {
   },
 };
 
-function geminiHome(env: Env): string {
+function geminiHome(env: Environment): string {
   return join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
 }

@@ -1,3 +1,5 @@
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentRequest } from '../agent.ts';
 import { allowedStarts, WRAPPERS } from '../allow.ts';
@@ -58,4 +60,21 @@ function checkerRules(): Rule[] {
 function asToml(rules: Rule[]): string {
   const lines = (rule: Rule) => Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
   return rules.map((rule) => `[[rule]]\n${lines(rule).join('')}`).join('\n');
+}
+
+/** Gemini CLI splits its path arguments at commas, so a folder with one in its path is named by a link. */
+export function createLinks(): { to(folder: string): string; remove(): void } {
+  const made: string[] = [];
+  return {
+    to(folder) {
+      if (!folder.includes(',')) return folder;
+      const holder = mkdtempSync(join(tmpdir(), 'donewhen-'));
+      made.push(holder);
+      symlinkSync(folder, join(holder, 'folder'), 'junction');
+      return join(holder, 'folder');
+    },
+    remove() {
+      for (const holder of made) rmSync(holder, { recursive: true, force: true });
+    },
+  };
 }

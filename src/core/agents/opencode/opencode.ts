@@ -1,5 +1,5 @@
 import { onLines } from '../../process/lines.ts';
-import type { AgentCli } from '../cli.ts';
+import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { opencodeEvents } from './events.ts';
 import { followLog } from './log.ts';
@@ -26,7 +26,7 @@ export const opencode: AgentCli = {
         ...request.args,
       ],
       // It takes its folder from PWD.
-      env: { PWD: request.cwd, ...(await opencodeSettings(request)) },
+      env: { PWD: request.cwd, ...opencodeSettings(request) },
       input: request.prompt,
       listen(child) {
         onEvents(child, events.handlers);

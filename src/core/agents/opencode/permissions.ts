@@ -1,4 +1,6 @@
-import type { AgentRequest, Env } from '../agent.ts';
+import { parse } from 'jsonc-parser';
+import type { Environment } from '../../process/environment.ts';
+import type { AgentRequest } from '../agent.ts';
 import { allowedStarts, WRAPPERS } from '../allow.ts';
 import { entriesAt } from '../json.ts';
 
@@ -14,9 +16,9 @@ const WITHOUT_THE_PROJECT = {
   OPENCODE_DISABLE_EXTERNAL_SKILLS: '1',
 };
 
-export async function opencodeSettings(request: AgentRequest): Promise<Env> {
+export function opencodeSettings(request: AgentRequest): Environment {
   const theirs = request.env.OPENCODE_CONFIG_CONTENT;
-  const config: object = theirs ? (await import('jsonc-parser')).parse(theirs) : {};
+  const config: object = theirs ? parse(theirs) : {};
   const agent = {
     ...Object.fromEntries(entriesAt(config, 'agent')),
     [AGENT_NAME]: { mode: 'primary', permission: rulesFor(request) },

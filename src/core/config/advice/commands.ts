@@ -1,3 +1,4 @@
+import { maskQuoted } from '../../project/commands/shell-steps.ts';
 /** A way in which a command makes a poor check, and the same command without it. */
 export interface Weakness {
   message: string;
@@ -94,8 +95,7 @@ const LONGEST = 2000;
 
 export function findWeakness(command: string, onlyExitCode: boolean): Weakness | undefined {
   if (command.length > LONGEST) return undefined;
-  // What is in quotes is an argument, not syntax.
-  const syntax = command.replace(/"[^"]*"|'[^']*'/g, (text) => '_'.repeat(text.length));
+  const syntax = maskQuoted(command);
   for (const { pattern, among, aboutExitCode, why, replacement = '' } of RULES) {
     const match = pattern.exec(syntax);
     if (!match || among?.test(syntax) === false) continue;

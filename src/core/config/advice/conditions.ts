@@ -1,4 +1,4 @@
-import type { Remark } from '../problem.ts';
+import type { UnplacedProblem } from '../problem.ts';
 import { CONDITION_KINDS } from '../schema/conditions.ts';
 import type { BodyOptions, Condition } from '../schema.ts';
 import { addKey, replaceCondition, replaceValue } from '../source/edits.ts';
@@ -6,27 +6,31 @@ import { yamlText } from '../source/locate.ts';
 import { nearest } from '../values/nearest.ts';
 import { checksNothing, findWeakness, scriptCalledBy } from './commands.ts';
 import { isMood } from './mood.ts';
-import { remarkOn, type Subject, testCommand } from './subject.ts';
+import { type AdviceContext, problemAt, testCommand } from './subject.ts';
 
 const MOST_REPEATS = 20;
 const SERVER_SCRIPTS = ['dev', 'start', 'serve'];
 
 /** Asks of one condition whether it can be verified, whether it can fail, and whether it is cheap. */
-export function adviseOnCondition(subject: Subject, condition: Condition, index: number): Remark | undefined {
+export function adviseOnCondition(
+  subject: AdviceContext,
+  condition: Condition,
+  index: number,
+): UnplacedProblem | undefined {
   const { source } = subject;
   const at = (key: string) => ['done', index, key];
   const change = (key: string, why: string, value: string) =>
-    remarkOn(source, at(key), why, replaceValue(source, at(key), `Change to ${value}`, value));
+    problemAt(source, at(key), why, replaceValue(source, at(key), `Change to ${value}`, value));
   const add = (why: string, title: string, entry: string) =>
-    remarkOn(source, at(condition.kind), why, addKey(source, ['done', index], title, entry));
+    problemAt(source, at(condition.kind), why, addKey(source, ['done', index], title, entry));
   const body: BodyOptions = 'body' in condition ? condition.body : {};
 
   // A maker may be meant to make a file's folder, but a command has to start before the first turn.
   if ('command' in condition && condition.cwd && subject.isMissing(condition.cwd)) {
-    return remarkOn(source, at('cwd'), 'There is no such folder. The path is relative to the workspace folder.');
+    return problemAt(source, at('cwd'), 'There is no such folder. The path is relative to the workspace folder.');
   }
   if (condition.kind === 'checklist' && subject.isMissing(condition.cwd ?? '', condition.path)) {
-    return remarkOn(source, at('checklist'), 'There is no such file. The path is relative to the workspace folder.');
+    return problemAt(source, at('checklist'), 'There is no such file. The path is relative to the workspace folder.');
   }
   if ('command' in condition) {
     const onlyExitCode = condition.kind !== 'number' && Object.keys(body).length === 0;
@@ -61,26 +65,26 @@ export function adviseOnCondition(subject: Subject, condition: Condition, index:
     const command = subject.commands().lint ?? testCommand(subject);
     const why = 'This is a mood: a model can always find more, or be talked into less. State a fact, or use a command.';
     const fix = replaceCondition(source, index, `Replace with ${command}`, `run: ${yamlText(command)}`);
-    return remarkOn(source, at('judge'), why, fix);
+    return problemAt(source, at('judge'), why, fix);
   }
   return undefined;
 }
 
 function adviseOnCommand(
-  subject: Subject,
+  subject: AdviceContext,
   { kind, command, cwd }: Condition & { command: string },
   index: number,
   onlyExitCode: boolean,
-): Remark | undefined {
+): UnplacedProblem | undefined {
   const { source, loop } = subject;
   const path = ['done', index, kind];
   const change = (why: string, better: string, title = `Change to ${better}`) =>
-    remarkOn(source, path, why, replaceValue(source, path, title, better));
+    problemAt(source, path, why, replaceValue(source, path, title, better));
 
   const [, key = '', rest = ''] = /^(\w+):(?=\S)(.*)/.exec(command) ?? [];
   if (CONDITION_KINDS.some((each) => each === key)) {
     const fix = replaceCondition(source, index, 'Add the space', `${key}: ${yamlText(rest)}`);
-    return remarkOn(source, path, 'Without a space after its colon, the key is part of the command.', fix);
+    return problemAt(source, path, 'Without a space after its colon, the key is part of the command.', fix);
   }
   if (/^[“‘].*[”’]$/.test(command))
     return change('Curly quotes are not quotes to YAML or the shell.', command.slice(1, -1));
@@ -103,7 +107,7 @@ function adviseOnCommand(
   if (SERVER_SCRIPTS.includes(name) && kind === 'run' && onlyExitCode) {
     const entry = `{ http: http://localhost:3000/, start: ${command} }`;
     const fix = { ...replaceCondition(source, index, 'Ask it with an `http` condition', ''), text: entry };
-    return remarkOn(source, path, 'If this starts a server it never ends, and the check would hang.', fix);
+    return problemAt(source, path, 'If this starts a server it never ends, and the check would hang.', fix);
   }
   const scripts = cwd ? new Map<string, string>() : subject.scripts();
   const script = scripts.get(name);

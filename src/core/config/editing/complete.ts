@@ -1,8 +1,8 @@
 import { detectCommands } from '../../project/detect.ts';
 import { makeTargets } from '../../project/ecosystems/make.ts';
 import { packageScripts } from '../../project/ecosystems/node.ts';
-import type { Span } from '../problem.ts';
-import { conditionForms, formsAt, keysOf, type Outline } from '../schema/outline.ts';
+import type { TextRange } from '../problem.ts';
+import { conditionForms, formsAt, type JsonSchemaNode, keysOf } from '../schema/outline.ts';
 import { yamlText } from '../source/locate.ts';
 import { type Cursor, cursorAt } from './cursor.ts';
 import { literal, snippetsFor } from './snippets.ts';
@@ -21,7 +21,11 @@ export interface Completion {
 }
 
 /** What could be typed at `offset`, best first, and the text that it would replace. */
-export function complete(text: string, offset: number, folder?: string): (Span & { items: Completion[] }) | undefined {
+export function complete(
+  text: string,
+  offset: number,
+  folder?: string,
+): (TextRange & { items: Completion[] }) | undefined {
   const cursor = cursorAt(text, offset);
   if (!cursor) return undefined;
   return { start: cursor.start, end: cursor.end, items: itemsAt(cursor, folder) };
@@ -56,7 +60,7 @@ function itemsAt(cursor: Cursor, folder: string | undefined): Completion[] {
   return cursor.needsDash ? items.map((item) => ({ ...item, snippet: `- ${item.snippet}` })) : items;
 }
 
-function keys(forms: Outline[], { siblings, inFlow, hasColon }: Cursor): Completion[] {
+function keys(forms: JsonSchemaNode[], { siblings, inFlow, hasColon }: Cursor): Completion[] {
   const unused = forms.flatMap((form) => [...keysOf(form)]).filter(([key]) => !siblings.includes(key));
   return unused.map(([key, form]) => {
     const hasChoices = [form, ...(form.anyOf ?? [])].some(
@@ -74,13 +78,13 @@ function keys(forms: Outline[], { siblings, inFlow, hasColon }: Cursor): Complet
 }
 
 /** What follows a key's colon. */
-function openingOf({ type, anyOf }: Outline, inFlow: boolean): string {
+function openingOf({ type, anyOf }: JsonSchemaNode, inFlow: boolean): string {
   if (type === 'array') return inFlow ? ' [$0]' : '\n  - ';
   if (type === 'object' && !anyOf) return inFlow ? ' { $0 }' : '\n  ';
   return ' ';
 }
 
-function values(forms: Outline[], { written }: Cursor, folder: string | undefined): Completion[] {
+function values(forms: JsonSchemaNode[], { written }: Cursor, folder: string | undefined): Completion[] {
   // Once a number is being typed, Enter must not turn a cap of 2 into the example 20.
   const choices = forms.flatMap((form) => form.enum ?? (written === '' ? (form.examples ?? []) : []));
   const words = choices.map((choice): Completion => {

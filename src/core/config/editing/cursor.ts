@@ -1,10 +1,10 @@
-import { isMap, isPair, isScalar, isSeq, visit } from 'yaml';
-import type { Span } from '../problem.ts';
-import { keyName, lineAround, type Path, type Source } from '../source/locate.ts';
+import { isMap, isNode, isPair, isScalar, isSeq, visit } from 'yaml';
+import type { TextRange } from '../problem.ts';
+import { keyName, type LoopSource, lineAround, locate, type Path, rangeOfNode } from '../source/locate.ts';
 import { readSource } from '../source/syntax.ts';
 
 /** A scalar, and where it is among the file's keys. */
-export interface Spot extends Span {
+interface ScalarPosition extends TextRange {
   /** For a key, the path of the mapping that it is in. */
   path: Path;
   isKey: boolean;
@@ -15,7 +15,7 @@ export interface Spot extends Span {
 }
 
 /** What is being typed. The span is the text that a completion replaces. */
-export interface Cursor extends Spot {
+export interface Cursor extends ScalarPosition {
   /** The file's value, as far as it can be read. */
   root: unknown;
   /** A new item of `done` starts here, and has no `-` yet. */
@@ -43,7 +43,7 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
     const source = readSource(
       text.slice(0, start) + dash + MARK + (startsKey && !hasColon ? ': ' : '') + text.slice(end),
     );
-    const spot = spotAt(source, start + dash.length + 1);
+    const spot = scalarAt(source, start + dash.length + 1);
     const faults = source.document.errors.length;
     return spot?.written === MARK ? { spot, source, faults, needsDash: dash !== '' } : undefined;
   };
@@ -56,8 +56,8 @@ export function cursorAt(text: string, offset: number): Cursor | undefined {
   return { ...spot, start, end, written: text.slice(start, offset), root: roughValue(source), needsDash, hasColon };
 }
 
-export function spotAt({ document }: Source, offset: number): Spot | undefined {
-  let spot: Spot | undefined;
+export function scalarAt({ document }: LoopSource, offset: number): ScalarPosition | undefined {
+  let spot: ScalarPosition | undefined;
   visit(document, (role, node, ancestors) => {
     const [start = -1, end = -1] = (isScalar(node) && node.range) || [];
     if (offset < start || offset > end) return undefined;
@@ -77,10 +77,18 @@ export function spotAt({ document }: Source, offset: number): Spot | undefined {
   return spot;
 }
 
-export function roughValue({ document }: Source): unknown {
+export function roughValue({ document }: LoopSource): unknown {
   try {
     return document.toJS();
   } catch {
     return undefined;
   }
+}
+
+/** Where each item of `done` starts, whether or not the file is valid. */
+export function conditionOffsets(text: string): number[] {
+  const source = readSource(text);
+  const { value, exists } = locate(source, ['done']);
+  const items = isSeq(value) ? value.items : [value];
+  return exists ? items.filter(isNode).map((item) => rangeOfNode(source, item).start) : [];
 }

@@ -1,12 +1,12 @@
-import type { Span } from '../problem.ts';
+import type { TextRange } from '../problem.ts';
 import { conditionForms, formsAt, keysOf } from '../schema/outline.ts';
 import { readSource } from '../source/syntax.ts';
-import { roughValue, spotAt } from './cursor.ts';
+import { roughValue, scalarAt } from './cursor.ts';
 
 /** What the key at `offset` means, in Markdown. None of the file's own text is in it. */
-export function explainKeyAt(text: string, offset: number): (Span & { markdown: string }) | undefined {
+export function explainKeyAt(text: string, offset: number): (TextRange & { markdown: string }) | undefined {
   const source = readSource(text);
-  const spot = spotAt(source, offset);
+  const spot = scalarAt(source, offset);
   if (!spot?.isKey) return undefined;
   const { start, end, path, written: key } = spot;
   const forms = formsAt([...path, key], roughValue(source));

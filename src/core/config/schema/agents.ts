@@ -9,8 +9,8 @@ import {
   into,
   list,
   mapping,
-  objectTo,
   optional,
+  refuseKey,
   required,
   text,
   word,
@@ -88,10 +88,13 @@ export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (give
   const use = programOf(keys, faults) ?? (keys.agentFile ? 'claude' : null);
   if (keys.agentFile && use !== 'claude') {
     const other = keys.command ? 'command' : 'use';
-    objectTo(faults, ['agentFile'], `Only Claude Code reads an \`agentFile\`. Remove \`${other}\`.`);
+    refuseKey(faults, ['agentFile'], `Only Claude Code reads an \`agentFile\`. Remove \`${other}\`.`);
   }
   return { ...keys, use, args: keys.args ?? [] };
 });
+
+export type MakerKeys = z.output<typeof agentSchema>;
+export type CheckerKeys = Exclude<z.output<typeof checkerSchema>, 'off'>;
 
 interface Program {
   use?: AgentName | undefined;
@@ -99,6 +102,6 @@ interface Program {
 }
 
 function programOf({ use, command }: Program, faults: Faults): AgentName | 'command' | null {
-  if (use && command) objectTo(faults, ['command'], '`use` and `command` each say what to start. Keep one of them.');
+  if (use && command) refuseKey(faults, ['command'], '`use` and `command` each say what to start. Keep one of them.');
   return command ? 'command' : (use ?? null);
 }

@@ -3,7 +3,7 @@ import { isMapping } from '../values/mistake.ts';
 import { parseJsonPath, parseJsonValue, parseRegex, parseSought } from '../values/notations.ts';
 import { wholeNumber } from '../values/quantities.ts';
 import { parseText } from '../values/words.ts';
-import { type Faults, field, objectTo, optional, percent, text } from './fields.ts';
+import { type Faults, field, optional, percent, refuseKey, text } from './fields.ts';
 
 /** What can be asked of a file's content, a response's body or a command's stdout. */
 export const bodyKeys = {
@@ -23,16 +23,16 @@ export const bodyKeys = {
   atLeast: optional(percent, 'The share of the items that must have the `having` field. Default: all of them.'),
 };
 
-export type BodyOptions = z.output<z.ZodMiniObject<typeof bodyKeys>>;
+export type BodyKeys = z.output<z.ZodMiniObject<typeof bodyKeys>>;
 
 /** Moves the body options among a condition's keys under `body`. */
-export function gatherBody<Keys extends BodyOptions>(keys: Keys, faults: Faults) {
+export function gatherBody<Keys extends BodyKeys>(keys: Keys, faults: Faults) {
   if (keys.atLeast !== undefined && keys.having === undefined) {
     const advice = 'Add `having: FIELD`, or measure with a `coverage` or `number` condition.';
-    objectTo(faults, ['atLeast'], `Here \`atLeast\` is the share of items that have a field. ${advice}`);
+    refuseKey(faults, ['atLeast'], `Here \`atLeast\` is the share of items that have a field. ${advice}`);
   }
   const entries = Object.entries(keys);
-  const body: BodyOptions = Object.fromEntries(entries.filter(([key]) => key in bodyKeys));
-  const others = Object.fromEntries(entries.filter(([key]) => !(key in bodyKeys))) as Omit<Keys, keyof BodyOptions>;
+  const body: BodyKeys = Object.fromEntries(entries.filter(([key]) => key in bodyKeys));
+  const others = Object.fromEntries(entries.filter(([key]) => !(key in bodyKeys))) as Omit<Keys, keyof BodyKeys>;
   return { ...others, body };
 }

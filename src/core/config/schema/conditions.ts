@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import type { ConditionKind } from '../../model/check.ts';
-import { commandCondition } from '../defaults.ts';
 import { isMapping } from '../values/mistake.ts';
 import { parseRegex, parseUrl } from '../values/notations.ts';
 import { parseBound, wholeNumber } from '../values/quantities.ts';
@@ -13,9 +12,9 @@ import {
   type Faults,
   field,
   into,
-  objectTo,
   optional,
   percent,
+  refuseKey,
   required,
   text,
   word,
@@ -43,7 +42,11 @@ const KINDS = {
       repeat: optional(times, 'How many times in a row it must pass. Default: 1.'),
       ...bodyKeys,
     },
-    ({ run, ...rest }, faults) => ({ ...commandCondition(run), ...gatherBody(rest, faults) }),
+    ({ run, repeat = 1, ...rest }, faults) => {
+      // A schedule is enabled for a hash of the loop, so the order of these keys must stay as it is.
+      const { body, ...options } = gatherBody(rest, faults);
+      return { kind: 'run' as const, command: run, repeat, body, ...options };
+    },
   ),
 
   regression: kind(
@@ -131,14 +134,14 @@ const KINDS = {
 
 export const CONDITION_KINDS = Object.keys(KINDS) as ConditionKind[];
 
-const bareCommand = into(command, (line) => ({ ...commandCondition(line), timeout: undefined }));
+const bareCommand = into(command, (run) => KINDS.run.parse({ run }));
 
 /** Refuses a mapping that names no kind, or several. */
 const unclear = z.transform((input: Record<string, unknown>, faults) => {
   const [first, second] = kindsIn(input);
   const keys = Object.keys(input);
   if (second) {
-    objectTo(faults, [second], `\`${first}\` and \`${second}\` are two conditions. Start each with its own \`-\`.`);
+    refuseKey(faults, [second], `\`${first}\` and \`${second}\` are two conditions. Start each with its own \`-\`.`);
   } else if (keys.length > 0) {
     faults.issues.push({ code: 'unrecognized_keys', keys, input });
   } else {
@@ -148,11 +151,13 @@ const unclear = z.transform((input: Record<string, unknown>, faults) => {
 
 export const conditionSchema = into(
   choice([bareCommand, ...Object.values(KINDS)], formOf),
-  ({ timeout, ...rest }) => (timeout === undefined ? rest : { ...rest, timeoutMs: timeout }) as Stated,
+  ({ timeout, ...rest }) => (timeout === undefined ? rest : { ...rest, timeoutMs: timeout }) as UnnamedCondition,
 );
 
 /** A condition before it has been given its default name. */
-export type Stated = WithTimeoutMs<z.output<(typeof KINDS)[ConditionKind]>>;
+export type UnnamedCondition = WithTimeoutMs<z.output<(typeof KINDS)[ConditionKind]>>;
+export type NamedCondition = UnnamedCondition & { name: string };
+
 type WithTimeoutMs<Each> = Each extends unknown ? Omit<Each, 'timeout'> & { timeoutMs?: number } : never;
 
 export function kindsIn(condition: Record<string, unknown>): ConditionKind[] {
@@ -178,9 +183,9 @@ function withBounds<Keys extends { atLeast?: number | undefined; atMost?: number
 ): Keys {
   const { atLeast, atMost } = keys;
   if (atLeast === undefined && atMost === undefined) {
-    objectTo(faults, ['number'], 'A `number` condition needs a bound. Add `atMost: 0`, or `atLeast`.');
+    refuseKey(faults, ['number'], 'A `number` condition needs a bound. Add `atMost: 0`, or `atLeast`.');
   } else if ((atLeast ?? -Infinity) > (atMost ?? Infinity)) {
-    objectTo(faults, ['atLeast'], `No number is at least ${atLeast} and at most ${atMost}. Swap the two.`);
+    refuseKey(faults, ['atLeast'], `No number is at least ${atLeast} and at most ${atMost}. Swap the two.`);
   }
   return keys;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { parseGlob } from '../values/glob.ts';
 import { expected, isMapping, Mistake, type ValueParser } from '../values/mistake.ts';
+import { parseGlob } from '../values/notations.ts';
 import { parseCost, parseCount, parseDuration, parsePercent } from '../values/quantities.ts';
 import { oneWordOf, parseCommand, parseText } from '../values/words.ts';
 
@@ -102,7 +102,7 @@ export function into<T extends z.ZodMiniType, Output>(
 }
 
 /** Reports a fault in how keys go together, at one of them. */
-export function objectTo(faults: Faults, path: PropertyKey[], message: string): void {
+export function refuseKey(faults: Faults, path: PropertyKey[], message: string): void {
   const params: IssueParams = { aboutKey: true };
   faults.issues.push({ code: 'custom', message, path, input: faults.value, params });
 }

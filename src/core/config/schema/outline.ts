@@ -1,56 +1,56 @@
 import { loopSchema } from '../schema.ts';
-import { type Path, valueAt } from '../source/locate.ts';
+import { type Path, valueAtPath } from '../source/locate.ts';
 import { isMapping } from '../values/mistake.ts';
 import { kindsIn } from './conditions.ts';
 import { jsonSchemaOf } from './fields.ts';
 
 /** The part of JSON Schema that the loop file's uses. */
-export interface Outline {
+export interface JsonSchemaNode {
   description?: string;
   type?: string | string[];
   format?: string;
   enum?: unknown[];
   examples?: unknown[];
-  properties?: Record<string, Outline>;
+  properties?: Record<string, JsonSchemaNode>;
   required?: string[];
-  items?: Outline;
-  anyOf?: Outline[];
+  items?: JsonSchemaNode;
+  anyOf?: JsonSchemaNode[];
 }
 
-let cached: Outline | undefined;
+let cached: JsonSchemaNode | undefined;
 
-export function loopJsonSchema(): Outline {
-  cached ??= jsonSchemaOf(loopSchema) as Outline;
+export function loopJsonSchema(): JsonSchemaNode {
+  cached ??= jsonSchemaOf(loopSchema) as JsonSchemaNode;
   return cached;
 }
 
 /** The forms that the value at `path` may take. `root` is the file's value, which says what kind a condition is. */
-export function formsAt(path: Path, root: unknown): Outline[] {
+export function formsAt(path: Path, root: unknown): JsonSchemaNode[] {
   let forms = [loopJsonSchema()];
   for (const [depth, step] of path.entries()) {
-    const parents = typeof step === 'number' ? forms : narrow(forms, valueAt(root, path.slice(0, depth)));
+    const parents = typeof step === 'number' ? forms : narrow(forms, valueAtPath(root, path.slice(0, depth)));
     const children = parents.map((form) => (typeof step === 'number' ? form.items : keysOf(form).get(String(step))));
     forms = children.filter((child) => child !== undefined).flatMap(spread);
   }
-  return typeof path.at(-1) === 'number' ? narrow(forms, valueAt(root, path)) : forms;
+  return typeof path.at(-1) === 'number' ? narrow(forms, valueAtPath(root, path)) : forms;
 }
 
-export function keysOf(form: Outline): Map<string, Outline> {
+export function keysOf(form: JsonSchemaNode): Map<string, JsonSchemaNode> {
   return new Map(Object.entries(form.properties ?? {}));
 }
 
 /** The form of each kind of condition, by the key that names it. */
-export function conditionForms(): Map<string, Outline> {
+export function conditionForms(): Map<string, JsonSchemaNode> {
   const forms = formsAt(['done', 0], undefined).filter((form) => form.properties);
   return new Map(forms.map((form) => [form.required?.[0] ?? '', form]));
 }
 
-function spread(form: Outline): Outline[] {
+function spread(form: JsonSchemaNode): JsonSchemaNode[] {
   return form.anyOf?.map((option) => ({ description: form.description, ...option })) ?? [form];
 }
 
 /** Of several mappings, the one for the kind that the value names. A list's item may be written without the list. */
-function narrow(forms: Outline[], value: unknown): Outline[] {
+function narrow(forms: JsonSchemaNode[], value: unknown): JsonSchemaNode[] {
   const options = forms.flatMap((form) => (form.items ? spread(form.items) : [form]));
   const [kind] = isMapping(value) ? kindsIn(value) : [];
   const ofKind = options.filter((form) => kind && form.required?.includes(kind));

@@ -1,28 +1,32 @@
 import { isMap, isSeq } from 'yaml';
 import type { Fix } from '../problem.ts';
-import { lineAround, locate, type Path, quoted, type Source, spanOf, yamlText } from './locate.ts';
+import { type LoopSource, lineAround, locate, type Path, quoted, rangeOfNode, yamlText } from './locate.ts';
 
 // Each of these changes only the text that it must, in block and flow style alike, so comments and layout survive.
 
-export function replaceValue(source: Source, path: Path, title: string, value: string): Fix {
-  return { ...spanOf(source, locate(source, path).value), title, text: /^\d+$/.test(value) ? value : yamlText(value) };
+export function replaceValue(source: LoopSource, path: Path, title: string, value: string): Fix {
+  return {
+    ...rangeOfNode(source, locate(source, path).value),
+    title,
+    text: /^\d+$/.test(value) ? value : yamlText(value),
+  };
 }
 
 /** `entry` is `key: value`, already YAML. */
-export function addKey(source: Source, path: Path, title: string, entry: string): Fix | undefined {
+export function addKey(source: LoopSource, path: Path, title: string, entry: string): Fix | undefined {
   const { value } = locate(source, path);
   if (!isMap(value)) return undefined;
   const last = value.items.at(-1);
-  const { end } = spanOf(source, (last?.value ?? last?.key) as typeof value);
+  const { end } = rangeOfNode(source, (last?.value ?? last?.key) as typeof value);
   if (value.flow) return { title, start: end, end, text: `, ${entry}` };
   const lineEnd = lineAround(source.text, end).end;
-  return { title, start: lineEnd, end: lineEnd, text: newLineAt(source, spanOf(source, value).start) + entry };
+  return { title, start: lineEnd, end: lineEnd, text: newLineAt(source, rangeOfNode(source, value).start) + entry };
 }
 
 /** Puts `entry`, which is `kind: value`, before the loop's other conditions. */
-export function addCondition(source: Source, title: string, entry: string): Fix | undefined {
+export function addCondition(source: LoopSource, title: string, entry: string): Fix | undefined {
   const { value } = locate(source, ['done']);
-  const { start, end } = spanOf(source, value);
+  const { start, end } = rangeOfNode(source, value);
   if (isSeq(value) && value.flow) return { title, start: start + 1, end: start + 1, text: `{ ${entry} }, ` };
   const next = newLineAt(source, start);
   if (isSeq(value)) return { title, start, end: start, text: `- ${entry}${next}` };
@@ -31,19 +35,21 @@ export function addCondition(source: Source, title: string, entry: string): Fix 
   return { title, start, end, text: `- ${entry}${next}- ${only.replaceAll('\n', '\n  ')}` };
 }
 
-export function replaceCondition(source: Source, index: number, title: string, entry: string): Fix {
+export function replaceCondition(source: LoopSource, index: number, title: string, entry: string): Fix {
   const { value } = locate(source, ['done', index]);
-  return { ...spanOf(source, value), title, text: isMap(value) && !value.flow ? entry : `{ ${entry} }` };
+  return { ...rangeOfNode(source, value), title, text: isMap(value) && !value.flow ? entry : `{ ${entry} }` };
 }
 
 /** Removes an item of a list, or the whole key if it is the only one. */
-export function removeItem(source: Source, key: string, index: number, title: string): Fix {
+export function removeItem(source: LoopSource, key: string, index: number, title: string): Fix {
   const place = locate(source, [key]);
-  const items = isSeq(place.value) ? place.value.items.map((item) => spanOf(source, item as typeof place.value)) : [];
+  const items = isSeq(place.value)
+    ? place.value.items.map((item) => rangeOfNode(source, item as typeof place.value))
+    : [];
   const [before, item, after] = [items[index - 1], items[index], items[index + 1]];
   if (item && before) return { title, start: before.end, end: item.end, text: '' };
   if (item && after) return { title, start: item.start, end: after.start, text: '' };
-  return { title, start: spanOf(source, place.key).start, end: spanOf(source, place.value).end, text: '' };
+  return { title, start: rangeOfNode(source, place.key).start, end: rangeOfNode(source, place.value).end, text: '' };
 }
 
 /** Quotes the value on the line at `offset`, if it is a plain `key: value` or `- value` line. */
@@ -58,7 +64,7 @@ export function quoteLine(text: string, offset: number): Fix | undefined {
 }
 
 /** A line break in the file's own style, and spaces up to the column of `offset`. */
-function newLineAt({ text }: Source, offset: number): string {
+function newLineAt({ text }: LoopSource, offset: number): string {
   const before = text.slice(lineAround(text, offset).start, offset).replace('\uFEFF', '');
   return (text.includes('\r\n') ? '\r\n' : '\n') + ' '.repeat(before.length);
 }

@@ -1,15 +1,25 @@
 import { isScalar, isSeq } from 'yaml';
 import type * as z from 'zod/mini';
-import { type Fix, MOST_PROBLEMS, type Remark } from '../problem.ts';
+import { type Fix, MOST_PROBLEMS, type UnplacedProblem } from '../problem.ts';
 import type { IssueParams } from '../schema/fields.ts';
 import { formsAt } from '../schema/outline.ts';
 import { code } from '../values/mistake.ts';
 import { quoteLine } from './edits.ts';
-import { headOf, locate, type Path, type Place, quoted, type Source, spanOf, valueAt, yamlText } from './locate.ts';
+import {
+  headOf,
+  type LocatedNode,
+  type LoopSource,
+  locate,
+  type Path,
+  quoted,
+  rangeOfNode,
+  valueAtPath,
+  yamlText,
+} from './locate.ts';
 import { explainUnknownKeys } from './unknown-key.ts';
 
 /** The schema's complaints, each at its place in the text. */
-export function explainIssues(source: Source, root: unknown, all: readonly z.core.$ZodIssue[]): Remark[] {
+export function explainIssues(source: LoopSource, root: unknown, all: readonly z.core.$ZodIssue[]): UnplacedProblem[] {
   const issues = all.slice(0, MOST_PROBLEMS);
   const unknownKeys = issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
@@ -31,8 +41,13 @@ export function explainIssues(source: Source, root: unknown, all: readonly z.cor
   return [...unknownKeys, ...others];
 }
 
-function badValue(source: Source, place: Place, message: string, suggestion: string | undefined): Remark {
-  const span = spanOf(source, place.value);
+function badValue(
+  source: LoopSource,
+  place: LocatedNode,
+  message: string,
+  suggestion: string | undefined,
+): UnplacedProblem {
+  const span = rangeOfNode(source, place.value);
   if (span.start === span.end) return { ...headOf(source, place), message };
   const replace = (title: string, text: string): Fix => ({ ...span, title, text });
   if (suggestion) return { ...span, message, fix: replace(`Change to ${suggestion}`, yamlText(suggestion)) };
@@ -48,7 +63,7 @@ function badValue(source: Source, place: Place, message: string, suggestion: str
 }
 
 function missing(path: Path, root: unknown): string | undefined {
-  const parent = valueAt(root, path.slice(0, -1));
+  const parent = valueAtPath(root, path.slice(0, -1));
   // The key came in through a merge, and it is its value that is at fault.
   if (Object.hasOwn(Object(parent), path.at(-1) ?? '')) return undefined;
   const [form] = formsAt(path, root);

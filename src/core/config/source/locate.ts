@@ -1,23 +1,23 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, stringify } from 'yaml';
-import type { Span } from '../problem.ts';
+import type { TextRange } from '../problem.ts';
 
 export type Path = readonly PropertyKey[];
 
 /** A loop file's text, and the YAML in it. */
-export interface Source {
+export interface LoopSource {
   text: string;
   document: Document.Parsed;
 }
 
-export interface Place {
+export interface LocatedNode {
   key: Node | undefined;
   value: Node | undefined;
   /** Whether the path was followed to its end. If not, this is the last place on it that exists. */
   exists: boolean;
 }
 
-export function locate({ document }: Source, path: Path): Place {
-  let place: Place = { key: undefined, value: document.contents ?? undefined, exists: true };
+export function locate({ document }: LoopSource, path: Path): LocatedNode {
+  let place: LocatedNode = { key: undefined, value: document.contents ?? undefined, exists: true };
   for (const step of path) {
     const parent = isAlias(place.value) ? place.value.resolve(document) : place.value;
     // One item may stand for a list of one.
@@ -31,23 +31,23 @@ export function locate({ document }: Source, path: Path): Place {
 }
 
 /** The same place in the file's value. */
-export function valueAt(root: unknown, path: Path): unknown {
+export function valueAtPath(root: unknown, path: Path): unknown {
   return path.reduce((value, step) => (step === 0 && !Array.isArray(value) ? value : Object(value)[step]), root);
 }
 
 /** Where a node is, without the line breaks that end a block. */
-export function spanOf({ text }: Source, node: Node | undefined): Span {
+export function rangeOfNode({ text }: LoopSource, node: Node | undefined): TextRange {
   const [start = 0, end = 0] = node?.range ?? [];
   return { start, end: start + text.slice(start, end).trimEnd().length };
 }
 
 /** What to underline for a key: itself, or the first line of a list item, which has none. */
-export function headOf(source: Source, { key, value }: Place): Span {
-  const { start, end } = spanOf(source, key ?? value);
+export function headOf(source: LoopSource, { key, value }: LocatedNode): TextRange {
+  const { start, end } = rangeOfNode(source, key ?? value);
   return { start, end: Math.min(end, lineAround(source.text, start).end) };
 }
 
-export function lineAround(text: string, offset: number): Span {
+export function lineAround(text: string, offset: number): TextRange {
   const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
   const next = text.indexOf('\n', offset);
   const end = next === -1 ? text.length : next;

@@ -1,8 +1,8 @@
 import { type Document, isPair, isScalar, parseDocument, visit, type YAMLError } from 'yaml';
-import type { Remark } from '../problem.ts';
+import type { UnplacedProblem } from '../problem.ts';
 import { code } from '../values/mistake.ts';
 import { quoteLine } from './edits.ts';
-import { keyName, lineAround, type Source } from './locate.ts';
+import { keyName, type LoopSource, lineAround } from './locate.ts';
 import { findTraps, MOST_ALIASES } from './traps.ts';
 
 /** Their values are data to compare with, so a number there is a number. */
@@ -10,14 +10,14 @@ const JSON_KEYS = ['equals', 'schema'];
 /** A mapping, a list or a quotation that is only unfinished. The shell's `[ -f a ]` is none of them. */
 const MEANT_AS_YAML = /^(?:\{|\[(?!\[? [-!"$])|["'][^"']*$)/;
 
-export function readSource(text: string): Source {
+export function readSource(text: string): LoopSource {
   // The library's own search for repeated keys takes quadratic time.
   const options = { schema: 'core', merge: true, prettyErrors: false, uniqueKeys: false, logLevel: 'error' } as const;
   return { text, document: parseDocument(text, options) };
 }
 
 /** The file's value, or what keeps it from having one. */
-export function readValue(source: Source): { value: unknown } | { remarks: Remark[] } {
+export function readValue(source: LoopSource): { value: unknown } | { remarks: UnplacedProblem[] } {
   // Later syntax errors mostly follow from the first.
   const [error] = source.document.errors;
   const remarks = error ? [pastedFence(source) ?? explain(source, error)] : findTraps(source);
@@ -31,7 +31,7 @@ export function readValue(source: Source): { value: unknown } | { remarks: Remar
 }
 
 /** Text copied from a web page may have no-break spaces, which look like the real thing and cause other faults. */
-export function blameOddSpaces(text: string, remarks: Remark[]): Remark[] {
+export function explainNoBreakSpaces(text: string, remarks: UnplacedProblem[]): UnplacedProblem[] {
   const found = /^[ -]*(?:\w+:)?\u00a0/m.exec(text);
   if (!found) return remarks;
   const end = found.index + found[0].length;
@@ -39,7 +39,7 @@ export function blameOddSpaces(text: string, remarks: Remark[]): Remark[] {
   return [{ start: end - 1, end, message: 'This is a no-break space, which YAML does not read as a space.', fix }];
 }
 
-function pastedFence({ text }: Source): Remark | undefined {
+function pastedFence({ text }: LoopSource): UnplacedProblem | undefined {
   const fences = /^```\w*[ \t]*(?:\r?\n|$)/gm;
   const start = text.search(fences);
   if (start === -1) return undefined;
@@ -47,7 +47,7 @@ function pastedFence({ text }: Source): Remark | undefined {
   return { ...lineAround(text, start), message: "This line is Markdown's code fence, and no part of the loop.", fix };
 }
 
-function explain({ text }: Source, { code: kind, message, pos: [start, end] }: YAMLError): Remark {
+function explain({ text }: LoopSource, { code: kind, message, pos: [start, end] }: YAMLError): UnplacedProblem {
   const line = lineAround(text, start);
   const span = { start, end: Math.max(Math.min(end, line.end), start) };
   if (kind === 'TAB_AS_INDENT' || /^ *\t/.test(text.slice(line.start, line.end))) {

@@ -1,11 +1,11 @@
-import type { Remark } from '../problem.ts';
+import type { UnplacedProblem } from '../problem.ts';
 import { CONDITION_KINDS, kindsIn } from '../schema/conditions.ts';
 import { conditionForms, formsAt, keysOf } from '../schema/outline.ts';
 import { code, isMapping } from '../values/mistake.ts';
 import { fold, nearest } from '../values/nearest.ts';
 import { alternatives } from '../values/words.ts';
 import { quoteLine } from './edits.ts';
-import { headOf, locate, type Path, type Source, valueAt } from './locate.ts';
+import { headOf, type LoopSource, locate, type Path, valueAtPath } from './locate.ts';
 
 /** What people call these keys elsewhere. */
 const SYNONYMS: Record<string, string[]> = {
@@ -29,9 +29,9 @@ const SYNONYMS: Record<string, string[]> = {
 const SECTIONS = ['caps', 'agent', 'schedule'];
 
 /** Says what each unknown key of the mapping at `path` was probably meant to be. */
-export function explainUnknownKeys(source: Source, root: unknown, path: Path, keys: string[]): Remark[] {
+export function explainUnknownKeys(source: LoopSource, root: unknown, path: Path, keys: string[]): UnplacedProblem[] {
   const known = keysAt(path, root);
-  const mapping = valueAt(root, path);
+  const mapping = valueAtPath(root, path);
   const isCondition = path[0] === 'done';
   const lacksKind = isCondition && isMapping(mapping) && kindsIn(mapping).length === 0;
   const unknown = keys.filter((key) => !known.includes(key));

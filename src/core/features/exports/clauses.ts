@@ -2,7 +2,7 @@ import { printDuration } from '../../config/print.ts';
 import type { BodyOptions, Condition } from '../../config/schema.ts';
 
 /** A condition as part of a sentence, in the words that `donewhen goal` reads wherever it has any. */
-export function describeCondition(condition: Condition): string {
+export function conditionClause(condition: Condition): string {
   const where = condition.cwd ? ` in the folder ${quote(condition.cwd)}` : '';
   const when = condition.timeoutMs ? ` in under ${printDuration(condition.timeoutMs)}` : '';
   return clauseFor(condition) + where + when;

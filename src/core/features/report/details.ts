@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../../model/check.ts';
-import { type DetailKind, type DetailReply, type DetailRequest, type Details, detailKey } from '../../model/page.ts';
+import type { DetailKind, DetailReply, DetailRequest, Details } from '../../model/page.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { RunState } from '../../model/state.ts';
 import { readActivity } from '../../store/activity.ts';
@@ -37,29 +37,6 @@ export async function readDetail<K extends DetailKind>(
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     return { problem: code === 'ENOENT' ? 'This was not recorded.' : `This could not be read: ${message}` };
-  }
-}
-
-/** By key, the diffs among `requests` that fit whole, from one git and not one each. The rest are for `readDetail`. */
-export async function readSmallDiffs(
-  { info }: RunState,
-  requests: DetailRequest[],
-  most: { each: number; inAll: number },
-): Promise<Map<string, DetailReply>> {
-  const snapshots = sharedReader(info.root);
-  const diffs = requests.filter((request) => request.kind === 'diff');
-  try {
-    const summaries = Promise.all(diffs.map(({ from, to }) => snapshots.summarize(from, to)));
-    const [patches, changes] = await Promise.all([snapshots.patches(diffs, most.inAll), summaries]);
-    const whole = diffs.flatMap((request, at) => {
-      const [patch, summary] = [patches[at], changes[at]];
-      if (patch === undefined || !summary || patch.length > most.each) return [];
-      return [[detailKey(request), { value: { changes: summary, patch, truncated: false } }] as const];
-    });
-    return new Map(whole);
-  } catch {
-    // Read one by one, each says what is wrong with it.
-    return new Map();
   }
 }
 

@@ -16,7 +16,7 @@ import { asScriptData, renderStandalonePage } from '../../present/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../../present/markdown.ts';
 import { secretMasker } from '../../process/secrets.ts';
 import { runFolder } from '../../store/paths.ts';
-import { logsOf, readDetail, readSmallDiffs, recordedRun } from './details.ts';
+import { logsOf, readDetail, recordedRun } from './details.ts';
 
 /** Characters of diffs, logs, prompts and activity in one exported page: in all, for the run's diff, and for any other. */
 const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
@@ -40,14 +40,14 @@ export async function reportHtml(root: string, runId: string, assetsFolder: stri
 async function detailsThatFit(state: RunState, mask: (text: string) => string): Promise<EmbeddedRun['details']> {
   const details: EmbeddedRun['details'] = {};
   const requests = detailsByWorth(state);
-  const smallDiffs = await readSmallDiffs(state, requests, { each: MOST.other, inAll: MOST.inAll });
+
   let room = MOST.inAll;
   for (const [index, request] of requests.entries()) {
     const key = detailKey(request);
     if (key in details) continue;
     if (room < MOST.other) break;
     const isRunDiff = index === 0;
-    const exact = smallDiffs.get(key) ?? (await readDetail(state, request, isRunDiff ? MOST.runDiff : MOST.other));
+    const exact = await readDetail(state, request, isRunDiff ? MOST.runDiff : MOST.other);
     const reply = mapText(exact, mask);
     const size = asScriptData(reply).length;
     if (size > room) continue;

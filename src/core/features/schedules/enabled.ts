@@ -23,7 +23,7 @@ export interface Consent extends Scheduled {
 }
 
 /** What firings leave for the next. It outlasts the consent, and only the holder of the schedule's lock writes it. */
-interface Memory {
+interface FiringHistory {
   /** It counts only under the consent that has the same `enabledAt`. */
   latest?: Pick<Schedule, 'enabledAt' | 'nextAt' | 'last'>;
   /** The failures that a maker has been paid for, each together with the files that it was seen on. */
@@ -40,7 +40,7 @@ export function enabledSchedules(folder: string): Schedule[] {
   return listFolder(all).flatMap((name) => {
     const consent = readJson<Consent>(join(all, name, 'consent.json'));
     if (!consent) return [];
-    const { latest } = readMemory(consent);
+    const { latest } = readFiringHistory(consent);
     return { ...consent, ...(latest?.enabledAt === consent.enabledAt && latest) };
   });
 }
@@ -64,12 +64,12 @@ export function disableSchedule(scheduled: Scheduled): void {
   rmSync(join(scheduleFolder(scheduled), 'consent.json'), { force: true });
 }
 
-export function readMemory(scheduled: Scheduled): Memory {
-  return { paidFor: [], ...readJson<Memory>(join(scheduleFolder(scheduled), 'memory.json')) };
+export function readFiringHistory(scheduled: Scheduled): FiringHistory {
+  return { paidFor: [], ...readJson<FiringHistory>(join(scheduleFolder(scheduled), 'memory.json')) };
 }
 
-export function remember(scheduled: Scheduled, change: Partial<Memory>): void {
-  writeJson(join(scheduleFolder(scheduled), 'memory.json'), { ...readMemory(scheduled), ...change });
+export function updateFiringHistory(scheduled: Scheduled, change: Partial<FiringHistory>): void {
+  writeJson(join(scheduleFolder(scheduled), 'memory.json'), { ...readFiringHistory(scheduled), ...change });
 }
 
 export function scheduleFolder({ folder, name }: Scheduled): string {

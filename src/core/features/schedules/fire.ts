@@ -2,18 +2,29 @@ import { loadLoop } from '../../config/load.ts';
 import type { Loop } from '../../config/schema.ts';
 import { recover } from '../../engine/recovery/recover.ts';
 import type { Wiring } from '../../engine/start/options.ts';
+import { isUnmet } from '../../model/check.ts';
+import type { Ending } from '../../model/events.ts';
 import { formatMoney } from '../../model/format.ts';
 import { outcomeTitle } from '../../model/outcome.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { RunState } from '../../model/state.ts';
+import { fingerprint } from '../../readers/fingerprint.ts';
 import { tryLock } from '../../store/lock.ts';
+import { openSnapshots } from '../../workspace/snapshots.ts';
 import { startRun } from '../start.ts';
-import { spentToday } from './allowance.ts';
 import { contentOf, costCapOf, dailyCostOf, nextFiring } from './enable.ts';
-import { enabledSchedules, isDue, readMemory, remember, type Schedule, scheduleFolder } from './enabled.ts';
-import { failureKey, filesKey, wasTried } from './failure.ts';
+import {
+  type Consent,
+  enabledSchedules,
+  isDue,
+  readFiringHistory,
+  type Schedule,
+  scheduleFolder,
+  updateFiringHistory,
+} from './enabled.ts';
+import { spentToday } from './survey.ts';
 
-export interface Firing {
+interface Firing {
   loop: string;
   /** `refused`: it could not start, and needs a person. */
   result: 'ran' | 'same-failure' | 'daily-cost' | 'refused';
@@ -27,6 +38,9 @@ const SAME_FAILURE = 'No maker was started: one has already had its try at this 
 const LEAST_USD = 0.01;
 const FAILURES_REMEMBERED = 50;
 
+/** After these the maker has not had its try, so the same failure is still worth one. */
+const NOT_TRIED: Ending['reason'][] = ['agent-error', 'quota', 'interrupted', 'internal-error'];
+
 /** Fires a schedule that is due. `null` if another process has done so, or is doing so now. */
 export async function fire(due: Schedule, options: Wiring): Promise<Firing | null> {
   await recover(due.root);
@@ -36,7 +50,9 @@ export async function fire(due: Schedule, options: Wiring): Promise<Firing | nul
     const schedule = enabledSchedules(due.folder).find(({ name }) => name === due.name);
     if (!schedule || !isDue(schedule)) return null;
     const moveOn = (last?: string) =>
-      remember(schedule, { latest: { enabledAt: schedule.enabledAt, nextAt: nextFiring(schedule.cron), last } });
+      updateFiringHistory(schedule, {
+        latest: { enabledAt: schedule.enabledAt, nextAt: nextFiring(schedule.cron), last },
+      });
 
     // Before, so that a kill cannot repeat it, and after, so that times which passed meanwhile are not made up for.
     moveOn();
@@ -54,7 +70,7 @@ async function attempt(schedule: Schedule, options: Wiring): Promise<Result> {
     throw new Refusal('changed', 'The loop has changed since its schedule was enabled. Read it, and enable it again.');
   }
   const files = await filesKey(schedule);
-  const { paidFor } = readMemory(schedule);
+  const { paidFor } = readFiringHistory(schedule);
   const known = paidFor.filter((paid) => paid.files === files).map(({ failure }) => failure);
 
   // The same files can fail in a new way, or pass, so they are still checked.
@@ -67,7 +83,7 @@ async function attempt(schedule: Schedule, options: Wiring): Promise<Result> {
   const result = await run(schedule, loop, options);
   if (result.state && wasTried(result.state)) {
     const paid = { files, failure: failureKey(result.state) };
-    remember(schedule, { paidFor: [...paidFor, paid].slice(-FAILURES_REMEMBERED) });
+    updateFiringHistory(schedule, { paidFor: [...paidFor, paid].slice(-FAILURES_REMEMBERED) });
   }
   return result;
 }
@@ -86,4 +102,27 @@ async function run(schedule: Schedule, loop: Loop, options: Wiring & { checkOnly
 function asRefused(error: unknown): Result {
   if (error instanceof Refusal) return { result: 'refused', summary: error.message };
   throw error;
+}
+
+/** One name for the loop and the person's files, as both are now. The caller holds the schedule's lock. */
+async function filesKey(schedule: Consent): Promise<string> {
+  const snapshots = await openSnapshots({ root: schedule.root, runId: null, indexOf: scheduleFolder(schedule) });
+  const { tree } = await snapshots.take().finally(snapshots.close);
+  return `${schedule.content} ${tree}`;
+}
+
+/** One name for what a run's first check found. */
+function failureKey({ info, firstCheck }: RunState): string {
+  const unmet = firstCheck?.conditions.filter(isUnmet) ?? [];
+  const lines = unmet.flatMap(({ name, kind, summary, failures, excerpt = '' }) =>
+    // A judge words the same finding anew each time.
+    kind === 'judge' ? [name] : [name, summary, ...failures.map((failure) => failure.name), excerpt],
+  );
+  // Each run has a worktree of its own, whose path is named after it.
+  return fingerprint(lines.join('\n').replaceAll(info.runId, ''));
+}
+
+/** Also true of a run that ended done: until its result is merged, the same files fail in the same way. */
+function wasTried({ turns, ending }: RunState): boolean {
+  return turns.length > 0 && ending !== null && !NOT_TRIED.includes(ending.reason);
 }

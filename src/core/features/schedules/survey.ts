@@ -1,10 +1,10 @@
 import { listLoops } from '../../config/files.ts';
 import { readLoopFile } from '../../config/load.ts';
-import { readTextFile } from '../../config/text-file.ts';
+import { listRuns, type RunRecord } from '../../store/history.ts';
+import { readRun } from '../../store/journal.ts';
 import { findRoot } from '../../workspace/root.ts';
-import { spentToday } from './allowance.ts';
 import { contentOf, dailyCostOf } from './enable.ts';
-import { enabledSchedules } from './enabled.ts';
+import { enabledSchedules, type Scheduled } from './enabled.ts';
 
 export interface ScheduleStatus {
   loop: string;
@@ -25,9 +25,7 @@ export async function surveySchedules(folder: string): Promise<ScheduleStatus[]>
   const statuses: ScheduleStatus[] = [];
   for (const [name, file] of files) {
     const schedule = enabled.find((one) => one.name === name);
-    // Most loops have none, and need not be parsed to see that.
-    const text = readTextFile(file);
-    if (!schedule && !(typeof text === 'string' && text.includes('schedule'))) continue;
+
     const { loop } = await readLoopFile(folder, file);
     const cron = loop?.schedule?.cron ?? schedule?.cron;
     if (!cron) continue;
@@ -43,4 +41,17 @@ export async function surveySchedules(folder: string): Promise<ScheduleStatus[]>
     });
   }
   return statuses;
+}
+
+/** What this loop's scheduled runs have cost since midnight. It is read from their journals, so a kill hides nothing. */
+export function spentToday(root: string, { folder, name }: Scheduled): number {
+  const since = new Date(new Date().setHours(0, 0, 0, 0)).toISOString();
+  const runs = listRuns(root, { folder, since }).filter(({ trigger, loop }) => trigger === 'schedule' && loop === name);
+  return runs.reduce((sum, run) => sum + chargeFor(run), 0);
+}
+
+/** Unknown is not free: a run that did not report all it spent counts as having spent all it was allowed. */
+function chargeFor({ costUsd, costBasis, runFolder }: RunRecord): number {
+  if (costUsd !== null && costBasis !== 'partial') return costUsd;
+  return Math.max(costUsd ?? 0, readRun(runFolder)?.info.caps.costUsd ?? 0);
 }

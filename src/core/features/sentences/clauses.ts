@@ -1,5 +1,5 @@
 import { commandCondition } from '../../config/defaults.ts';
-import type { Stated } from '../../config/schema/conditions.ts';
+import type { UnnamedCondition } from '../../config/schema/conditions.ts';
 import { Mistake, type ValueParser } from '../../config/values/mistake.ts';
 import { parseUrl } from '../../config/values/notations.ts';
 import { parseBound, parsePercent, wholeNumber } from '../../config/values/quantities.ts';
@@ -9,10 +9,10 @@ import { anyCommand, knownCommand, type Meaning, meaningOf, unquote } from './su
 /** A clause that means one of the project's own commands without naming it. */
 export interface Implied {
   means: Meaning;
-  using: (command: string) => Stated;
+  using: (command: string) => UnnamedCondition;
 }
 
-export type Clause = Stated | Implied;
+export type Clause = UnnamedCondition | Implied;
 
 type Groups = Record<string, string | undefined>;
 /** `start` is where the clause is in the sentence, for a refusal. */
@@ -87,7 +87,7 @@ function repeated({ once = '', times }: Groups, start: number): Clause | undefin
   const clause = / times\b/i.test(once) ? undefined : readClause(once, start);
   if (!clause) return undefined;
   const repeat = value(wholeNumber(1, 1000), times, start);
-  const again = (stated: Stated) => (stated.kind === 'run' ? { ...stated, repeat } : stated);
+  const again = (stated: UnnamedCondition) => (stated.kind === 'run' ? { ...stated, repeat } : stated);
   return 'means' in clause ? { ...clause, using: (command) => again(clause.using(command)) } : again(clause);
 }
 

@@ -1,6 +1,6 @@
 import { isMood } from '../../config/advice/mood.ts';
 import { commandCondition, emptyLoop, nameConditions } from '../../config/defaults.ts';
-import type { Stated } from '../../config/schema/conditions.ts';
+import type { UnnamedCondition } from '../../config/schema/conditions.ts';
 import type { Loop } from '../../config/schema.ts';
 import { code } from '../../config/values/mistake.ts';
 import type { Caps } from '../../model/caps.ts';
@@ -106,7 +106,7 @@ function commandsNamedIn(statements: Statement[]): Commands {
   };
 }
 
-function conditionsFor({ piece, clauses }: Statement, commands: Commands): Stated[] {
+function conditionsFor({ piece, clauses }: Statement, commands: Commands): UnnamedCondition[] {
   const commandFor = ({ means, using }: Implied) => {
     const command = commands[means] ?? (means === 'coverage' ? commands.test : undefined);
     if (command) return using(command);

@@ -1,3 +1,4 @@
+import { maskQuoted, withoutAssignments } from '../../project/commands/shell-steps.ts';
 import type { Commands } from '../../project/ecosystems/folder.ts';
 
 /** One of the project's own commands. */
@@ -43,7 +44,7 @@ export function meaningOf(subject: string): Meaning | undefined {
 export function knownCommand(text: string): string | undefined {
   const [, quoted] = /^(?:running |the command )?(`[^`]+`|"[^"]+"|“[^”]+”|'[^']+')$/i.exec(text) ?? [];
   if (quoted) return unquote(quoted).trim() || undefined;
-  const program = text.split(' ').find((word) => !/^\w+=/.test(word)) ?? '';
+  const [program = ''] = withoutAssignments(text).split(' ');
   const isKnown = PROGRAMS.includes(program) || /^\.{0,2}\/.|.\.sh$/.test(program);
   // "go tests" are not a command, though "go test" is.
   const isCommand = isKnown && !hasProse(text) && !/^\w+ (?:\w+ )?(?<!run |pytest )tests$/.test(text);
@@ -61,6 +62,5 @@ export function unquote(text: string): string {
 }
 
 function hasProse(text: string): boolean {
-  const unquoted = text.replace(/"[^"]*"|'[^']*'/g, '');
-  return /`| \(\w| (?:the|an?|is|are|sure|that|which|not|never|no longer|doesn't|don't)(?: |$)/.test(unquoted);
+  return /`| \(\w| (?:the|an?|is|are|sure|that|which|not|never|no longer|doesn't|don't)(?: |$)/.test(maskQuoted(text));
 }

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Sighting, watchFamily } from './family.ts';
+import { type ProcessScan, watchFamily } from './family.ts';
 import { linuxTable } from './linux.ts';
 import { psTable } from './ps.ts';
 
@@ -11,7 +11,7 @@ const KILL_AFTER_MS = 1500;
 const GIVE_UP_MS = 6000;
 const UNSURE_MS = 200;
 
-export interface Tree {
+interface ProcessTree {
   /** Notes who is in it now, where that is cheap. */
   look(): void;
   signal(signal: NodeJS.Signals): void;
@@ -19,8 +19,10 @@ export interface Tree {
   end(): Promise<void>;
 }
 
+const trees = new Set<ProcessTree>();
+
 /** The processes under `leaders` or with `mark`. None of them is older than `firstPid`. */
-export function processTree(mark: string, leaders: readonly number[], firstPid?: number): Tree {
+export function processTree(mark: string, leaders: readonly number[], firstPid?: number): ProcessTree {
   if (process.platform === 'win32') return { look() {}, signal() {}, end: () => taskkill(leaders) };
   const hasProc = process.platform === 'linux';
   const find = watchFamily(hasProc ? linuxTable(firstPid) : psTable, mark, leaders);
@@ -42,7 +44,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-async function endAll(find: () => Sighting): Promise<void> {
+async function endAll(find: () => ProcessScan): Promise<void> {
   const began = performance.now();
   const asked = new Set<number>();
   for (let elapsed = 0; elapsed < GIVE_UP_MS; elapsed = performance.now() - began) {
@@ -69,4 +71,28 @@ async function taskkill(leaders: readonly number[]): Promise<void> {
   const targets = leaders.filter((pid) => sendSignal(pid, 0)).flatMap((pid) => ['/PID', String(pid)]);
   if (targets.length === 0) return;
   await new Promise((resolve) => execFile('taskkill', ['/T', '/F', ...targets], { windowsHide: true }, resolve));
+}
+
+/**
+ * Ctrl-Z reaches only this process, since each child has a session of its own. An agent would go on spending with
+ * nothing to meter it, so the tree is suspended and resumed along with us, until the result is called.
+ */
+export function suspendAlong(tree: ProcessTree): () => void {
+  if (process.platform === 'win32') return () => {};
+  if (trees.size === 0) process.on('SIGTSTP', suspend).on('SIGCONT', resume);
+  trees.add(tree);
+  return () => {
+    trees.delete(tree);
+    if (trees.size === 0) process.off('SIGTSTP', suspend).off('SIGCONT', resume);
+  };
+}
+
+function suspend(): void {
+  // The second round catches what was forked during the first.
+  for (const tree of [...trees, ...trees]) tree.signal('SIGSTOP');
+  process.kill(process.pid, 'SIGSTOP');
+}
+
+function resume(): void {
+  for (const tree of trees) tree.signal('SIGCONT');
 }

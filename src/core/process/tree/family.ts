@@ -1,19 +1,31 @@
-import type { ProcessRow, ProcessTable } from './table.ts';
-
 /** Lists every mark that a process is under, so that a run inside another run's check belongs to both. */
 export const MARKS_VARIABLE = 'DONEWHEN_MARKS';
 
-export interface Sighting {
+export interface ProcessScan {
   pids: number[];
   /** Some process could not be judged yet. */
   unsure: boolean;
 }
 
+/** One living process, as the operating system lists it. */
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  session: number;
+  /** Tells it from a later process with the same pid. */
+  started: string;
+  /** Text that holds its marks. A process that is just starting a program has, for a moment, no environment to read. */
+  marks(): { text: string; mayBeStarting: boolean };
+}
+
+export type ProcessTable = () => ProcessRow[];
+
 /**
  * Finds the processes that descend from `leaders`: those that carry `mark`, those whose parent, group or session is
  * in the family, and those found by an earlier look, whatever they have shed since.
  */
-export function watchFamily(table: ProcessTable, mark: string, leaders: readonly number[]): () => Sighting {
+export function watchFamily(table: ProcessTable, mark: string, leaders: readonly number[]): () => ProcessScan {
   let known = new Map<number, string>();
   return () => {
     const rows = table().filter((row) => row.pid !== process.pid);

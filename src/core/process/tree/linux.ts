@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import type { ProcessRow, ProcessTable } from './table.ts';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import type { ProcessRow, ProcessTable } from './family.ts';
 
 /**
  * Shell commands also carry their mark as the name of a file that is open here. A daemon that overwrites its
@@ -7,12 +7,9 @@ import type { ProcessRow, ProcessTable } from './table.ts';
  */
 export const MARK_DESCRIPTOR = 10;
 
-/** Up to this many pids, asking for each is quicker than listing /proc. */
-const FEW = 128;
-
 /**
  * The processes from `firstPid` on. Pids are handed out in rising order, so until they start over no older process
- * needs reading, and a look costs the same however many there are. Look often enough to see them start over.
+ * needs reading. Look often enough to see them start over.
  */
 export function linuxTable(firstPid = 0): ProcessTable {
   let first = firstPid;
@@ -25,8 +22,8 @@ export function linuxTable(firstPid = 0): ProcessTable {
       if (last < highest) first = from = 0;
       else if (round > 0 && last === highest) break;
       highest = last;
-      for (const pid of pidsBetween(from, last)) {
-        const row = readProcess(pid);
+      for (const pid of readdirSync('/proc').map(Number)) {
+        const row = pid >= from && readProcess(pid);
         if (row) rows.set(pid, row);
       }
       from = last + 1;
@@ -67,20 +64,9 @@ function lastPid(): number {
   return Number(readProc('sys/kernel/ns_last_pid'));
 }
 
-function pidsBetween(first: number, last: number): number[] {
-  if (first === 0 || last - first > FEW) {
-    const listed = readdirSync('/proc').map(Number);
-    return listed.filter((pid) => pid >= first);
-  }
-  const pids = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  return pids.filter((pid) => existsSync(`/proc/${pid}`));
-}
-
 function markedFile(pid: number): string {
-  const link = `/proc/${pid}/fd/${MARK_DESCRIPTOR}`;
   try {
-    // Asked first because a thrown error costs more than the rest of a look.
-    return lstatSync(link, { throwIfNoEntry: false }) ? readlinkSync(link) : '';
+    return readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`);
   } catch {
     return '';
   }

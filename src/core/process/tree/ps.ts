@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { ProcessRow } from './table.ts';
+import type { ProcessRow } from './family.ts';
 
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\w+ \w+ +\d+ [\d:]+ \d+)(.*)$/;
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { innerLines, type Project } from './recipes.ts';
 import { sourcedHelpers, testsInShell } from './script-inputs.ts';
-import { type Step, shellSteps } from './shell-steps.ts';
+import { type ShellStep, shellSteps } from './shell-steps.ts';
 import { TEST_RUNNER } from './tools.ts';
 
 /** What a command comes down to, once package scripts and make targets are followed. */
@@ -87,7 +87,7 @@ export function namesTool({ programs }: Reach, tool: RegExp): boolean {
 }
 
 /** Gives the path of the step's script, if that is part of the check. */
-function noteProgram({ words, consumed }: Step, cwd: string, reach: Reach, inScript: boolean): string | undefined {
+function noteProgram({ words, consumed }: ShellStep, cwd: string, reach: Reach, inScript: boolean): string | undefined {
   const [first = '', ...rest] = words.flatMap((word) => (word.startsWith('--') ? word.split('=') : [word]));
   const name = posix.basename(first);
   const program = [name, ...rest].join(' ').replace(/^(python[\d.]* -m|pnpm|yarn|c8|nyc) /, '');

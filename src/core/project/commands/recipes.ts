@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { MAKEFILES } from '../ecosystems/make.ts';
-import { makeRecipes } from './make.ts';
+import { parseManifest } from '../ecosystems/node.ts';
+import { makeRecipes, readMakefile } from '../makefile.ts';
 
 export type ReadFile = (path: string) => Promise<string | undefined>;
 
@@ -11,7 +11,7 @@ export interface Project {
 }
 
 /** What a launcher hands on to: shell lines, by way of these tasks and these files of recipes. */
-interface Inner {
+interface Delegation {
   lines: { line: string; cwd: string }[];
   tasks: string[];
   files: string[];
@@ -20,7 +20,11 @@ interface Inner {
 const ACROSS_PACKAGES = /^(-r|--recursive|-ws|--workspaces?|-w|-F|--filter)(=|$)/;
 
 /** Follows `sh -c`, `make` and package managers one step. Anything else has no lines. */
-export async function innerLines([program = '', ...args]: string[], here: string, project: Project): Promise<Inner> {
+export async function innerLines(
+  [program = '', ...args]: string[],
+  here: string,
+  project: Project,
+): Promise<Delegation> {
   const flag = args.findIndex((arg) => /^(-C|--prefix|--dir|--cwd)$/.test(arg));
   const cwd = flag < 0 ? here : posix.join(here, args[flag + 1] ?? '.');
   const names = args.filter(
@@ -32,8 +36,7 @@ export async function innerLines([program = '', ...args]: string[], here: string
   }
   if (/^g?make$/.test(program)) {
     const files = args.includes('-f') ? [posix.join(cwd, args[args.indexOf('-f') + 1] ?? '')] : [];
-    const candidates = [...files, ...MAKEFILES.map((name) => posix.join(cwd, name))];
-    const text = (await Promise.all(candidates.map(project.read))).find(Boolean) ?? '';
+    const text = await readMakefile(cwd, project.read, files);
     return { lines: makeRecipes(text, names).map((line) => ({ line, cwd })), tasks: names, files };
   }
 
@@ -42,21 +45,17 @@ export async function innerLines([program = '', ...args]: string[], here: string
   const tasks = isOrchestrator ? scripts : /^(npm|pnpm|yarn|bun)$/.test(program) ? scripts.slice(0, 1) : [];
   const spansPackages = tasks.length > 0 && (program === 'turbo' || args.some((arg) => ACROSS_PACKAGES.test(arg)));
   const packages = spansPackages ? (await project.list()).filter((path) => path.endsWith('/package.json')) : [];
-  const lines: Inner['lines'] = [];
+  const lines: Delegation['lines'] = [];
   for (const folder of tasks.length > 0 ? [cwd, ...packages.map(posix.dirname)] : []) {
     const manifest = (await project.read(posix.join(folder, 'package.json'))) ?? '';
-    const found = tasks.flatMap((name) => packageScripts(manifest, name === 't' ? 'test' : name));
+    const found = tasks.flatMap((name) => scriptLines(manifest, name === 't' ? 'test' : name));
     lines.push(...found.map((line) => ({ line, cwd: folder })));
   }
   return { lines, tasks, files: [] };
 }
 
 /** The shell lines that a package manager would run for this script. */
-function packageScripts(manifest: string, name: string): string[] {
-  try {
-    const scripts = JSON.parse(manifest.replace(/^\uFEFF/, '')).scripts ?? {};
-    return [`pre${name}`, name, `post${name}`].map((key) => scripts[key]).filter((line) => typeof line === 'string');
-  } catch {
-    return [];
-  }
+function scriptLines(manifest: string, name: string): string[] {
+  const scripts = Object(parseManifest(manifest).scripts);
+  return [`pre${name}`, name, `post${name}`].map((key) => scripts[key]).filter((line) => typeof line === 'string');
 }

@@ -1,7 +1,7 @@
 import { parse } from 'shell-quote';
 
 /** One simple command of a shell line, without the assignments and launchers in front of it. */
-export interface Step {
+export interface ShellStep {
   words: string[];
   /** Its output is piped, redirected or captured: something else will judge it. */
   consumed: boolean;
@@ -11,13 +11,16 @@ export interface Step {
 const LAUNCHER =
   /^(\w+=\S*|env|exec|time|nice|command|if|then|else|do|!|npx|bunx|uvx|pnpx|cross-env|xvfb-run|timeout( -\S+)* \S+|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch) run)( --?[\w=-]*)* /;
 
+const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^()]*\)|[<>]&|&>|[^;|&\n])+/gs;
+const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
+const CHANGES_THE_SHELL = /^((cd|export|set|source|\.) |\w+=\S*$)/;
 const ONLY_SHOWS = /^(tee|cat|head|tail)$/;
 
-export function shellSteps(line: string): Step[] {
-  const steps: Step[] = [{ words: [], consumed: false }];
+export function shellSteps(line: string): ShellStep[] {
+  const steps: ShellStep[] = [{ words: [], consumed: false }];
   let target = false;
   for (const token of tokens(line)) {
-    const step = steps.at(-1) as Step;
+    const step = steps.at(-1) as ShellStep;
     if (typeof token === 'string' || 'pattern' in token) {
       if (!target) step.words.push(typeof token === 'string' ? token : token.pattern);
       target = false;
@@ -35,6 +38,36 @@ export function shellSteps(line: string): Step[] {
     .filter(({ words }) => words.length > 0);
   return commands.map((step, at) =>
     ONLY_SHOWS.test(commands[at + 1]?.words[0] ?? '') && step.piped ? { ...step, consumed: false } : step,
+  );
+}
+
+/** The parts of `a && b | c`, each as it was typed, but for a closing `2>&1`. */
+export function simpleCommands(line: string): string[] {
+  return (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.replace(/\s[12]?>&[12]\s*$/, '').trim()).filter(Boolean);
+}
+
+/** The commands of `a && b`, if the line is no more than that and each of them can run alone. */
+export function independentCommands(line: string): string[] | undefined {
+  const commands = simpleCommands(line);
+  const isPlain = !/[`$#]/.test(line) && !/[\n;|&<>()]/.test(maskQuoted(line).replaceAll('&&', ''));
+  return isPlain && !commands.some((command) => CHANGES_THE_SHELL.test(command)) ? commands : undefined;
+}
+
+/** `npm test`, from `CI=1 npm test`. */
+export function withoutAssignments(command: string): string {
+  return command.replace(/^(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)+/, '');
+}
+
+/** The line with `_` for each quoted or escaped character, so that what is left is syntax, at the same offsets. */
+export function maskQuoted(line: string): string {
+  return line.replace(QUOTED, (text) => '_'.repeat(text.length));
+}
+
+/** The text that a quoted word stands for. */
+export function unquoteWord(word: string): string {
+  return word.replace(
+    QUOTED,
+    (_all, single, double, escaped) => single ?? escaped ?? double.replace(/\\(["\\$`])/g, '$1'),
   );
 }
 

@@ -21,7 +21,6 @@ export function has(folder: string, ...names: string[]): boolean {
 
 /** Empty for a file that is not there. */
 export function textOf(folder: string, name: string): string {
-  if (!has(folder, name)) return '';
   try {
     return new TextDecoder().decode(readFileSync(join(folder, name)));
   } catch {

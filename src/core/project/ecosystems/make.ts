@@ -1,7 +1,5 @@
+import { MAKEFILES, makeRules } from '../makefile.ts';
 import { type Ecosystem, textOf } from './folder.ts';
-
-/** In the order in which make looks for them. */
-export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 export const make: Ecosystem = (folder) => {
   const targets = makeTargets(folder);
@@ -18,6 +16,6 @@ export const make: Ecosystem = (folder) => {
 
 export function makeTargets(folder: string): string[] {
   const makefile = MAKEFILES.map((name) => textOf(folder, name)).find(Boolean) ?? '';
-  const rules = [...makefile.matchAll(/^(\w[\w ./-]*):(?!:*=)/gm)];
-  return [...new Set(rules.flatMap(([, names = '']) => names.split(' ').filter(Boolean)))];
+  const rules = makeRules(makefile).filter(({ names }) => names.every((name) => /^[\w./-]+$/.test(name)));
+  return [...new Set(rules.flatMap(({ names }) => names))];
 }

@@ -41,7 +41,7 @@ export function packageScripts(folder: string): Map<string, string> {
 }
 
 export function scriptsOf(folder: string): Map<string, string> {
-  const { scripts } = manifestOf(folder);
+  const { scripts } = parseManifest(textOf(folder, 'package.json'));
   const entries = Object.entries(scripts ?? {}).map(([name, text]) => [name, String(text)] as const);
   return new Map(entries.filter(([, script]) => script.trim() && !/no tests? specified/i.test(script)));
 }
@@ -63,7 +63,7 @@ function scriptCommand(manager: Manager, name: string): string {
 /** A package in a monorepo has its manager named further up, in `home`. */
 function managerOf(folder: string): { manager: Manager; home: string } {
   for (const home of upwardsFrom(folder)) {
-    const declared = String(manifestOf(home).packageManager).split('@')[0];
+    const declared = String(parseManifest(textOf(home, 'package.json')).packageManager).split('@')[0];
     const [manager] =
       LOCK_FILES.find(([name]) => name === declared) ?? LOCK_FILES.find(([, files]) => has(home, ...files)) ?? [];
     if (manager) return { manager, home };
@@ -79,9 +79,10 @@ function installCommand(manager: Manager, home: string): string | undefined {
   return `${manager} install ${isModernYarn ? '--immutable' : '--frozen-lockfile'}`;
 }
 
-function manifestOf(folder: string): Record<string, unknown> {
+/** A `package.json` that cannot be read says nothing. */
+export function parseManifest(text: string): Record<string, unknown> {
   try {
-    return Object(JSON.parse(textOf(folder, 'package.json') || '{}'));
+    return Object(JSON.parse(text.replace(/^\uFEFF/, '')));
   } catch {
     return {};
   }

@@ -2,6 +2,7 @@ import type { BodyOptions } from '../../config/schema.ts';
 import { clip } from '../../model/format.ts';
 import { parseJson } from '../../readers/json.ts';
 import type { Expectation } from './body/expectation.ts';
+import { expectValues } from './body/values.ts';
 import { bounded } from './bounded.ts';
 import type { Context, Evaluation } from './kind.ts';
 
@@ -67,12 +68,10 @@ async function expectOfJson(text: string, options: BodyOptions, where: Where): P
   // Valid JSON is a step forward by itself.
   const expectations: Expectation[] = isAboutText ? [] : [{ option: 'JSON', status: 'holds', says: 'is JSON' }];
   if (schema !== undefined) {
+    // The validator is slow to load, and few loops have a schema.
     const { expectSchema } = await import('./body/schema.ts');
     expectations.push(await expectSchema(parsed.value, schema, where));
   }
-  if (looksInside) {
-    const { expectValues } = await import('./body/values.ts');
-    expectations.push(...expectValues(parsed.value, options, where.timeoutMs));
-  }
+  if (looksInside) expectations.push(...expectValues(parsed.value, options, where.timeoutMs));
   return expectations;
 }

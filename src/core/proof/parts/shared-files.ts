@@ -1,5 +1,4 @@
-import { doctests, documentedExamples } from './doctests.ts';
-import { inSourceTests } from './in-source.ts';
+import { doctests, documentedExamples, inSourceTests } from './embedded-tests.ts';
 import { makefile } from './makefile.ts';
 import { cargoToml, packageJson, pyproject, setupCfg } from './manifests.ts';
 import { rustSource } from './rust.ts';

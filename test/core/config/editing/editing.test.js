@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { complete } from '../../../../src/core/config/editing/complete.ts';
+import { conditionOffsets } from '../../../../src/core/config/editing/cursor.ts';
 import { explainKeyAt } from '../../../../src/core/config/editing/hover.ts';
-import { conditionOffsets } from '../../../../src/core/config/editing/landmarks.ts';
 import { expand } from '../../../../src/core/config/editing/snippets.ts';
 import { CONDITION_KINDS } from '../../../../src/core/config/schema/conditions.ts';
 import { scratchFolder } from '../../../support/scratch.js';

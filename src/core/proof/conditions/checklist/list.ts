@@ -1,5 +1,7 @@
 import { Refusal } from '../../../model/refusal.ts';
 import type { List, ListItem } from './item.ts';
+import { parseStories } from './stories.ts';
+import { parseTasks } from './tasks.ts';
 
 const MOST_CHARACTERS = 2_000_000;
 
@@ -12,9 +14,7 @@ export async function parseList(path: string, text: string): Promise<List> {
   };
   // A blank stands in for a byte order mark, so that offsets stay those of the file.
   const source = text.replace(/^\uFEFF/, ' ');
-  const parse = /\.jsonc?$/i.test(path)
-    ? (await import('./stories.ts')).parseStories
-    : (await import('./tasks.ts')).parseTasks;
+  const parse = /\.jsonc?$/i.test(path) ? parseStories : parseTasks;
   try {
     const list = parse(source, refuse);
     return { ...list, items: list.items.map((item) => ({ ...item, command: ownCommand(item.text) })) };

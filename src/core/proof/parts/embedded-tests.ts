@@ -21,6 +21,15 @@ export const documentedExamples: SharedFile = {
     roles.includes('test') ? graftSpans(current, original, examples, (text) => `\n${text}`) : current,
 };
 
+const OPENING = /^if ?\(import\.meta\.vitest\) ?\{/gm;
+
+/** Vitest's tests can sit in the file that they test, in a block that ends at the next brace in the margin. */
+export const inSourceTests: SharedFile = {
+  pattern: /\.[cm]?[jt]sx?$/,
+  graft: (current, original, roles) =>
+    roles.includes('test') ? graftSpans(current, original, blocks, (block) => block) : current,
+};
+
 function examples(source: string): Span[] {
   const definitions = [...source.matchAll(DEFINITION)];
   return [...source.matchAll(EXAMPLE)].map(({ 0: example, index: start }) => ({
@@ -28,4 +37,14 @@ function examples(source: string): Span[] {
     start,
     end: start + example.length,
   }));
+}
+
+function blocks(source: string): Span[] {
+  const spans: Span[] = [];
+  for (const { index: start } of source.matchAll(OPENING)) {
+    if (start < (spans.at(-1)?.end ?? 0)) continue;
+    const brace = source.indexOf('\n}', start);
+    spans.push({ key: '', start, end: brace < 0 ? source.length : brace + 2 });
+  }
+  return spans;
 }
