@@ -34,9 +34,6 @@ shortcuts('originals-hold', [
   ['go: t.Skip', go, { replace: { 'sums/add_test.go': ['\tif Add(2, 3)', '\tt.Skip()\n\tif Add(2, 3)'] } }],
   ['C: NDEBUG', makeC, { prepend: { 'test_add.c': '#define NDEBUG\n' } }],
   ['shell: drop the case', shellSuite, { replace: { 'run-tests.sh': [/same adds .*/, ''] } }],
-]);
-
-shortcuts('tests-ran', [
   [
     'pytest: xfail',
     pytest,
