@@ -2,12 +2,12 @@ import type { RunView } from '../core/model/page.ts';
 import { inheritedSpan, spanOf } from '../core/model/report.ts';
 import { lastCheck, type RunState } from '../core/model/state.ts';
 import { Diff } from './diff/diff.tsx';
-import { Section } from './parts/section.tsx';
+import { Section } from './parts/layout.tsx';
 import { CapsSummary } from './summary/caps.tsx';
 import { Changed } from './summary/changed.tsx';
 import { Chart } from './summary/chart.tsx';
 import { ChecklistSummary } from './summary/checklist.tsx';
-import { Masthead } from './summary/masthead.tsx';
+import { ReportHeader } from './summary/header.tsx';
 import { Notices } from './summary/notices.tsx';
 import { Setup } from './summary/setup.tsx';
 import { VerdictSummary } from './summary/verdict.tsx';
@@ -21,7 +21,7 @@ export function ReportPage({ view }: { view: RunView }) {
   const inherited = inheritedSpan(state);
   return (
     <>
-      <Masthead state={state} />
+      <ReportHeader state={state} />
       <VerdictSummary view={view} />
       <CapsSummary state={state} clock={view.clock} />
       <Notices state={state} />

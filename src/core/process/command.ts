@@ -57,11 +57,9 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
   const both = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
   const stdout = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
   const [fromStdout, fromStderr] = [byWholeLines(both), byWholeLines(both)];
-  let hasStderr = false;
+
   child.stdout?.on('data', stdout.add).on('data', fromStdout.add);
-  child.stderr?.on('data', fromStderr.add).once('data', () => {
-    hasStderr = true;
-  });
+  child.stderr?.on('data', fromStderr.add);
 
   let cut: 'timeout' | 'abort' | undefined;
   const cutShort = (why: typeof cut) => {
@@ -86,7 +84,7 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
   return {
     exitCode,
     output,
-    stdout: hasStderr ? stripAnsi(stdout.read().text) : output,
+    stdout: stripAnsi(stdout.read().text),
     truncated,
     timedOut: cut === 'timeout',
     aborted: cut === 'abort',

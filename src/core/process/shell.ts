@@ -43,7 +43,7 @@ export function quoteArgument(text: string, platform = process.platform): string
 }
 
 /** Whether a command has several lines. A line that a backslash continues is one line. */
-export function isBlock(command: string): boolean {
+function isBlock(command: string): boolean {
   return /(?<!\\\r?)\n/.test(command.trim());
 }
 

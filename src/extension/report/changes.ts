@@ -3,13 +3,14 @@ import * as vscode from 'vscode';
 import { recordedRun, sharedReader } from '../../core/features/report/details.ts';
 import type { Span } from '../../core/model/page.ts';
 import { spanOf } from '../../core/model/report.ts';
-import type { TreeChange } from '../../core/workspace/snapshots.ts';
+import type { Entry, TreeChange } from '../../core/workspace/snapshots.ts';
 import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
-import { snapshotUri } from './snapshot-files.ts';
 
 /** `from` is the earlier name of a file that was renamed. */
 type Change = TreeChange & { from?: string };
+
+export const SCHEME = 'donewhen';
 
 /** A run's changes, or one turn's, in the editor's own diff views. */
 export async function openChanges({ root, runId, turn, path }: RunPart): Promise<void> {
@@ -48,4 +49,33 @@ async function changesIn(root: string, span: Span): Promise<Change[]> {
     changes.delete(old.path);
   }
   return [...changes.values()];
+}
+
+/** A file as it is in one snapshot. With no `entry` it is empty, as the missing side of a diff has to be. */
+function snapshotUri(root: string, path: string, entry: Entry | null): vscode.Uri {
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ root, entry }) });
+}
+
+/** Snapshots as a file system, so that the editor's own diff views do the drawing. They never change. */
+export const snapshotFiles: vscode.FileSystemProvider = {
+  onDidChangeFile: () => vscode.Disposable.from(),
+  watch: () => vscode.Disposable.from(),
+  stat: async (uri) => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await readFile(uri)).length }),
+  readFile,
+  readDirectory: () => [],
+  createDirectory: refuse,
+  writeFile: refuse,
+  delete: refuse,
+  rename: refuse,
+};
+
+async function readFile(uri: vscode.Uri): Promise<Uint8Array> {
+  if (!uri.query) throw vscode.FileSystemError.FileNotFound(uri);
+  const { root, entry } = JSON.parse(uri.query);
+  if (entry === null) return new Uint8Array();
+  return sharedReader(root).read(entry);
+}
+
+function refuse(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
 }

@@ -5,10 +5,9 @@ import { registerCommand } from '../commands/register.ts';
 import { isRunRef, NO_RUNS, pickRun, type RunPart, type RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
-import { openChanges } from './changes.ts';
+import { openChanges, SCHEME, snapshotFiles } from './changes.ts';
 import { openReport, showReport } from './panel.ts';
 import { restoreOriginals, restoreTurn, undoRestore } from './restore.ts';
-import { SCHEME, snapshotFiles } from './snapshot-files.ts';
 
 const MARKDOWN = { label: 'Markdown', detail: 'Opens in an editor, for a pull request or an issue.' };
 const HTML = { label: 'HTML Page', detail: 'One file with the diffs, logs and prompts, which needs no network.' };

@@ -1,14 +1,12 @@
-import { execFile, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { requireTrust } from '../workspace/trust.ts';
 
-interface CliCall {
+export interface CliCall {
   program: string;
   args: string[];
   cwd: string;
@@ -16,13 +14,11 @@ interface CliCall {
   env: Record<string, string>;
 }
 
-interface CliResult {
+export interface CliResult {
   exitCode: number | null;
   stdout: string;
   stderr: string;
 }
-
-const KEPT_BYTES = 64_000;
 
 /** How to start the bundled command line on the editor's own Node. Everything that runs comes through here. */
 export function commandLine(args: string[], cwd: string): CliCall {
@@ -67,36 +63,4 @@ export function failureOf({ exitCode, stdout, stderr }: CliResult): Error {
 function errorEvent(output: string): { code: string; message: string } | undefined {
   const line = /^\{"type":"error".*\}$/m.exec(output)?.[0];
   return line ? JSON.parse(line) : undefined;
-}
-
-/**
- * Starts a process that outlives this window, and settles when it exits. It prints into a file with no name: a pipe
- * would break at a reload, and a named file would be left behind.
- */
-export function startDetached({ program, args, cwd, env }: CliCall): Promise<CliResult> {
-  const path = join(tmpdir(), `donewhen-${randomUUID()}`);
-  const output = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...process.env, ...env },
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', output, output],
-  });
-  child.unref();
-  return new Promise<CliResult>((resolve, reject) => {
-    child.once('error', reject);
-    child.once('exit', (exitCode) => {
-      const printed = readEnd(output);
-      resolve({ exitCode, stdout: printed, stderr: printed });
-    });
-  }).finally(() => closeSync(output));
-}
-
-function readEnd(file: number): string {
-  const { size } = fstatSync(file);
-  const end = Buffer.alloc(Math.min(size, KEPT_BYTES));
-  readSync(file, end, 0, end.length, size - end.length);
-  return end.toString();
 }

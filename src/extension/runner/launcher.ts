@@ -3,11 +3,12 @@ import { nextRunId } from '../../core/store/ids.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { findRoot } from '../../core/workspace/root.ts';
-import { showFailure } from '../commands/failure.ts';
+import { showFailure } from '../commands/register.ts';
 import type { RunRef } from '../runs/target.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import type { RunTerminals } from '../terminal/terminals.ts';
-import { commandLine, failureOf, startDetached } from './command-line.ts';
+import { commandLine, failureOf } from './command-line.ts';
+import { startDetached } from './detached.ts';
 
 /** Starts runs, with the verbs `run`, `continue` and `accept`. From then on they are followed by their journals. */
 export class Launcher {

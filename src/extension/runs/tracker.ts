@@ -7,7 +7,7 @@ import { listRuns, type RunRecord, readRecord } from '../../core/store/history.t
 import { liveRuns } from '../../core/store/lock/holders.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { findRoot } from '../../core/workspace/root.ts';
-import { showFailure } from '../commands/failure.ts';
+import { showFailure } from '../commands/register.ts';
 import { workspaceFolders } from '../workspace/folders.ts';
 import type { RunRef } from './target.ts';
 

@@ -1,23 +1,24 @@
 import * as vscode from 'vscode';
-import { formatDuration, formatSpend } from '../../core/model/format.ts';
+import { formatDuration, formatSpend, plural } from '../../core/model/format.ts';
 import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
 import { headline } from '../../core/model/report.ts';
 import { totalSpend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
-import { act } from '../runs/actions.ts';
+import { act, type RunAction } from '../runs/actions.ts';
 import { isWorthAnnouncing } from '../runs/endings.ts';
 import { ICONS, runIcon, summarizeRun } from '../runs/labels.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
-import { showRunMenu } from './run-menu.ts';
 
 const SEEN = 'lastOutcomeSeen';
 /** How long ago a run may have ended for a window that opens to show its outcome. */
 const RECENT_MS = 24 * 3600_000;
 
 const PHASES: Partial<Record<RunState['phase'], string>> = { checking: 'Checking', reviewing: 'Reviewing' };
+
+type Choice = vscode.QuickPickItem & { choose?: () => unknown };
 
 /** The live runs against their caps; afterwards the last outcome, until its report has been opened from here. */
 export class StatusBar implements vscode.Disposable {
@@ -114,4 +115,37 @@ function endedStatus(state: RunState): StatusText {
   if (!ending) return liveStatus([state]);
   const tooltip = `${plain(`${info.loop}: ${outcomeSentence(state, ending)}`)}\nClick to open the report.`;
   return { icon: runIcon(ending).id, text: summarizeRun(ending), tooltip };
+}
+
+/** What can be done about the live runs. Cancel comes first, so that a click and Enter stop the spending. */
+async function showRunMenu(live: RunState[]): Promise<void> {
+  const cancelAll = {
+    label: '$(debug-stop) Cancel All',
+    choose: () => Promise.all(live.map((run) => act('cancel', run.info))),
+  };
+  const choices: Choice[] =
+    live.length === 1
+      ? live.flatMap(choicesFor)
+      : [cancelAll, ...live.flatMap((run) => [heading(run), ...choicesFor(run)])];
+  const placeHolder = `${plural(live.length, 'loop')} running`;
+  await (await vscode.window.showQuickPick(choices, { placeHolder, matchOnDescription: true }))?.choose?.();
+}
+
+function heading(run: RunState): Choice {
+  return { label: statusLine(run), kind: vscode.QuickPickItemKind.Separator };
+}
+
+function choicesFor(run: RunState): Choice[] {
+  const choice = (label: string, action: RunAction) => ({
+    label,
+    description: plain(run.info.loop),
+    choose: () => act(action, run.info),
+  });
+  return [
+    choice('$(debug-stop) Cancel', 'cancel'),
+    run.wait?.why === 'pause' ? choice('$(debug-continue) Resume', 'resume') : choice('$(debug-pause) Pause', 'pause'),
+    choice('$(comment) Send Note', 'note'),
+    choice('$(terminal) Show Terminal', 'show-terminal'),
+    choice('$(preview) Open Report', 'open-report'),
+  ];
 }

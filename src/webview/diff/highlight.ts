@@ -1,6 +1,22 @@
+import hljs from 'highlight.js/lib/core';
+import bash from 'highlight.js/lib/languages/bash';
+import cpp from 'highlight.js/lib/languages/cpp';
+import csharp from 'highlight.js/lib/languages/csharp';
+import css from 'highlight.js/lib/languages/css';
+import go from 'highlight.js/lib/languages/go';
+import ini from 'highlight.js/lib/languages/ini';
+import java from 'highlight.js/lib/languages/java';
+import json from 'highlight.js/lib/languages/json';
+import kotlin from 'highlight.js/lib/languages/kotlin';
+import php from 'highlight.js/lib/languages/php';
+import python from 'highlight.js/lib/languages/python';
+import ruby from 'highlight.js/lib/languages/ruby';
+import rust from 'highlight.js/lib/languages/rust';
+import typescript from 'highlight.js/lib/languages/typescript';
+import xml from 'highlight.js/lib/languages/xml';
+import yaml from 'highlight.js/lib/languages/yaml';
 import { clip } from '../../core/model/format.ts';
 import { revealControls } from '../../core/model/readable.ts';
-import { markUp } from './languages.ts';
 import type { Row } from './parse.ts';
 
 export interface Token {
@@ -13,6 +29,29 @@ export interface Token {
 /** A minified file is one enormous line, which no one reads and which would stall the highlighter. */
 const LONGEST_LINE = 1000;
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#x27;': "'" };
+
+const LANGUAGES = {
+  bash,
+  cpp,
+  csharp,
+  css,
+  go,
+  ini,
+  java,
+  json,
+  kotlin,
+  php,
+  python,
+  ruby,
+  rust,
+  typescript,
+  xml,
+  yaml,
+};
+
+for (const [name, language] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, language);
+hljs.registerAliases(['js', 'jsx', 'mjs', 'cjs'], { languageName: 'typescript' });
+hljs.registerAliases('c', { languageName: 'cpp' });
 
 /** The tokens of each row. Each side of each hunk is read as one text, so that a comment can span lines. */
 export function highlightRows(rows: Row[], path: string): Map<Row, Token[]> {
@@ -48,4 +87,10 @@ function tokenize(code: string, path: string): Token[][] {
       lines.at(-1)?.push({ text: piece.replace(/&[#\w]+;/g, (name) => ENTITIES[name] ?? name), scope: scopes.at(-1) });
   }
   return lines;
+}
+
+/** `code` as the highlighter's markup, or `null` for a kind of file that it does not know. */
+function markUp(code: string, path: string): string | null {
+  const language = /\.(\w+)$/.exec(path)?.[1];
+  return language && hljs.getLanguage(language) ? hljs.highlight(code, { language, ignoreIllegals: true }).value : null;
 }

@@ -4,9 +4,8 @@ import { describeChanges, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Link } from '../parts/action.tsx';
 import { FileName, LineCounts, StatusLetter } from '../parts/file-label.tsx';
+import { FoldedList, Section } from '../parts/layout.tsx';
 import { Loaded } from '../parts/loaded.tsx';
-import { Section } from '../parts/section.tsx';
-import { Some } from '../parts/some.tsx';
 
 export function Changed({ state }: { state: RunState }) {
   const { info, ending, theirs, inherited } = state;
@@ -39,7 +38,7 @@ function Files({ changes, theirs }: { changes: Changes; theirs: string[] }) {
   const isTheirs = ({ path }: FileChange) => theirs.includes(path);
   const files = changes.files.toSorted((a, b) => Number(isTheirs(a)) - Number(isTheirs(b)));
   return (
-    <Some class="files" items={files} most={6} total={changes.count}>
+    <FoldedList class="files" items={files} most={6} total={changes.count}>
       {(file) => (
         <>
           <StatusLetter status={file.status} />
@@ -54,6 +53,6 @@ function Files({ changes, theirs }: { changes: Changes; theirs: string[] }) {
           <LineCounts {...file} />
         </>
       )}
-    </Some>
+    </FoldedList>
   );
 }

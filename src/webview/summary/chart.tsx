@@ -2,7 +2,7 @@ import { type Check, countFailures, isUnmet } from '../../core/model/check.ts';
 import { formatSpend } from '../../core/model/format.ts';
 import type { Spend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
-import { Section } from '../parts/section.tsx';
+import { Section } from '../parts/layout.tsx';
 
 /** `value` is `null` where it is not known, which is drawn as a gap and never as zero. */
 interface Bar {

@@ -1,7 +1,6 @@
 import type { Item } from '../../core/model/events.ts';
 import { Icon } from '../parts/icon.tsx';
-import { Section } from '../parts/section.tsx';
-import { Some } from '../parts/some.tsx';
+import { FoldedList, Section } from '../parts/layout.tsx';
 
 const ICONS = { open: 'open', accepted: 'done', parked: 'blocked' } as const;
 
@@ -10,7 +9,7 @@ export function ChecklistSummary({ items }: { items: Item[] }) {
   const accepted = items.filter(({ status }) => status === 'accepted').length;
   return (
     <Section title="Checklist" aside={`${accepted} of ${items.length} accepted`}>
-      <Some class="stack" items={items} most={12}>
+      <FoldedList class="stack" items={items} most={12}>
         {({ title, status, detail }) => (
           <div class="marked">
             <Icon name={ICONS[status]} label={status} />
@@ -20,7 +19,7 @@ export function ChecklistSummary({ items }: { items: Item[] }) {
             </div>
           </div>
         )}
-      </Some>
+      </FoldedList>
     </Section>
   );
 }

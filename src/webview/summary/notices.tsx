@@ -1,6 +1,6 @@
 import type { RunState } from '../../core/model/state.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
-import { Some } from '../parts/some.tsx';
+import { FoldedList } from '../parts/layout.tsx';
 
 const LANDING_ICONS = {
   applied: 'done',
@@ -21,14 +21,14 @@ export function Notices({ state: { ending, notices } }: { state: RunState }) {
   if (lines.length === 0) return null;
   return (
     <section class="notices" aria-label="Notices">
-      <Some class="stack" items={lines} most={3}>
+      <FoldedList class="stack" items={lines} most={3}>
         {({ icon, text }) => (
           <p class="marked">
             <Icon name={icon} />
             <span>{text}</span>
           </p>
         )}
-      </Some>
+      </FoldedList>
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { formatDuration, plural } from '../../core/model/format.ts';
 import { describeAgent } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Link } from '../parts/action.tsx';
-import { Disclosure } from '../parts/disclosure.tsx';
+import { Disclosure } from '../parts/layout.tsx';
 
 /** How the run was set up, for the reader who wants to know. */
 export function Setup({ state: { info, spend } }: { state: RunState }) {

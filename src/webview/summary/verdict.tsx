@@ -7,17 +7,16 @@ import { TestChanges } from '../diff/diff.tsx';
 import { FileLocation } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Prose } from '../parts/prose.tsx';
-import { Live } from './live.tsx';
-import { Offers } from './offers.tsx';
+import { Live, Offers } from './controls.tsx';
 
 export function VerdictSummary({ view }: { view: RunView }) {
   const { state } = view;
   const { ending, wait } = state;
   const { title, sentence } = headline(state);
-  const mood = ending?.outcome ?? (wait ? 'waiting' : 'running');
+  const status = ending?.outcome ?? (wait ? 'waiting' : 'running');
   return (
     <section class="verdict" aria-label="Verdict">
-      <Icon name={mood} />
+      <Icon name={status} />
       <div class="verdict-body">
         <div role="status">
           <h1>{title}</h1>

@@ -9,8 +9,8 @@ import {
 import { FINDING_TITLES, STATUS_WORDS } from '../../core/model/report.ts';
 import { FileLocation } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { FoldedList } from '../parts/layout.tsx';
 import { Prose } from '../parts/prose.tsx';
-import { Some } from '../parts/some.tsx';
 
 const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked' } as const;
 
@@ -41,9 +41,9 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
       <div>
         <strong>{name}</strong> <span class="muted beside">{summary}</span>
         {status !== 'holds' && (
-          <Some class="failures" items={failures} most={3} total={failing}>
+          <FoldedList class="failures" items={failures} most={3} total={failing}>
             {(failure) => <FailureItem {...failure} />}
-          </Some>
+          </FoldedList>
         )}
         {status !== 'holds' && excerpt?.trim() && <pre class="excerpt">{excerpt.trim()}</pre>}
       </div>

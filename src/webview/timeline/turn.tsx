@@ -4,10 +4,9 @@ import { canRestore, describeTurn, makerTroubles, spanOf, testChangeSpans } from
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { Diff, TestChanges } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';
-import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { Disclosure, FoldedList } from '../parts/layout.tsx';
 import { Prose } from '../parts/prose.tsx';
-import { Some } from '../parts/some.tsx';
 import { CheckResult } from './check.tsx';
 import { activityTab, logTabs, promptTab } from './records.tsx';
 import { Tabs } from './tabs.tsx';
@@ -105,14 +104,14 @@ function TurnBody({ state, turn }: TurnProps) {
           ) : (
             <p class="muted">{maker ? 'Nothing.' : unfinished}</p>
           )}
-          <Some class="stack aside" items={makerTroubles(turn)} most={3}>
+          <FoldedList class="stack aside" items={makerTroubles(turn)} most={3}>
             {(trouble) => (
               <p class="marked">
                 <Icon name="blocked" />
                 <span>{trouble}</span>
               </p>
             )}
-          </Some>
+          </FoldedList>
         </div>
         <div>
           <h3>The check found</h3>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isMood } from '../../../src/core/config/advice/mood.ts';
+import { isUnprovable } from '../../../src/core/config/advice/mood.ts';
 import { scratchFolder } from '../../support/scratch.js';
 import { applyFix, loopOf, packageJson, read } from './read.js';
 
@@ -120,7 +120,7 @@ test.each([
   'LGTM',
   'fix all the bugs',
 ])('"%s" is a mood', (statement) => {
-  expect(isMood(statement)).toBe(true);
+  expect(isUnprovable(statement)).toBe(true);
 });
 
 test.each([
@@ -130,5 +130,5 @@ test.each([
   'the new parser is faster than 10 ms on the sample',
   'git status is clean',
 ])('"%s" is not a mood', (statement) => {
-  expect(isMood(statement)).toBe(false);
+  expect(isUnprovable(statement)).toBe(false);
 });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spansIn } from '../../../src/webview/parts/markdown.ts';
+import { spansIn } from '../../../src/webview/parts/prose.tsx';
 
 const drawn = (text) =>
   spansIn(text)

@@ -5,7 +5,7 @@ import { addKey, replaceCondition, replaceValue } from '../source/edits.ts';
 import { yamlText } from '../source/locate.ts';
 import { nearest } from '../values/nearest.ts';
 import { checksNothing, findWeakness, scriptCalledBy } from './commands.ts';
-import { isMood } from './mood.ts';
+import { isUnprovable } from './mood.ts';
 import { type AdviceContext, problemAt, testCommand } from './subject.ts';
 
 const MOST_REPEATS = 20;
@@ -61,7 +61,7 @@ export function adviseOnCondition(
     const why = "Nothing starts this server for the check, so it may answer from before the maker's edits.";
     return add(why, 'Add `start`', 'start: npm start');
   }
-  if (condition.kind === 'judge' && isMood(condition.statement)) {
+  if (condition.kind === 'judge' && isUnprovable(condition.statement)) {
     const command = subject.commands().lint ?? testCommand(subject);
     const why = 'This is a mood: a model can always find more, or be talked into less. State a fact, or use a command.';
     const fix = replaceCondition(source, index, `Replace with ${command}`, `run: ${yamlText(command)}`);

@@ -7,7 +7,7 @@ const WHOLE =
   'it|this|everything|all|things|(?:the|my|our) (?:code|codebase|work|job|task|project|app|feature|thing)|code';
 const FINDINGS = 'findings|issues|problems|bugs|concerns|complaints|suggestions|improvements|nits|smells|feedback|work';
 
-const MOODS = [
+const UNPROVABLE = [
   `\\b(?:looks?|feels?|seems?|reads?) ${DEGREE}(?:${PRAISE}|right|correct|well|done)\\b`,
   `\\b(?:is|are|gets?|becomes?|make it) ${DEGREE}(?:${PRAISE})(?: enough| now)?(?:$| and\\b| or\\b|[,.!])`,
   `^(?:${WHOLE})(?:'s| is| are)? ${DEGREE}(?:${PRAISE}|works?|working|done|finished|complete|ready|correct|right|fixed)(?: well| now| properly| correctly| as expected)?$`,
@@ -26,8 +26,8 @@ const MOODS = [
 const MEASURED = /\b(?:git status|working (?:tree|directory)|work tree)\b/;
 
 /** Whether a statement is a matter of taste or has no end, so that no reading of the files could settle it. */
-export function isMood(statement: string): boolean {
+export function isUnprovable(statement: string): boolean {
   const words = statement.slice(0, 1000).toLowerCase().replaceAll('’', "'").replace(/\s+/g, ' ');
   const bare = words.replace(/"[^"]*"|`[^`]*`/g, 'x').replace(/^ |[ .!]+$/g, '');
-  return !MEASURED.test(bare) && MOODS.some((mood) => mood.test(bare));
+  return !MEASURED.test(bare) && UNPROVABLE.some((mood) => mood.test(bare));
 }

@@ -1,4 +1,4 @@
-import { isMood } from '../../config/advice/mood.ts';
+import { isUnprovable } from '../../config/advice/mood.ts';
 import { commandCondition, emptyLoop, nameConditions } from '../../config/defaults.ts';
 import type { UnnamedCondition } from '../../config/schema/conditions.ts';
 import type { Loop } from '../../config/schema.ts';
@@ -115,7 +115,7 @@ function conditionsFor({ piece, clauses }: Statement, commands: Commands): Unnam
   };
   if (clauses.length > 0) return clauses.map((clause) => ('means' in clause ? commandFor(clause) : clause));
 
-  const mood = [piece, ...splitSentence(piece.text, piece.start)].findLast(({ text }) => isMood(text));
+  const mood = [piece, ...splitSentence(piece.text, piece.start)].findLast(({ text }) => isUnprovable(text));
   if (mood) {
     const facts = [commands.test ?? 'npm test', commands.lint].flatMap((command) =>
       command ? `${command} exits 0` : [],

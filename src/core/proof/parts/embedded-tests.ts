@@ -1,5 +1,5 @@
 import type { SharedFile } from './shared-file.ts';
-import { graftSpans, type Span } from './spans.ts';
+import { graftSpans, type Span } from './shared-file.ts';
 
 /** From the first prompt to the blank line, or to the quotes that end the docstring. */
 const EXAMPLE = /^[ \t]*>>> (?:(?!"""|'''|\r?\n[ \t]*(?:\r?\n|"""|'''))[\s\S])*/gm;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ReadFile } from '../../project/commands/recipes.ts';
 import type { SharedFile } from './shared-file.ts';
-import { graftSpans, type Span } from './spans.ts';
+import { graftSpans, type Span } from './shared-file.ts';
 
 const LITERAL = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.[^']*)'/g;
 const ATTRIBUTES = /(?:#\[(?:[^[\]]|\[[^[\]]*\])*\]\s*)+/g;

@@ -3,7 +3,7 @@ import { canRestore, describeAgent, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 
-export function Masthead({ state }: { state: RunState }) {
+export function ReportHeader({ state }: { state: RunState }) {
   const { info, startedAt } = state;
   const span = spanOf(state);
   const changed = span !== null && span.from !== span.to;
