@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { projectRoot } from '../support/tools.js';
 
-const ALL = ['turns', 'outcomes', 'limits', 'verbs', 'loop-files', 'editor', 'report'];
+const ALL = ['turns', 'copies', 'outcomes', 'limits', 'verbs', 'loop-files', 'editor', 'report'];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 const unknown = names.find((name) => !ALL.includes(name));
 if (unknown) throw new Error(`There is no benchmark called ${unknown}. There are: ${ALL.join(', ')}.`);

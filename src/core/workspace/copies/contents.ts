@@ -5,7 +5,6 @@ import { stateHome } from '../../process/home.ts';
 import { realPath } from '../../store/files.ts';
 import { onDisk } from '../disk.ts';
 import { coverOf, parentsOf } from '../names.ts';
-import { sameEntry } from '../objects/trees.ts';
 import { isRepositoryTop } from '../root.ts';
 import type { Entry, Snapshot, Snapshots } from '../snapshots.ts';
 import { ifReachable, namesIn, walk } from './folders.ts';
@@ -48,12 +47,12 @@ const MOST_MIRRORED_FILES = 500_000;
 const TIED_TO_THEIR_PLACE = /-pytest-[\d.]+\w*\.pyc$|(^|\/)\.gradle\/configuration-cache$/;
 /** These build systems go on building the folder that they were configured for. */
 const CONFIGURED_BUILD = /(^|\/)(CMakeCache\.txt|meson-private\/coredata\.dat)$/;
-const PACKAGES = /(^|\/)(node_modules|site-packages)\//;
+export const PACKAGES = /(^|\/)(node_modules|site-packages)\//;
 
 export async function listContents(selection: Selection): Promise<Contents> {
   const { source, files, tree } = selection;
   const [entries, changes] = await Promise.all([source.entries(tree), source.compare(files.tree, tree)]);
-  const differing = new Set(changes.filter(({ before, after }) => !sameEntry(before, after)).map(({ path }) => path));
+  const differing = new Set(changes.map(({ path }) => path));
   const recorded = new Map([...entries].map(([path, entry]) => [path, { entry, differs: differing.has(path) }]));
   const folders = new Set([...entries.keys()].flatMap(parentsOf));
   const contents: Contents = { folders, recorded, mirrored: new Map(), repositories: [] };

@@ -1,16 +1,16 @@
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { cleanEnv, type Environment } from '../../process/environment.ts';
 import { replaceFile } from '../../store/files.ts';
-import type { Snapshots } from '../snapshots.ts';
 import type { Contents } from './contents.ts';
 import type { Relocation } from './relocate.ts';
 
 interface Place {
   slot: string;
   copy: string;
-  source: Snapshots;
+  root: string;
   contents: Contents;
   relocate: Relocation;
+  bare?: boolean;
 }
 
 /** Donewhen's own variables name the project on purpose, and the shell sets the others itself. */
@@ -18,24 +18,20 @@ const LEFT_ALONE = /^(DONEWHEN_.*|OLDPWD|PWD|_|HOME|USERPROFILE|XDG_.*)$/i;
 const PYTHON_PACKAGE = /(^|\/)(pyproject\.toml|setup\.(py|cfg))$/;
 
 /** The variables that must differ from this process's for tools to read and write the copy. */
-export function environmentFor({ slot, copy, source, contents, relocate }: Place): Environment {
+export function environmentFor({ slot, copy, root, contents, relocate, bare }: Place): Environment {
   const ours = cleanEnv();
   const env: Environment = {};
-  for (const [name, value] of Object.entries(ours)) {
+  // A bare copy lacks the tools and packages that these variables name.
+  for (const [name, value] of Object.entries(bare ? {} : ours)) {
     const moved = LEFT_ALONE.test(name) ? value : relocate.text(value);
     if (moved !== value) env[name] = moved;
   }
-  const isOutside = (name: string) => isAbsolute(ours[name] ?? '') && !env[name];
-
-  // Cargo takes two checkouts that share a build folder for one, and would run the build of either for the other.
-  for (const name of ['CARGO_TARGET_DIR', 'CARGO_BUILD_TARGET_DIR', 'CARGO_BUILD_BUILD_DIR'].filter(isOutside))
-    env[name] = join(slot, 'cargo');
   // uv would install the copy into the person's environment.
-  if (isOutside('UV_PROJECT_ENVIRONMENT')) env.UV_NO_SYNC = '1';
+  if (isAbsolute(ours.UV_PROJECT_ENVIRONMENT ?? '') && !env.UV_PROJECT_ENVIRONMENT) env.UV_NO_SYNC = '1';
   // Git would otherwise work on a repository that holds the state folder.
   if (!contents.repositories.includes('')) env.GIT_CEILING_DIRECTORIES = dirname(copy);
   if ([...contents.recorded.keys()].some((path) => PYTHON_PACKAGE.test(path))) {
-    replaceFile(join(slot, 'python/sitecustomize.py'), siteCustomize(source.root, copy));
+    replaceFile(join(slot, 'python/sitecustomize.py'), siteCustomize(root, copy));
     env.PYTHONPATH = [join(slot, 'python'), env.PYTHONPATH ?? ours.PYTHONPATH].filter(Boolean).join(delimiter);
   }
   return env;
@@ -54,7 +50,8 @@ def aim_at_copy(root, copy):
         real = os.path.realpath(path) + os.sep
         if not os.path.isabs(path) or real.startswith(copy + os.sep) or not real.startswith(root + os.sep):
             return path
-        return os.path.normpath(copy + real[len(root):])
+        there = os.path.normpath(copy + real[len(root):])
+        return path if "site-packages" in there and not os.path.exists(there) else there
 
     here = os.path.dirname(__file__)
     sys.path[:] = [moved(path) for path in sys.path if path != here]

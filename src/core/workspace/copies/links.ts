@@ -6,7 +6,8 @@ import { slashed } from '../../process/slashed.ts';
 import { LINK, onDisk } from '../disk.ts';
 import { isWindows } from '../git.ts';
 import { decodeName, encodePath } from '../names.ts';
-import type { Entry, Snapshots } from '../snapshots.ts';
+import type { Snapshots } from '../snapshots.ts';
+import type { Recorded } from './contents.ts';
 import { namesIn, removeAll } from './folders.ts';
 import type { Relocation } from './relocate.ts';
 
@@ -15,6 +16,11 @@ export const SURROUNDINGS = ['_', '_', '_'];
 
 const MANIFEST = /(^|\/)(Cargo\.toml|go\.(mod|work)|package\.json|pyproject\.toml|tsconfig[^/]*\.json)$/;
 const UPWARD_PATH = /(?<=["'\s:])(\.\.\/)+[\w@][\w@./-]*/g;
+
+/** The folder that holds a copy, its surroundings, and what is known about it. */
+export function slotOf(copy: string): string {
+  return resolve(copy, '..', ...SURROUNDINGS.map(() => '..'));
+}
 
 /** Where the copy of an ignored link points: into the copy if the link points into the project, and else where it does. */
 export function mirroredTarget(workTree: string, path: string, relocate: Relocation): string {
@@ -37,7 +43,7 @@ export function makeLink(target: string, file: Buffer | string, original: Buffer
 export async function linkSurroundings(
   copy: string,
   source: Snapshots,
-  entries: Map<string, Entry>,
+  recorded: Map<string, Recorded>,
   relocate: Relocation,
 ): Promise<void> {
   const top = resolve(copy, ...SURROUNDINGS.map(() => '..'));
@@ -46,7 +52,7 @@ export async function linkSurroundings(
       if (other !== kept) await removeAll(other);
 
   const linked = [copy];
-  for (const path of (await outwardPaths(source, entries)).sort()) {
+  for (const path of (await outwardPaths(source, recorded)).sort()) {
     const [place, real] = [resolve(copy, path), resolve(source.root, path)];
     const overlaps = (other: string) => (pathInRoot(other, place) ?? pathInRoot(place, other)) !== undefined;
     if (!pathInRoot(top, place) || linked.some(overlaps) || !existsSync(real)) continue;
@@ -57,8 +63,8 @@ export async function linkSurroundings(
 }
 
 /** Refuses a recorded link that would lead from the copy to the person's files, or to nothing. */
-export async function checkRecordedLinks(source: Snapshots, entries: Map<string, Entry>, relocate: Relocation) {
-  for (const [path, entry] of entries) {
+export async function checkRecordedLinks(source: Snapshots, recorded: Map<string, Recorded>, relocate: Relocation) {
+  for (const [path, { entry }] of recorded) {
     if (entry.mode !== LINK) continue;
     const target = (await source.read(entry)).toString();
     if (relocate.path(target)) throw new Refusal('no-copy', `the link ${path} names the project by its absolute path`);
@@ -68,9 +74,9 @@ export async function checkRecordedLinks(source: Snapshots, entries: Map<string,
   }
 }
 
-async function outwardPaths(source: Snapshots, entries: Map<string, Entry>): Promise<string[]> {
-  const naming = [...entries].filter(([path, { mode }]) => mode === LINK || MANIFEST.test(path));
-  const found = naming.map(async ([path, entry]) => {
+async function outwardPaths(source: Snapshots, recorded: Map<string, Recorded>): Promise<string[]> {
+  const naming = [...recorded].filter(([path, { entry }]) => entry.mode === LINK || MANIFEST.test(path));
+  const found = naming.map(async ([path, { entry }]) => {
     const text = (await source.read(entry)).toString();
     const targets = entry.mode === LINK ? [text] : (text.match(UPWARD_PATH) ?? []);
     return targets.flatMap((target) => leadsOut(path, target) ?? []);

@@ -10,6 +10,7 @@ import {
   type Stats,
   writeFileSync,
 } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { readJson, writeJson } from '../../store/files.ts';
 import { EXECUTABLE, LINK, onDisk } from '../disk.ts';
 import { trackMtimes } from '../mtimes.ts';
@@ -17,16 +18,18 @@ import { decodeName } from '../names.ts';
 import type { Snapshots } from '../snapshots.ts';
 import type { Contents, Recorded } from './contents.ts';
 import { ifReachable, makeWritable, pacer, removeAll, stampOf, walk } from './folders.ts';
-import { makeLink, mirroredTarget } from './links.ts';
+import { makeLink, mirroredTarget, slotOf } from './links.ts';
 import { mayHoldPaths, type Relocation } from './relocate.ts';
 import { refuseIfTooLarge } from './space.ts';
+import { movePnpMap, PNP_MAP } from './yarn.ts';
 
 interface Job {
   copy: string;
-  stampsFile: string;
   source: Snapshots;
   contents: Contents;
   relocate: Relocation;
+  /** A build folder outside the copy has seen its earlier versions, so no file may go back in time. */
+  hasOuterBuild: boolean;
   signal: AbortSignal;
   onProgress(done: number, total: number): void;
 }
@@ -41,9 +44,10 @@ const READ_AHEAD = 64;
 
 /** Writes what the copy lacks of `contents`, and removes everything else. Gives the copy's size in bytes. */
 export async function mirror(job: Job): Promise<number> {
-  const { copy, stampsFile, source, contents, signal } = job;
-  const saved = new Map((readJson<Stamps>(stampsFile) ?? []).map((row) => [row[0], row]));
+  const { copy, source, contents, signal } = job;
+  const saved = readStamps(copy);
   const present = await removeExtras(job);
+  const originOf = origins(source);
   const stamps: Stamps = [];
   let size = 0;
 
@@ -59,7 +63,7 @@ export async function mirror(job: Job): Promise<number> {
     return true;
   }
 
-  const mirrored = [...contents.mirrored].filter(([path, stats]) => !isCurrent(path, stampOf(stats)));
+  const mirrored = [...contents.mirrored].filter(([path, stats]) => !isCurrent(path, originOf(path, stats)));
   const recorded = [...contents.recorded].filter(([path, file]) => file.differs || !isCurrent(path, versionOf(file)));
   const originals = recorded.flatMap(([path, { original }]): [string, Stats][] => (original ? [[path, original]] : []));
   refuseIfTooLarge(source.workTree, copy, mirrored, originals);
@@ -78,11 +82,11 @@ export async function mirror(job: Job): Promise<number> {
     for (const [path, stats] of mirrored) {
       await makeRoom(path);
       ifReachable(() => {
-        copyIgnored(job, path, stats);
-        note(path, stampOf(stats));
+        copyIgnored(source.workTree, path, stats, onDisk(copy, path), job.relocate);
+        note(path, originOf(path, stats));
       });
     }
-    const timeFor = chooseTimes(copy, present);
+    const timeFor = chooseTimes(job, present);
     for (let start = 0; start < recorded.length; start += READ_AHEAD) {
       const batch = recorded.slice(start, start + READ_AHEAD);
       const read = batch.map(async ([path, file]) => ({ path, file, bytes: await source.read(file.entry) }));
@@ -95,9 +99,17 @@ export async function mirror(job: Job): Promise<number> {
       }
     }
   } finally {
-    if (mirrored.length + recorded.length > 0) writeJson(stampsFile, stamps);
+    if (mirrored.length + recorded.length > 0) writeJson(stampsFile(copy), stamps);
   }
   return size;
+}
+
+export function readStamps(copy: string): Map<string, Stamps[number]> {
+  return new Map((readJson<Stamps>(stampsFile(copy)) ?? []).map((row) => [row[0], row]));
+}
+
+function stampsFile(copy: string): string {
+  return join(slotOf(copy), 'stamps.json');
 }
 
 /** Gives what is left. */
@@ -116,30 +128,43 @@ async function removeExtras({ copy, contents, signal }: Job): Promise<Map<string
   return present;
 }
 
-/** The source's time is part of it, since a build there may stem from a version that the file had in between. */
+/** A file that another copy only passes on keeps its version, so that a change of source does not write it again. */
+function origins({ workTree, root }: Snapshots): (path: string, stats: Stats) => string {
+  const theirs = workTree === root ? undefined : readStamps(workTree);
+  return (path, stats) => {
+    const [row, stamp] = [theirs?.get(path), stampOf(stats)];
+    return row?.[2] === stamp ? row[1] : stamp;
+  };
+}
+
+/** The source's time is part of it, because the copy's file follows that too. */
 function versionOf({ entry, original, differs }: Recorded): string {
   return `${entry.id} ${entry.mode} ${differs || original?.mtimeMs}`;
 }
 
 /**
- * Build outputs come from the source with their times. In a new copy a file that is as in the source has its time from
- * there too, so its build is warm. Any other write gets a time after all builds, which also holds for those that are
- * kept outside the copy. A file that differs from the source's is written at each update, and is the newest of all.
+ * Build outputs come from the source with their times, and so does each file that is as in the source: what is built
+ * there is built here. A file that differs is written at each update, with a time after any build of another version.
  */
-function chooseTimes(copy: string, present: Map<string, Stats>): (path: string, file: Recorded) => number {
+function chooseTimes({ copy, hasOuterBuild }: Job, present: Map<string, Stats>) {
   const mtimes = trackMtimes(copy);
-  const now = Date.now() + 1;
-  return (path, { original, differs }) => {
-    if (original && !differs && present.size === 0) return original.mtimeMs / 1000;
+  return (path: string, { original, differs }: Recorded): number => {
+    if (original && !differs && !hasOuterBuild) return original.mtimeMs / 1000;
     const [newest] = [original ?? [], present.get(path) ?? []].flat().sort((a, b) => b.mtimeMs - a.mtimeMs);
+    // Only Python goes by whole seconds. Elsewhere a time in the next second would have make warn of clock skew.
     if (path.endsWith('.py')) return mtimes.next(path, newest);
-    return (Math.max(now, original?.mtimeMs ?? 0) + (differs ? 1 : 0)) / 1000;
+    return (Math.max(Date.now(), newest?.mtimeMs ?? 0) + 1) / 1000;
   };
 }
 
-function copyIgnored({ copy, source, relocate }: Job, path: string, stats: Stats): void {
-  const [from, to] = [onDisk(source.workTree, path), onDisk(copy, path)];
-  if (stats.isSymbolicLink()) makeLink(mirroredTarget(source.workTree, path, relocate), to, from);
+/** Makes `to` a copy of a file or link of `workTree`, with its times, and with the paths in it relocated. */
+export function copyIgnored(workTree: string, path: string, stats: Stats, to: Buffer, relocate: Relocation): void {
+  const from = onDisk(workTree, path);
+  if (stats.isSymbolicLink()) makeLink(mirroredTarget(workTree, path, relocate), to, from);
+  else if (PNP_MAP.test(path))
+    writeFileSync(to, movePnpMap(readFileSync(from, 'utf8'), dirname(join(workTree, path)), relocate), {
+      mode: stats.mode,
+    });
   else if (mayHoldPaths(path, stats.size)) writeFileSync(to, relocate.bytes(readFileSync(from)), { mode: stats.mode });
   else copyFileSync(from, to, constants.COPYFILE_FICLONE);
   lutimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);

@@ -1,9 +1,9 @@
-import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, resolve } from 'node:path';
 import { listFolder } from '../../store/files.ts';
 import { git, gitLine, orNull } from '../git.ts';
-import { encodePath, splitNames } from '../names.ts';
+import { encodePath, joinNames, splitNames } from '../names.ts';
 import { readIfThere } from '../objects/layout.ts';
 import { inRepository } from '../repository.ts';
 import { ruleFor } from '../scan/excludes.ts';
@@ -18,7 +18,11 @@ const SHARED_FILES = ['shallow', 'info/attributes'];
  * Gives `copy` a `.git` of its own, with the source's HEAD, refs and index. It borrows the source's objects, and the
  * source knows nothing of it. The `ignored` paths stay ignored, whatever the copy's `.gitignore` files say.
  */
-export async function makePrivateRepository(source: string, copy: string, ignored: string[]): Promise<void> {
+export async function makePrivateRepository(
+  source: string,
+  copy: string,
+  { ignored, isFromCopy }: { ignored: string[]; isFromCopy: boolean },
+): Promise<void> {
   const context = inRepository(source);
   const [places, branch, refs, settings] = await Promise.all([
     orNull(
@@ -35,10 +39,12 @@ export async function makePrivateRepository(source: string, copy: string, ignore
 
   for (const folder of ['objects/info', 'objects/pack', 'refs/heads', 'refs/tags', 'info'])
     mkdirSync(join(target, folder), { recursive: true });
+  // Another copy may be rebuilt or pruned while this one is in use. Its own objects are few, and say whose it borrows.
+  if (isFromCopy) cpSync(join(common, 'objects'), join(target, 'objects'), { recursive: true });
+  else writeFileSync(join(target, 'objects/info/alternates'), lines([join(common, 'objects')]));
   const written = {
     config: configFor(format, settings ? splitNames(settings) : []),
     'packed-refs': refs ?? '',
-    'objects/info/alternates': lines(lenders(join(common, 'objects'), join(target, 'objects'))),
     'info/exclude': encodePath(lines([readIfThere(join(common, 'info/exclude')), ...ignored.map(ruleFor)])),
     HEAD: lines([branch ? `ref: ${branch}` : `${commit}`]),
   };
@@ -52,11 +58,13 @@ export async function makePrivateRepository(source: string, copy: string, ignore
       copyFileSync(join(folder, name), join(target, name), constants.COPYFILE_FICLONE);
 }
 
-/** The lender's own lenders are named too, because it may be a copy that is rebuilt or pruned while this one is in use. */
-function lenders(objects: string, borrower: string): string[] {
-  const further = readIfThere(join(objects, 'info/alternates')).match(/^[^#"\r\n].*/gm) ?? [];
-  const all = [objects, ...further.map((path) => resolve(objects, path))];
-  return all.filter((path) => path !== borrower && existsSync(path));
+/** A snapshot of the copy must hold all of its tree, and passes over an ignored file unless the index names it. */
+export async function followIfIgnored(copy: string, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const asking = inRepository(copy, { GIT_LITERAL_PATHSPECS: '0' });
+  const input = await orNull(git(asking, ['check-ignore', '-z', '--stdin'], { input: joinNames(paths) }));
+  const add = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  if (input) await git(inRepository(copy), add, { input });
 }
 
 /** A setting comes as its key, and then its value on the next line. A key alone means `true`. */

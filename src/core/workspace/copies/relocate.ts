@@ -13,6 +13,7 @@ const HOLDS_PATHS = [
   /(^|\/)node_modules\/\.(modules\.yaml|pnpm-workspace-state[^/]*)$/,
   /(\.pth|\.egg-link|\/pyvenv\.cfg|\/direct_url\.json|\/_+editable[^/]*\.py|\.dart_tool\/package_config\.json)$/,
   /(\.d|\.Po|\.Plo|\.la|(^|\/)(Makefile|config\.status|libtool))$/,
+  /\/build\/.*[0-9a-f]{16}\/(run\/)?((root-)?output|stdout)$/,
 ];
 const MOST_TEXT_BYTES = 1024 * 1024;
 

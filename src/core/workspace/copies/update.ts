@@ -1,14 +1,16 @@
+import { chmodSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
 import type { Environment } from '../../process/environment.ts';
 import { errorCode, makeFolder } from '../../store/files.ts';
 import { GitError } from '../git.ts';
-import { listContents, type Selection } from './contents.ts';
+import { fingerprintsTiedToSource, ownBuildFolder } from './cargo.ts';
+import { listContents, PACKAGES, type Selection } from './contents.ts';
 import { environmentFor } from './environment.ts';
 import { removeAll } from './folders.ts';
 import { checkRecordedLinks, linkSurroundings } from './links.ts';
 import { mirror } from './mirror.ts';
-import { makePrivateRepository } from './private-repository.ts';
+import { followIfIgnored, makePrivateRepository } from './private-repository.ts';
 import { ENV_FILE, relocation } from './relocate.ts';
 
 export interface CopyRequest extends Selection {
@@ -42,27 +44,31 @@ async function update(slot: string, copy: string, request: CopyRequest): Promise
   const onProgress = throttled(request.onProgress);
   const relocate = relocation([source.workTree, source.root], copy);
   const contents = await listContents(request);
-  const entries = new Map([...contents.recorded].map(([path, { entry }]) => [path, entry]));
-  if (!bare) await checkRecordedLinks(source, entries, relocate);
-  else await removeAll(copy);
-  makeFolder(copy);
+  const { recorded, mirrored, repositories } = contents;
+  const paths = [...recorded.keys()];
+  for (const path of fingerprintsTiedToSource(source.workTree, mirrored, relocate)) mirrored.delete(path);
+  const isRust = paths.some((path) => path.endsWith('Cargo.toml'));
+  const cargo = isRust ? ownBuildFolder(source.root, join(slot, 'cargo'), relocate) : undefined;
+  if (!bare) await checkRecordedLinks(source, recorded, relocate);
 
-  const size = await mirror({
+  if (bare || !lstatSync(copy, { throwIfNoEntry: false })?.isDirectory()) await removeAll(copy);
+  chmodSync(makeFolder(copy), 0o700);
+  const size = await mirror({ copy, source, contents, relocate, hasOuterBuild: !!cargo, signal, onProgress });
+  await linkSurroundings(copy, source, recorded, relocate);
+  for (const top of repositories)
+    await makePrivateRepository(join(source.workTree, top), join(copy, top), {
+      ignored: top ? [] : files.ignored,
+      isFromCopy: source.workTree !== source.root,
+    });
+  const isOutermost = (path: string) => !repositories.some((top) => path.startsWith(`${top}/`));
+  await followIfIgnored(
     copy,
-    stampsFile: join(slot, 'stamps.json'),
-    source,
-    contents,
-    relocate,
-    signal,
-    onProgress,
-  });
-  await linkSurroundings(copy, source, entries, relocate);
-  for (const top of contents.repositories)
-    await makePrivateRepository(join(source.workTree, top), join(copy, top), top ? [] : files.ignored);
-  const envFiles = [...contents.mirrored.keys()].filter(
-    (path) => ENV_FILE.test(path) && !/node_modules|site-packages/.test(path),
+    paths.filter((path) => recorded.get(path)?.differs && isOutermost(path)),
   );
-  return { size, env: environmentFor({ slot, copy, source, contents, relocate }), envFiles: envFiles.sort() };
+
+  const env = { ...environmentFor({ slot, copy, root: source.root, contents, relocate, bare }), ...cargo };
+  const envFiles = [...mirrored.keys()].filter((path) => ENV_FILE.test(path) && !PACKAGES.test(path)).sort();
+  return { size, env, envFiles };
 }
 
 function throttled(report: CopyRequest['onProgress']): (done: number, total: number) => void {
