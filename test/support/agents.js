@@ -86,7 +86,7 @@ const SETTINGS = {
 
 export const AGENT_NAMES = Object.keys(SETTINGS);
 
-/** Installs the five real agent CLIs, and a Node that is new enough for them. */
+/** Installs the five real agent CLIs. */
 export function setUpAgents() {
   return installTools('agents');
 }
@@ -101,7 +101,7 @@ export function agentEnv({ url }, ...names) {
   const programs = join(setUpAgents(), 'node_modules/.bin');
   const launchers = names.map((name) => {
     const program = realpathSync(join(programs, name));
-    const node = program.endsWith('.js') ? `'${join(programs, 'node')}' ` : '';
+    const node = program.endsWith('.js') ? `'${process.execPath}' ` : '';
     return [name, `#!/bin/sh\nexec ${node}'${program}' "$@"\n`];
   });
   const settings = names.map((name) => SETTINGS[name](url));

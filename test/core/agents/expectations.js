@@ -8,7 +8,7 @@ export const EXPECTATIONS = [
   {
     name: 'claude',
     title: 'Claude Code',
-    version: '2.1.358',
+    version: '2.1.361',
     usd: 0.033,
     tokens: 24_500,
     basis: 'reported',
@@ -20,7 +20,7 @@ export const EXPECTATIONS = [
   {
     name: 'codex',
     title: 'Codex',
-    version: '0.177.4',
+    version: '0.182.0',
     usd: 0.055,
     tokens: 21_500,
     basis: 'estimated',
@@ -30,7 +30,7 @@ export const EXPECTATIONS = [
   {
     name: 'opencode',
     title: 'opencode',
-    version: '1.19.5',
+    version: '1.19.6',
     usd: 0.02775,
     tokens: 24_500,
     basis: 'reported',

@@ -67,7 +67,7 @@ ${matrix.join('\n')}
       - uses: actions/setup-node@v5
         if: steps.due.outputs.run
         with:
-          node-version: 22
+          node-version: 26
           package-manager-cache: false
 
       - name: Install Donewhen, the agents and the project's dependencies
