@@ -99,7 +99,7 @@ export async function startServer({ lean = false, restricted = false, forSuite =
     await context.close();
     process.off('exit', endServer);
     endServer();
-    await once(child, 'exit');
+    await once(child.nodeChildProcess, 'exit');
   }
   return { url, env, context, stop };
 }
