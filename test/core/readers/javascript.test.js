@@ -195,7 +195,8 @@ describe('others', () => {
       ...Object.fromEntries(inPackage('a', 'mocha test/mixed.test.js', mochaProject)),
       ...Object.fromEntries(inPackage('b', 'node --test test/noisy.test.js', nodeProject)),
     });
-    const report = readTests(await print('pnpm -r --no-bail test'));
+    // pnpm refuses to run scripts where node_modules is a link.
+    const report = readTests(await print('rm node_modules && pnpm -r --no-bail test'));
     expect(counts(report)).toEqual([4, 2, 1]);
     expect(named(report, 'passed')).toContain('packages/b: logs');
     expect(report.failures[0].file).toBe('packages/a/test/mixed.test.js');

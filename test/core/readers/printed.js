@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { scratchEnv } from '../../support/cli.js';
-import { linkRunners } from '../../support/runners.js';
+import { linkRunners, setUpRunners } from '../../support/runners.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 /** A function that gives what a shell command prints in a scratch project with these files, made at the first call. */
@@ -12,7 +12,7 @@ export function printerFor(files) {
   return async (command) => {
     folder ??= linkRunners(scratchFolder(files));
     env ??= scratchEnv({ CI: '1', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1', PYTHONDONTWRITEBYTECODE: '1' });
-    const PATH = [join(folder, 'node_modules/.bin'), env.PATH].join(delimiter);
+    const PATH = [join(setUpRunners(), '.bin'), env.PATH].join(delimiter);
     const options = {
       shell: true,
       cwd: folder,

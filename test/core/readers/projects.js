@@ -91,7 +91,7 @@ test('a', (t) => { t.pass('starts'); process.removeAllListeners('exit'); process
 @test "waits" { skip "later"; }
 `,
   'package.json': '{ "name": "sample" }',
-  'test/ava.js': `const test = require('ava'), lib = require('../lib.js');
+  'test/ava.js': `const test = require('ava').default, lib = require('../lib.js');
 test('adds', (t) => t.is(lib.add(1, 2), 3));
 test('adds wrongly', (t) => {
   t.is(lib.add(1, 2), 4);
