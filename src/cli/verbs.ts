@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { description, version } from '../../package.json';
+import manifest from '../../package.json' with { type: 'json' };
 import { addVerb } from './verb.ts';
 import { OTHER_VERBS } from './verbs/beyond.ts';
 import { LOOP_VERBS } from './verbs/loops.ts';
@@ -22,8 +22,8 @@ this folder's latest.`;
 
 export function createProgram(): Command {
   const program = new Command('donewhen')
-    .description(description)
-    .version(version)
+    .description(manifest.description)
+    .version(manifest.version)
     .addHelpText('after', AFTERWORD)
     .exitOverride()
     .configureOutput({ outputError: () => {} })
