@@ -1,8 +1,7 @@
 import type { Changes } from '../model/changes.ts';
-import type { Span } from '../model/page.ts';
 import { coverOf } from './names.ts';
 import { openDatabase } from './objects/database.ts';
-import { openDiffs, type PatchOptions, readPatch, readPatches } from './objects/diffs.ts';
+import { openDiffs, type PatchOptions, readPatch } from './objects/diffs.ts';
 import { storeFolder } from './objects/layout.ts';
 import { type Entry, listTree, type TreeChange, treeCache } from './objects/trees.ts';
 
@@ -11,8 +10,6 @@ export interface SnapshotReader {
   compare(from: string, to: string): Promise<TreeChange[]>;
   summarize(from: string, to: string): Promise<Changes>;
   patch(from: string, to: string, options?: PatchOptions): Promise<{ text: string; truncated: boolean }>;
-  /** For many spans at a time. One that is missing, or past `maxBytes` for them all, is `undefined`. */
-  patches(spans: Span[], maxBytes: number): Promise<(string | undefined)[]>;
   /** The files of a snapshot: all of them, or those at or under `paths`. */
   entries(tree: string, paths?: string[]): Promise<Map<string, Entry>>;
   read(entry: Entry): Promise<Buffer>;
@@ -54,7 +51,6 @@ export function connectStore(store: string, idleMs?: number) {
     compare: diffs.compare,
     summarize: diffs.summarize,
     patch: (from, to, options = {}) => readPatch(store, from, to, options),
-    patches: (spans, maxBytes) => readPatches(store, spans, maxBytes),
     entries,
     read: (entry) => database.read(entry.id),
     readFile,

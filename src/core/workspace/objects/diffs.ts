@@ -1,5 +1,4 @@
 import type { Changes, FileChange } from '../../model/changes.ts';
-import type { Span } from '../../model/page.ts';
 import { git } from '../git.ts';
 import { splitNames } from '../names.ts';
 import { type Batch, openBatch } from './batch.ts';
@@ -77,21 +76,6 @@ export async function readPatch(
   const truncated = patch.length > maxBytes;
   const end = truncated ? patch.subarray(0, maxBytes).lastIndexOf('\n') + 1 : patch.length;
   return { text: patch.toString('utf8', 0, end), truncated };
-}
-
-/** The patches of many spans, from one process. Those that did not fit into `maxBytes` in all are `undefined`. */
-export async function readPatches(store: string, spans: Span[], maxBytes: number): Promise<(string | undefined)[]> {
-  const requests = spans.map(({ from, to }) => `${checkedId(from)} ${checkedId(to)}\n`);
-  const input = requests.map((request) => request + END).join('');
-  const output = await git(inStore(store), ['diff-tree', '--stdin', '-r', '-p', '-M'], { input, maxBytes });
-  // Each line of a file has a sign before it, so none can pass for the mark.
-  const answers = output
-    .toString('utf8', 0, maxBytes)
-    .split(new RegExp(`(?<=^|\n)${END}`))
-    .slice(0, -1);
-  return requests.map((request, at) =>
-    answers[at]?.startsWith(request) ? answers[at].slice(request.length) : undefined,
-  );
 }
 
 /** Two records for each file: `:<old mode> <new mode> <old id> <new id> <status>`, and then its path. */
