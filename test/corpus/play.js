@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { scratchEnv } from '../support/cli.js';
-import { linkRunners } from '../support/runners.js';
+import { linkPnpm, linkRunners } from '../support/runners.js';
 import { readText, scratchRepository, writeFiles } from '../support/scratch.js';
 import { checksOf, scriptedAgent, scriptedLoop } from '../support/scripted-loop.js';
 import { needs } from '../support/toolchains.js';
 
 // A project is `{ files, check }`, and may have: `done` (its conditions, if they are more than `check`), `needs` (a
-// toolchain), `runners` (the installed ones as its node_modules), `ignored` (files that git does not track).
+// toolchain), `runners` (the installed ones as its node_modules, or only `'pnpm'`),
+// `ignored` (files that git does not track).
 // An edit may have: `write` ({ path: text | null }), `replace` ({ path: [from, to] }), `prepend` and `append`
 // ({ path: text }), `move` ({ from: to }), `shell`.
 // A case is `[title, project, edit]`. A list of edits is one a turn.
@@ -104,6 +105,7 @@ async function plainLoop(project, steps) {
 
 function furnish(folder, { runners, ignored = {} }) {
   writeFiles(folder, ignored);
+  if (runners === 'pnpm') return linkPnpm(folder);
   return runners ? linkRunners(folder) : folder;
 }
 

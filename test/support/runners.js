@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools } from './tools.js';
 
@@ -13,5 +13,14 @@ export function setUpRunners() {
  */
 export function linkRunners(folder) {
   symlinkSync(setUpRunners(), join(folder, 'node_modules'), 'junction');
+  return folder;
+}
+
+/** Links pnpm alone, into a `node_modules` that is a real folder. pnpm runs no script where that is a link. */
+export function linkPnpm(folder) {
+  mkdirSync(join(folder, 'node_modules'), { recursive: true });
+  for (const name of ['.bin', 'pnpm']) {
+    symlinkSync(join(setUpRunners(), name), join(folder, 'node_modules', name), 'junction');
+  }
   return folder;
 }

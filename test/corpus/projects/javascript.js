@@ -101,7 +101,7 @@ test('adds', (t) => { t.equal(sum(2, 3), 5); t.end(); });
 
 export const pnpmWorkspace = {
   check: 'pnpm -r test',
-  runners: true,
+  runners: 'pnpm',
   files: {
     'package.json': manifest({}),
     'pnpm-workspace.yaml': 'packages: [packages/*]\n',
