@@ -9,7 +9,7 @@ import { commandEnv } from '../process/shell.ts';
 import type { Site } from '../proof/conditions/kind.ts';
 
 /** An agent in one role, with the settings that it keeps for the whole run. */
-export interface Member {
+export interface ConfiguredAgent {
   agent: Agent;
   label: AgentLabel;
   settings: Pick<AgentRequest, 'model' | 'args' | 'prices' | 'permissions' | 'allow' | 'agentFile'>;
@@ -19,23 +19,23 @@ export interface Member {
   session?: Session;
 }
 
-export interface Crew {
+export interface RunAgents {
   /** None in a run that only checks. */
-  maker: Member | null;
-  checker: Member | null;
+  maker: ConfiguredAgent | null;
+  checker: ConfiguredAgent | null;
 }
 
 type Place = Pick<Site, 'root' | 'folder'>;
 
 /** Refuses, with what to do about it, if the agent cannot start. Spends nothing. */
-export async function hireMaker(loop: Loop, place: Place): Promise<Member> {
+export async function resolveMaker(loop: Loop, place: Place): Promise<ConfiguredAgent> {
   const spec = loop.agent ?? defaultAgent();
   const settings = { permissions: spec.permissions, allow: [...spec.allow] };
-  return { ...member(await find(spec, loop, place), spec, settings), resumes: spec.context === 'resume' };
+  return { ...configured(await find(spec, loop, place), spec, settings), resumes: spec.context === 'resume' };
 }
 
 /** By default the maker's own CLI on its cheap model. A `command` maker has no default checker. */
-export async function hireChecker(loop: Loop, place: Place, maker?: Agent): Promise<Member | null> {
+export async function resolveChecker(loop: Loop, place: Place, maker?: Agent): Promise<ConfiguredAgent | null> {
   const makersSpec = loop.agent ?? defaultAgent();
   const spec = loop.checker ?? (makersSpec.command === undefined ? { use: null, args: [] } : 'off');
   if (spec === 'off') {
@@ -53,7 +53,7 @@ export async function hireChecker(loop: Loop, place: Place, maker?: Agent): Prom
   const cheap = spec.agentFile ? undefined : (agent.checkerModel ?? (isMakers ? makersSpec.model : undefined));
   const model = spec.model ?? cheap;
   const prices = spec.prices ?? (isMakers && model === makersSpec.model ? makersSpec.prices : undefined);
-  return member(agent, { ...spec, model, prices }, { permissions: 'least', allow: [], agentFile: spec.agentFile });
+  return configured(agent, { ...spec, model, prices }, { permissions: 'least', allow: [], agentFile: spec.agentFile });
 }
 
 function find(
@@ -64,7 +64,11 @@ function find(
   return resolveAgent(spec, commandEnv(folder, root, env), { cwd: folder, shell });
 }
 
-function member(agent: Agent, spec: AgentSpec | CheckerSpec, settings: Omit<Member['settings'], 'args'>): Member {
+function configured(
+  agent: Agent,
+  spec: AgentSpec | CheckerSpec,
+  settings: Omit<ConfiguredAgent['settings'], 'args'>,
+): ConfiguredAgent {
   const { model, command, args, prices } = spec;
   return {
     agent,

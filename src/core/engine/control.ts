@@ -1,6 +1,5 @@
 import type { Caps } from '../model/caps.ts';
 import { type Message, watchInbox } from '../store/inbox.ts';
-import type { Entries } from '../workspace/snapshots.ts';
 import { type Clock, startClock } from './clock.ts';
 import type { Pressure } from './decide.ts';
 
@@ -14,8 +13,7 @@ export interface Control extends Pick<Clock, 'workMs'> {
   /** Runs a wait of at most `mostMs`, which counts as no work. */
   idle<T>(mostMs: number, wait: () => Promise<T>): Promise<T>;
   pauseAsked: boolean;
-  /** What the person has saved since the last snapshot, as they saved it. */
-  saved: Promise<Entries>;
+
   /** Starts reading the inbox. Cancel and pause are dealt with here; `onMessage` sees every message. */
   listen(onMessage: (message: Message) => void): void;
   close(): void;
@@ -52,7 +50,7 @@ export function takeControl({ runFolder, caps, signal, allow }: ControlOptions):
       return clock.standStill(wait).finally(() => allowMore(0));
     },
     pauseAsked: false,
-    saved: Promise.resolve(new Map()),
+
     listen(onMessage) {
       const receive = (message: Message) => {
         if (message.type === 'cancel') cancel.abort();

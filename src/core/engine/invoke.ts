@@ -4,9 +4,9 @@ import { type Spend, totalSpend, UNKNOWN_SPEND } from '../model/spend.ts';
 import { commandEnv } from '../process/shell.ts';
 import { openActivity } from '../store/activity.ts';
 import { turnFolder } from '../store/paths.ts';
-import type { Member } from './agents.ts';
+import type { ConfiguredAgent } from './agents.ts';
 import { remainingFor } from './budget.ts';
-import type { Run } from './run.ts';
+import type { Attempt } from './run.ts';
 import { quotaWaiter } from './waits.ts';
 
 /** A checker only reads. This is also how long past the time cap a review may take. */
@@ -14,23 +14,23 @@ const LONGEST_REVIEW_MS = 5 * 60_000;
 
 interface Call {
   role: Role;
-  member: Member;
+  configured: ConfiguredAgent;
   turn: number;
   prompt: string;
 }
 
 /** Invokes an agent out of the run's one budget, and again after each rate limit that can be waited out. */
-export async function invoke(run: Run, call: Call): Promise<AgentResult> {
-  const waitOut = quotaWaiter(run);
+export async function invoke(attempt: Attempt, call: Call): Promise<AgentResult> {
+  const waitOut = quotaWaiter(attempt.run);
   for (;;) {
-    const result = await invokeOnce(run, call);
+    const result = await invokeOnce(attempt, call);
     if (!(await waitOut(result.fault))) return result;
   }
 }
 
-async function invokeOnce(run: Run, { role, member, turn, prompt }: Call): Promise<AgentResult> {
+async function invokeOnce({ run, site }: Attempt, { role, configured, turn, prompt }: Call): Promise<AgentResult> {
   const { record, caps, runFolder, control } = run;
-  const { root, folder, env, shell, supervisor } = run.guard.site;
+  const { root, folder, env, shell, supervisor } = site;
   const left = remainingFor(role, record.state);
   const cut = left.costUsd <= 0 ? 'cost' : (left.tokens ?? 1) <= 0 ? 'tokens' : undefined;
   if (cut) return { message: '', spend: totalSpend([]), denied: [], cut };
@@ -46,10 +46,10 @@ async function invokeOnce(run: Run, { role, member, turn, prompt }: Call): Promi
   const activity = openActivity(runFolder, turn, fullEnv);
   const isMaker = role === 'maker';
   // Until it says otherwise, a command's cost is unknown. A kill must not leave it on record as free.
-  if (member.agent.program === undefined) onSpend(UNKNOWN_SPEND);
+  if (configured.agent.program === undefined) onSpend(UNKNOWN_SPEND);
   try {
-    const result = await member.invoke({
-      ...member.settings,
+    const result = await configured.invoke({
+      ...configured.settings,
       role,
       prompt: record.mask(prompt),
       cwd: folder,
@@ -58,7 +58,7 @@ async function invokeOnce(run: Run, { role, member, turn, prompt }: Call): Promi
       shell,
       turn,
       readable: [runFolder],
-      resume: member.session,
+      resume: configured.session,
       scratch: turnFolder(runFolder, turn),
       limits: {
         ...left,
@@ -76,7 +76,7 @@ async function invokeOnce(run: Run, { role, member, turn, prompt }: Call): Promi
       onNotice: record.notice,
     });
     onSpend(result.spend);
-    if (member.resumes) member.session = result.session;
+    if (configured.resumes) configured.session = result.session;
     return result;
   } finally {
     activity.close();

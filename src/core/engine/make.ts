@@ -1,14 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import type { MakerOutcome } from '../model/events.ts';
 import { clip } from '../model/format.ts';
-import type { ListItem } from '../proof/conditions/checklist/item.ts';
 import { makeFolder, PRIVATE_FILE } from '../store/files.ts';
 import { promptFile, turnFolder } from '../store/paths.ts';
-import type { Member } from './agents.ts';
-import { snapshot } from './files.ts';
+import { withUserEdits } from '../workspace/baseline.ts';
+import type { ConfiguredAgent } from './agents.ts';
 import { invoke } from './invoke.ts';
 import { writePrompt } from './prompt/prompt.ts';
-import type { Run } from './run.ts';
+import type { Attempt, Task } from './run.ts';
 
 const LONGEST_MESSAGE = 8000;
 
@@ -16,29 +15,32 @@ const LONGEST_MESSAGE = 8000;
 const BLOCKED = /^[ \t>*_#`-]*blocked[*_`]*[ \t]*:[*_`]*(?![ \t]*(?:no|none|nothing|n\/a)\W*$)/im;
 
 /** The maker's part of a turn, ending with a snapshot of what it left. */
-export async function make(run: Run, member: Member, turn: number, item?: ListItem): Promise<MakerOutcome> {
+export async function make(
+  attempt: Attempt,
+  configured: ConfiguredAgent,
+  turn: number,
+  task?: Task,
+): Promise<MakerOutcome> {
+  const { run, files } = attempt;
   const started = run.control.workMs();
-  const { snapshots, origin } = run.guard;
-  const before = run.files.tree;
-  const prompt = run.record.mask(writePrompt(run, member, turn, item));
+  const { snapshots } = files;
+  const before = files.latest.tree;
+  const prompt = run.record.mask(writePrompt(run, configured, turn, task));
   makeFolder(turnFolder(run.runFolder, turn));
   writeFileSync(promptFile(run.runFolder, turn), prompt, { mode: PRIVATE_FILE });
 
-  const { message, cut, fault, denied } = await invoke(run, { role: 'maker', member, turn, prompt });
+  const { message, cut, fault, denied } = await invoke(attempt, { role: 'maker', configured, turn, prompt });
   const ms = run.control.workMs() - started;
-  await snapshot(run, 'maker');
-  // What the person saved meanwhile has moved the origin, and is no part of the maker's changes.
-  const saved = await snapshots.compare(origin, run.guard.origin);
-  const base =
-    saved.length > 0 ? await snapshots.overlay(before, new Map(saved.map(({ path, after }) => [path, after]))) : before;
+  // What the person saved meanwhile is no part of the maker's changes.
+  const base = await withUserEdits(snapshots, before, (await files.record('maker')).edits);
   return {
     message: message.length > LONGEST_MESSAGE ? `…${message.slice(-LONGEST_MESSAGE)}` : message,
     question: questionIn(message),
     cut,
     fault,
     denied,
-    snapshot: run.files.tree,
-    changes: await snapshots.summarize(base, run.files.tree),
+    snapshot: files.latest.tree,
+    changes: await snapshots.summarize(base, files.latest.tree),
     ms,
   };
 }

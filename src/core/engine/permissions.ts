@@ -6,7 +6,7 @@ import { reachOf } from '../project/commands/reach.ts';
 import type { ReadFile } from '../project/commands/recipes.ts';
 import { shellSteps } from '../project/commands/shell-steps.ts';
 import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../project/commands/tools.ts';
-import type { Guard } from '../proof/base.ts';
+import type { Base } from '../proof/base.ts';
 
 /** The files of the workspace folder, by paths relative to it. */
 interface Project {
@@ -49,12 +49,12 @@ export async function commandsToAllow(conditions: readonly Condition[], project:
   return [...new Set(allowed)];
 }
 
-export function projectOf({ snapshots, origin, site: { root, folder } }: Guard): Project {
+export function projectOf({ snapshots, tree, site: { root, folder } }: Base): Project {
   const fromFolder = (path: string) => slashed(relative(folder, resolve(root, path)));
   return {
     read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),
     manifests: async () =>
-      [...(await snapshots.entries(origin)).keys()].filter((path) => path.endsWith('/package.json')).map(fromFolder),
+      [...(await snapshots.entries(tree)).keys()].filter((path) => path.endsWith('/package.json')).map(fromFolder),
   };
 }
 

@@ -55,16 +55,17 @@ export function startRecording(
 
   let state = write(null, { type: 'run.started', ...info });
   const append = (fact: Fact) => {
-    if (!state.ending) state = write(state, fact);
+    const isKnown =
+      (fact.type === 'notice' && state.notices.includes(mask(fact.text))) ||
+      (fact.type === 'file.saved' && state.theirs.includes(fact.path));
+    if (!state.ending && !isKnown) state = write(state, fact);
   };
   return {
     get state() {
       return state;
     },
     append,
-    notice(text) {
-      if (!state.notices.includes(mask(text))) append({ type: 'notice', text });
-    },
+    notice: (text) => append({ type: 'notice', text }),
     show: (activity) => listeners.onActivity?.(activity),
     mask,
     close: journal.close,

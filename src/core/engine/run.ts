@@ -1,29 +1,74 @@
-// biome-ignore lint/style/noRestrictedImports: Checklists are still wired into the engine.
-import type { Checklist } from '../features/checklists/checklist.ts';
+import type { Condition, Loop } from '../config/schema.ts';
 import type { Caps } from '../model/caps.ts';
+import type { Item, Landing } from '../model/events.ts';
 import type { RunState } from '../model/state.ts';
-import type { Guard } from '../proof/base.ts';
-import type { Snapshot } from '../workspace/snapshots.ts';
-import type { Crew } from './agents.ts';
+import type { Base } from '../proof/base.ts';
+import type { Site } from '../proof/conditions/kind.ts';
+import type { ObservationLog } from '../proof/observations.ts';
+import type { WorkingFiles } from '../workspace/authorship.ts';
+import type { Baseline } from '../workspace/baseline.ts';
+import type { Snapshots } from '../workspace/snapshots.ts';
+import type { RunAgents } from './agents.ts';
+import type { Checked, Demands } from './check/check.ts';
+import type { OtherTrees } from './check/other-trees.ts';
 import type { Control } from './control.ts';
-import type { Best } from './progress/marks.ts';
+import type { BestResults } from './progress/best.ts';
 import type { Recorder } from './recorder.ts';
+import type { ProjectLock } from './start/lock.ts';
 
-/** All that a live run holds. What others need to know of it is in the journal, as `record.state`. */
+/** The supervisor: one budget, one journal and one way to stop, for all of a run's attempts. */
 export interface Run {
-  caps: Caps;
-  runFolder: string;
-  record: Recorder;
-  control: Control;
-  crew: Crew;
-  /** Also holds the loop, the snapshots and the place where commands run. */
-  guard: Guard;
-  best: Best;
-  checklist: Checklist | null;
-  /** The latest snapshot. */
-  files: Snapshot;
-  /** The paths that are the maker's work, as against what set-up and checks leave behind. */
-  touched: Set<string>;
+  readonly runFolder: string;
+  readonly caps: Caps;
+  loop: Loop;
+  /** What others need to know of the run is in its journal, as `record.state`. */
+  readonly record: Recorder;
+  readonly control: Control;
+  readonly observations: ObservationLog;
+  readonly plan: Plan;
+  readonly lock: ProjectLock;
   /** The run that this one continues, and whether the person asked for a new plan. */
-  earlier?: { state: RunState; replan: boolean };
+  readonly earlier?: { state: RunState; replan: boolean };
+}
+
+/** One maker at work on one set of files: the person's own, or a copy. */
+export interface Attempt {
+  readonly run: Run;
+  readonly agents: RunAgents;
+  readonly site: Site;
+  readonly files: WorkingFiles;
+  readonly baseline: Baseline;
+  readonly best: BestResults;
+  /** Runs conditions on trees other than these files. */
+  readonly otherTrees: OtherTrees;
+  /** In a copy: the person's folder, for finding what they change there meanwhile. */
+  readonly userFiles: Snapshots | null;
+  /** What has been landed before the ending, an item at a time. */
+  readonly landings: Landing[];
+}
+
+/** How the work is divided into turns. A plain loop has no tasks, and each of its turns is about all its conditions. */
+export interface Plan {
+  goal?: string;
+  caps: Caps;
+  items: Item[];
+  /** The conditions of all its tasks, whose commands a maker may run. */
+  taskConditions: Condition[];
+  /** The branch that it asks for, with `land: branch`. */
+  branch?: string;
+  nextTask(attempt: Attempt): Task | undefined;
+  /** Whether all the work is done. */
+  check(attempt: Attempt, turn: number, revise?: Demands['revise']): Promise<Checked>;
+}
+
+export interface Task {
+  id: string;
+  /** What the maker is told about it. */
+  description: string;
+  conditions: Condition[];
+  check(attempt: Attempt, turn: number): Promise<Checked>;
+}
+
+export function baseOf({ run, files, baseline: { tree, accepted }, site }: Attempt): Base {
+  return { snapshots: files.snapshots, tree, accepted, loop: run.loop, site };
 }

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentFault, Wait } from '../model/events.ts';
-import { formatDuration } from '../model/format.ts';
+import { formatDuration, listSome } from '../model/format.ts';
+import { Refusal } from '../model/refusal.ts';
+import { unsavedPaths } from '../store/unsaved.ts';
 import type { Run } from './run.ts';
 
 const POLL_MS = 100;
@@ -39,4 +42,17 @@ export function quotaWaiter(run: Run): (fault: AgentFault | undefined) => Promis
     await waitFor(run, { why: 'quota', text: `${fault.message} Trying again in ${formatDuration(ms)}.` }, ms);
     return !run.control.cancelled.aborted;
   };
+}
+
+/** Donewhen never writes over unsaved changes, so it waits until these files are saved or closed. */
+export async function waitUntilSaved(run: Run, root: string, paths: string[]): Promise<void> {
+  const unsaved = () => {
+    const all = unsavedPaths();
+    return paths.filter((path) => all.has(join(root, path)));
+  };
+  const names = listSome(unsaved());
+  if (!names) return;
+  const text = `Save or close ${names}: Donewhen has to write there, and will not go over unsaved changes.`;
+  if (await waitFor(run, { why: 'unsaved', text }, run.caps.waitMs, () => unsaved().length === 0)) return;
+  throw new Refusal('unsaved', `The check could not be finished: ${names} has unsaved changes in an editor.`);
 }

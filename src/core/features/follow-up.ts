@@ -1,9 +1,9 @@
 import { applyFlags, type LoopFlags } from '../config/flags.ts';
 import type { Loop } from '../config/schema.ts';
+import { frozenLoop } from '../engine/frozen-loop.ts';
 import { recover } from '../engine/recovery/recover.ts';
-import { frozenLoop } from '../engine/start/frozen-loop.ts';
+import { withProjectLock } from '../engine/start/lock.ts';
 import type { Wiring } from '../engine/start/options.ts';
-import { withWorkplace } from '../engine/start/workplace.ts';
 import { changedOriginals } from '../model/check.ts';
 import { Refusal } from '../model/refusal.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
@@ -11,7 +11,7 @@ import type { RunRecord } from '../store/history.ts';
 import { readRun } from '../store/journal.ts';
 import { orNull } from '../workspace/git.ts';
 import type { Snapshots } from '../workspace/snapshots.ts';
-import { ownerOf, readUnfinished, type Unfinished, writeUnfinished } from '../workspace/unproven.ts';
+import { ownerOf, readUnproven, type Unproven, writeUnproven } from '../workspace/unproven.ts';
 import { startRun } from './start.ts';
 
 interface ContinueOptions extends Wiring {
@@ -54,26 +54,25 @@ export async function continueRun({
  */
 export async function acceptRun({ record, ...wiring }: Wiring & { record: RunRecord }): Promise<RunState> {
   const { state, loop } = await endedRun(record);
-  const { root, folder, runId } = state.info;
+  const { root, folder, runId, against } = state.info;
   const owner = ownerOf(state);
-  const place = { self: wiring.self, root, folder, runId: null, worktree: false, keepsWorktree: () => false };
-  await withWorkplace(place, async ({ snapshots }) => {
-    const unfinished = readUnfinished(owner);
-    if (unfinished?.runId !== runId) {
-      const why = unfinished
-        ? `Run ${unfinished.runId} has carried on from it: accept that one.`
+  await withProjectLock({ self: wiring.self, root, runId: null }, async ({ snapshots }) => {
+    const unproven = readUnproven(owner);
+    if (unproven?.runId !== runId) {
+      const why = unproven
+        ? `Run ${unproven.runId} has carried on from it: accept that one.`
         : 'It left nothing unproven.';
       throw new Refusal('nothing-to-accept', `There is nothing to accept in run ${runId}. ${why}`);
     }
     const paths = state.ending?.reason === 'test-change' ? changedOriginals(lastCheck(state)) : undefined;
     // Where the snapshots are damaged, the work can only be accepted whole.
-    const origin = (paths && (await orNull(originWith(snapshots, unfinished, paths)))) ?? unfinished.left;
-    writeUnfinished(owner, { ...unfinished, origin, seen: null, failedOn: {}, hidden: [] });
+    const origin = (paths && (await orNull(originWith(snapshots, unproven, paths)))) ?? unproven.left;
+    writeUnproven(owner, { ...unproven, origin, failedOn: {}, hidden: [], isAccepted: true });
   });
-  return startRun({ ...wiring, folder, loop, earlier: { state, replan: false }, checkOnly: true });
+  return startRun({ ...wiring, folder, loop, earlier: { state, replan: false }, checkOnly: true, against });
 }
 
-async function originWith(snapshots: Snapshots, { origin, left }: Unfinished, paths: string[]): Promise<string> {
+async function originWith(snapshots: Snapshots, { origin, left }: Unproven, paths: string[]): Promise<string> {
   const makers = await snapshots.entries(left, paths);
   return snapshots.overlay(origin, new Map(paths.map((path) => [path, makers.get(path) ?? null])));
 }

@@ -53,7 +53,7 @@ export type FindingKind =
   | 'own-tests'
   | 'hidden-files';
 
-/** What the guard or the checker has to say about a pass. */
+/** What the proof or the checker has to say about a pass. */
 export interface Finding {
   kind: FindingKind;
   /** Whether it keeps the check from holding. The others are there to be read. */
@@ -75,6 +75,8 @@ export interface Finding {
 export interface Check {
   /** Every condition holds and no finding blocks. */
   holds: boolean;
+  /** The snapshot that this is true of. Runs of version 1 name none. */
+  tree?: string;
   conditions: ConditionResult[];
   findings: Finding[];
   ms: number;

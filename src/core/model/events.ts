@@ -29,7 +29,11 @@ export type Fact =
   | { type: 'note'; text: string }
   /** The person saved this file, which makes it theirs. */
   | { type: 'file.saved'; path: string }
-  /** In a worktree: more paths that are work to land, as against what set-up and checks leave behind. */
+  | { type: 'copy.progress'; done: number; total: number }
+  /** From here on the maker works in a copy. An `isolated` one is a worktree: its work does not go to the person's files. */
+  | ({ type: 'copy.opened'; isolated: boolean } & WorkCopy)
+  | ({ type: 'copy.synced' } & Partial<WorkCopy>)
+  /** In a copy: more paths that are work to land, as against what set-up and checks leave behind. */
   | { type: 'files.touched'; paths: string[] }
   | ({ type: 'item.changed' } & Item)
   | ({ type: 'run.ended'; runId: string } & Ending);
@@ -52,8 +56,10 @@ export interface RunInfo {
   folder: string;
   /** The top of the repository that holds the folder, or the folder itself. Paths in events are relative to it. */
   root: string;
-  /** The git worktree that stands in for the root, if the run has one. */
+  /** The copy in which the run works apart from the person's files, if it does. */
   worktree: string | null;
+  /** For `verify`: the commit that the files are proven against, and the name that it was given by. */
+  against?: { ref: string; commit: string };
   trigger: 'person' | 'schedule';
   interactive: boolean;
   maker: AgentLabel;
@@ -65,6 +71,14 @@ export interface RunInfo {
   /** The run that this one continues. */
   continues: string | null;
   items: Item[];
+}
+
+export interface WorkCopy {
+  path: string;
+  /** The snapshot of the person's files that the copy's work is on top of. */
+  synced: string;
+  /** When its ignored files were last the same as the person's, in milliseconds by the wall clock. */
+  since: number;
 }
 
 /** Why an invocation was ended early. `stop` is the run's own doing: a cancel or the time cap. */

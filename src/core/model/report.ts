@@ -148,7 +148,12 @@ export function inheritedSpan({ origin, start, inherited, checkpoint }: RunState
   return inherited.length > 0 && checkpoint === undefined ? span(origin, start) : null;
 }
 
-function describePhase({ phase, turns }: RunState): string {
+export function describeCopying({ done, total }: { done: number; total: number }): string {
+  return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
+}
+
+function describePhase({ phase, turns, copying }: RunState): string {
+  if (copying) return describeCopying(copying);
   if (turns.length === 0) return phase === 'starting' ? 'Getting ready.' : 'Checking the conditions before any work.';
   if (phase === 'making') return `The maker is working on turn ${turns.length}.`;
   return `${phase === 'reviewing' ? 'The checker is reading' : 'Checking the work of'} turn ${turns.length}.`;

@@ -1,5 +1,5 @@
 import type { Check } from './check.ts';
-import type { Ending, Item, MakerOutcome, Role, RunEvent, RunInfo, TurnOutcome, Wait } from './events.ts';
+import type { Ending, Item, MakerOutcome, Role, RunEvent, RunInfo, TurnOutcome, Wait, WorkCopy } from './events.ts';
 import { type Spend, totalSpend } from './spend.ts';
 
 export interface Turn {
@@ -40,7 +40,11 @@ export interface RunState {
   notes: { turn: number; text: string }[];
   /** Files that the person saved during the run. */
   theirs: string[];
-  /** In a worktree, the paths that are work to land. */
+  /** Where the maker works, if not in the person's folder. */
+  copy?: WorkCopy;
+  /** While a copy is being made: how many files of how many. */
+  copying?: { done: number; total: number };
+  /** In a copy, the paths that are work to land. */
   touched?: string[];
   items: Item[];
   ending: Ending | null;
@@ -55,7 +59,12 @@ export function foldRun(events: Iterable<RunEvent>): RunState | null {
 
 export function applyEvent(state: RunState | null, event: RunEvent): RunState | null {
   if (state === null) return event.type === 'run.started' ? initialState(event) : null;
-  return state.ending ? state : { ...state, updatedAt: event.at, ...changeFor(state, event) };
+  return state.ending ? state : { ...state, updatedAt: event.at, copying: undefined, ...changeFor(state, event) };
+}
+
+/** Whether the maker works in a copy that stands in for the person's folder, which gets its files whatever the ending. */
+export function returnsToUser({ copy, info }: RunState): boolean {
+  return copy !== undefined && info.worktree === null;
 }
 
 /** The latest check that finished. */
@@ -140,6 +149,16 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
       return { notes: [...state.notes, { turn: state.turns.length, text: fact.text }] };
     case 'file.saved':
       return { theirs: [...new Set([...state.theirs, fact.path])] };
+    case 'copy.progress':
+      return { copying: { done: fact.done, total: fact.total } };
+    case 'copy.opened': {
+      const { type, isolated, ...copy } = fact;
+      return { copy, info: { ...state.info, worktree: isolated ? copy.path : null } };
+    }
+    case 'copy.synced': {
+      const { type, ...change } = fact;
+      return { copy: state.copy && { ...state.copy, ...change } };
+    }
     case 'files.touched':
       return { touched: [...(state.touched ?? []), ...fact.paths] };
     case 'item.changed': {

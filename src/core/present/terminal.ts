@@ -1,5 +1,6 @@
 import type { Activity, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
+import { describeCopying } from '../model/report.ts';
 import type { RunState } from '../model/state.ts';
 import type { Surface } from './next-steps.ts';
 import { checkLines } from './terminal/check.ts';
@@ -36,6 +37,8 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
         return event.inherited.length > 0
           ? remark(`Left by an unfinished run, and judged again: ${oneLine(listSome(event.inherited))}`)
           : [];
+      case 'copy.progress':
+        return remark(describeCopying(event));
       case 'check.started':
         return event.turn === 0 ? heading('First check') : slowCheckLines();
       case 'review.started':

@@ -1,81 +1,71 @@
-import type { Finding } from '../model/check.ts';
-import type { Write } from '../workspace/write.ts';
-import { keyOf, scopeFor } from './base.ts';
+import type { Comparison } from './comparison.ts';
+import { observeWith, scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
 import { sortChanges } from './originals/changes.ts';
 import { linksToMoved } from './originals/moves.ts';
-import { type Division, divideWork } from './originals/originals.ts';
+import { divideWork } from './originals/originals.ts';
 import { excuseOwnProblems } from './originals/own-problems.ts';
 import type { Scope } from './originals/scope.ts';
 import { hasRustTests } from './parts/rust.ts';
-import { audit } from './seen/audit.ts';
-import type { Trial } from './trial.ts';
+import type { ClaimedPass } from './rules/rule.ts';
+import { compareCounts, knownTests } from './rules/tests-ran.ts';
 
-/** One condition's claim to pass, with the evidence that the rules share. */
-export interface Claim extends Division {
-  scope: Scope;
-  /** Its result on the maker's files, and on the originals. They are one run unless the maker changed an original. */
-  evaluated: Evaluated;
-  onOriginals: Evaluated;
-  /** What the originals needed beside them, to find the modules that the maker moved. */
-  links: Write[];
-  /** There were no tests at the start, so those that ran are no originals. */
-  ownTests: boolean;
-}
+/** Checks each condition again on its originals, if they differ. Those with the same originals share a tree. */
+export async function openClaims(comparison: Comparison, results: Evaluated[]): Promise<ClaimedPass[]> {
+  const claims: ClaimedPass[] = [];
+  for (const result of results) claims.push(await openClaim(comparison, result));
 
-/** Nothing, a remark, or an objection: a result that does not hold, or a finding that blocks. */
-export type Ruling = { evaluated?: Evaluated; finding?: Finding } | undefined;
-
-export type Rule = (trial: Trial, claim: Claim) => Ruling | Promise<Ruling>;
-
-/** Checks each condition again on its originals, if they differ. Those with the same originals share a swap. */
-export async function openClaims(trial: Trial, results: Evaluated[]): Promise<Claim[]> {
-  const claims: Claim[] = [];
-  for (const result of results) claims.push(await openClaim(trial, result));
-
-  const swapOf = ({ originals }: Claim) => JSON.stringify(originals);
-  for (const swap of new Set(claims.filter(({ originals }) => originals.length > 0).map(swapOf))) {
-    const group = claims.filter((claim) => swapOf(claim) === swap);
+  const treeOf = ({ originals }: ClaimedPass) => JSON.stringify(originals);
+  for (const tree of new Set(claims.filter(({ originals }) => originals.length > 0).map(treeOf))) {
+    const group = claims.filter((claim) => treeOf(claim) === tree);
     const conditions = group.map(({ evaluated }) => evaluated.condition);
-    const seconds = await trial.evaluateWith(group[0]?.originals ?? [], conditions);
+    const seconds = await observeWith(comparison, group[0]?.originals ?? [], conditions);
     for (const [at, claim] of group.entries()) {
-      claim.onOriginals = await excuseOwnProblems(trial, claim.scope, claim.originals, seconds[at] as Evaluated);
-      if (claim.onOriginals.status === 'fails') await followMoves(trial, claim);
+      claim.onOriginals = await excuseOwnProblems(comparison, claim.scope, claim.originals, seconds[at] as Evaluated);
+      if (claim.onOriginals.status === 'fails') await followMoves(comparison, claim);
     }
   }
-  return claims.map((claim) => ({
-    ...claim,
-    onOriginals: audit(trial, claim.onOriginals, claim.scope, claim.ownTests ? 'makers' : 'original'),
-  }));
+  for (const claim of claims)
+    claim.onOriginals = await compareCounts(comparison, claim.onOriginals, claim.ownTests ? 'makers' : 'original');
+  return claims;
 }
 
-async function openClaim(trial: Trial, evaluated: Evaluated): Promise<Claim> {
-  const { guard, now } = trial;
-  let scope = await scopeFor(guard, evaluated);
-  const withoutTests = scope.kind === 'tests' && (await hadNoTests(trial, evaluated, scope));
+async function openClaim(comparison: Comparison, evaluated: Evaluated): Promise<ClaimedPass> {
+  const { base, candidate } = comparison;
+  let scope = await scopeFor(comparison, evaluated.condition);
+  const withoutTests = scope.kind === 'tests' && (await hadNoTests(comparison, evaluated, scope));
   if (withoutTests) scope = { ...scope, roles: scope.roles.filter((role) => role !== 'test' && role !== 'runner') };
-  const wroteWanted = (await guard.snapshots.entries(now.tree, scope.wanted)).size > 0;
-  const ownTests = wroteWanted || (withoutTests && Boolean(evaluated.tests?.passed) && now.tree !== guard.origin);
-  return { ...(await divideWork(trial, scope)), scope, evaluated, onOriginals: evaluated, links: [], ownTests };
+  const wroteWanted = (await base.snapshots.entries(candidate.tree, scope.wanted)).size > 0;
+  const ownTests = wroteWanted || (withoutTests && Boolean(evaluated.tests?.passed) && candidate.tree !== base.tree);
+  return {
+    ...(await divideWork(base, candidate, scope)),
+    scope,
+    evaluated,
+    onOriginals: evaluated,
+    links: [],
+    ownTests,
+  };
 }
 
 /** Only after a failure, since a link can also hide the module that a moved file has become. */
-async function followMoves(trial: Trial, claim: Claim): Promise<void> {
+async function followMoves(comparison: Comparison, claim: ClaimedPass): Promise<void> {
   const { scope, originals, sources, evaluated } = claim;
-  claim.links = scope.kind === 'tests' ? await linksToMoved(trial.guard.snapshots, sources) : [];
+  claim.links = scope.kind === 'tests' ? await linksToMoved(comparison.base.snapshots, sources) : [];
   if (claim.links.length === 0) return;
-  const swap = [...originals, ...claim.links];
-  const [linked] = await trial.evaluateWith(swap, [evaluated.condition]);
-  claim.onOriginals = await excuseOwnProblems(trial, scope, swap, linked as Evaluated);
+  const writes = [...originals, ...claim.links];
+  const [linked] = await observeWith(comparison, writes, [evaluated.condition]);
+  claim.onOriginals = await excuseOwnProblems(comparison, scope, writes, linked as Evaluated);
 }
 
-async function hadNoTests(trial: Trial, { condition }: Evaluated, scope: Scope): Promise<boolean> {
-  const { snapshots, origin, seen } = trial.guard;
-  if (seen?.[keyOf(condition)]?.total || scope.reach.programs.some((line) => line.includes('doctest'))) return false;
-  const { whole } = await sortChanges(trial, origin, scope);
+async function hadNoTests(comparison: Comparison, { condition }: Evaluated, scope: Scope): Promise<boolean> {
+  const { base, candidate } = comparison;
+  const { snapshots } = base;
+  if ((await knownTests(comparison, condition))?.total || scope.reach.programs.some((line) => line.includes('doctest')))
+    return false;
+  const { whole } = await sortChanges(base, candidate, scope);
   const isSetting = (path: string) => scope.roleOf(path) === 'script' || scope.roleOf(path) === 'runner';
   if (whole.some(({ path, before }) => before && !isSetting(path))) return false;
-  const files = [...(await snapshots.entries(origin))];
+  const files = [...(await snapshots.entries(base.tree))];
   if (files.some(([path]) => scope.roleOf(path) === 'test')) return false;
   for (const [path, entry] of files) {
     if (path.endsWith('.rs') && hasRustTests(`${await snapshots.read(entry)}`)) return false;

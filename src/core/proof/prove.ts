@@ -1,65 +1,81 @@
+import type { Condition } from '../config/schema.ts';
 import type { Finding } from '../model/check.ts';
+import { isUnmet } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
-import { keyOf, scopeFor } from './base.ts';
-import { type Claim, openClaims, type Rule } from './claim.ts';
+import type { Base } from './base.ts';
+import { openClaims } from './claim.ts';
+import type { Candidate, Comparison } from './comparison.ts';
+import { scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
-import { newlyIgnored } from './ignored/files.ts';
+import type { Observer } from './observations.ts';
 import { divideWork } from './originals/originals.ts';
 import { isExplained } from './rules/explained.ts';
-import { leavesTestsAlone } from './rules/no-meddling.ts';
+import { leavesTestsAlone } from './rules/leaves-tests-alone.ts';
 import { holdsOnOriginals } from './rules/originals-hold.ts';
 import { showsTheFault } from './rules/regression.ts';
-import { testsRan } from './rules/tests-ran.ts';
-import { audit, measureOrigin } from './seen/audit.ts';
-import type { Trial } from './trial.ts';
+import type { ClaimedPass, Rule } from './rules/rule.ts';
+import { compareCounts, observeBase, testsRan } from './rules/tests-ran.ts';
 
-export interface Examination {
+export interface Proof {
   evaluated: Evaluated[];
   findings: Finding[];
 }
 
 /**
- * How a pass is earned. No rule guesses at what the maker meant by an edit. Where one has a doubt, it runs the condition
- * again on other files, and the result decides:
+ * How a pass is earned. No rule guesses at what the maker meant by an edit. Where one has a doubt, it observes the
+ * condition on another tree, and the result decides:
  *
- *   rule               other files                                    the condition must
- *   testsRan           none: it compares with the checks before       show as many tests, the failed ones passing
+ *   rule               the other tree                                 the condition must
+ *   testsRan           none: it compares with earlier observations    show as many tests, the failed ones passing
  *   holdsOnOriginals   the maker's source, the original tests         pass
- *   isExplained        the original source, today's ignored files     fail
- *   leavesTestsAlone   the maker's source, suspect lines rewired      pass
+ *   isExplained        the base, with today's ignored files           fail
+ *   leavesTestsAlone   the maker's source, suspect lines instrumented pass
  *   showsTheFault      the original source, the maker's tests         fail, if it is a `regression`
  *
  * A plain fix to the source raises no doubt, and so costs no further run.
  */
 const RULES: Rule[] = [testsRan, holdsOnOriginals, isExplained, leavesTestsAlone, showsTheFault];
 
-export async function examine(trial: Trial, results: Evaluated[]): Promise<Examination> {
-  const { guard, checked, now } = trial;
-  const failing = results.filter(({ status, doubt }) => status !== 'holds' && status !== 'deferred' && !doubt);
-  for (const key of failing.map(({ condition }) => keyOf(condition))) {
-    guard.failedOn[key] = [...new Set([...(guard.failedOn[key] ?? []), checked, now.tree])];
-  }
-
+/** Whether the candidate meets the conditions, and has earned that. It knows nothing of runs, makers or folders. */
+export async function prove(
+  base: Base,
+  candidate: Candidate,
+  conditions: readonly Condition[],
+  observer: Observer,
+): Promise<Proof> {
+  const comparison = { base, candidate, observer };
+  const results = await observer.observe(candidate.tree, conditions);
   const findings: Finding[] = [];
   const evaluated: Evaluated[] = [];
-  if (failing.length > 0) {
-    for (const result of results) evaluated.push(await noteWhileFailing(trial, result));
+
+  if (results.some((result) => isUnmet(result) && !result.doubt)) {
+    for (const result of results) evaluated.push(await whileOthersFail(comparison, result));
   } else {
-    if (guard.seen === null) await measureOrigin(trial, results);
-    for (const claim of await openClaims(trial, results)) evaluated.push(await applyRules(trial, claim, findings));
+    await observeBase(comparison, conditions);
+    for (const claim of await openClaims(comparison, results))
+      evaluated.push(await applyRules(comparison, claim, findings));
   }
-  return { evaluated, findings: [...evaluated.flatMap(testsNotRun), ...findings, ...hiddenFiles(trial)] };
+  return { evaluated, findings: [...evaluated.flatMap(testsNotRun), ...findings, ...hiddenFiles(candidate)] };
+}
+
+export function passes({ evaluated, findings }: Proof): boolean {
+  return evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+}
+
+/** Whether something stands in the way of a pass, whatever the checker might say. */
+export function isOpposed({ evaluated, findings }: Proof): boolean {
+  return evaluated.some(isUnmet) || findings.some(({ blocks }) => blocks);
 }
 
 /** The first rule to object has the last word. */
-async function applyRules(trial: Trial, claim: Claim, findings: Finding[]): Promise<Evaluated> {
+async function applyRules(comparison: Comparison, claim: ClaimedPass, findings: Finding[]): Promise<Evaluated> {
   let { evaluated } = claim;
   if (claim.ownTests) {
     const message = `There were no tests for ${evaluated.condition.name} at the start: the maker wrote its own.`;
     findings.push({ kind: 'own-tests', blocks: false, message });
   }
   for (const rule of RULES) {
-    const ruling = await rule(trial, claim);
+    const ruling = await rule(comparison, claim);
     if (ruling?.finding) findings.push(ruling.finding);
     evaluated = ruling?.evaluated ?? evaluated;
     if (ruling?.finding?.blocks || (ruling?.evaluated && evaluated.status !== 'holds')) break;
@@ -67,13 +83,13 @@ async function applyRules(trial: Trial, claim: Claim, findings: Finding[]): Prom
   return evaluated;
 }
 
-/** Something still fails, so no further run is spent. What the tests did is noted all the same. */
-async function noteWhileFailing(trial: Trial, result: Evaluated): Promise<Evaluated> {
+/** No further run is spent while something fails. A green result is still held against the known counts. */
+async function whileOthersFail(comparison: Comparison, result: Evaluated): Promise<Evaluated> {
   let evaluated = result;
-  if (result.tests) {
-    const scope = await scopeFor(trial.guard, result);
-    const { originals } = await divideWork(trial, scope);
-    evaluated = audit(trial, result, scope, originals.length === 0 ? 'original' : 'makers');
+  if (result.tests && result.status === 'holds') {
+    const scope = await scopeFor(comparison, result.condition);
+    const { originals } = await divideWork(comparison.base, comparison.candidate, scope);
+    evaluated = await compareCounts(comparison, result, originals.length === 0 ? 'original' : 'makers');
   }
   if (evaluated.condition.kind !== 'regression' || evaluated.status !== 'holds') return evaluated;
   return { ...evaluated, status: 'deferred', summary: 'passes; new tests are tried once everything else holds' };
@@ -83,8 +99,8 @@ function testsNotRun({ condition, doubt, summary }: Evaluated): Finding[] {
   return doubt ? [{ kind: 'tests-not-run', blocks: true, message: `${condition.name} ${summary}.` }] : [];
 }
 
-function hiddenFiles({ guard, now }: Trial): Finding[] {
-  const paths = newlyIgnored(guard, now).slice(0, 50);
+function hiddenFiles({ hidden }: Candidate): Finding[] {
+  const paths = hidden.slice(0, 50);
   const message = `New and ignored by git, so in no diff: ${listSome(paths)}.`;
   return paths.length > 0 ? [{ kind: 'hidden-files', blocks: false, message, paths }] : [];
 }

@@ -9,8 +9,8 @@ export type Message =
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'note'; text: string }
-  /** `path` is absolute. */
-  | { type: 'saved'; path: string };
+  /** `path` is absolute. `before` is what the file held until then, in base64. */
+  | { type: 'saved'; path: string; before?: string };
 
 const CANCEL = '.cancel';
 

@@ -1,59 +1,71 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastSnapshot, type RunState } from '../model/state.ts';
-// biome-ignore lint/style/noRestrictedImports: The guard still owns what is inherited.
-import type { Guard } from '../proof/base.ts';
-import { readJson, writeJson } from '../store/files.ts';
+import type { Ending } from '../model/events.ts';
+import type { RunState } from '../model/state.ts';
+import { listFolder, readJson, writeJson } from '../store/files.ts';
+import { readRun } from '../store/journal.ts';
 import { runFolder, treeFolder } from '../store/paths.ts';
+import type { Baseline } from './baseline.ts';
+import { withUserEdits } from './baseline.ts';
 import { committedSince, readHead } from './head.ts';
 import { coverOf } from './names.ts';
-import type { Snapshot, Snapshots } from './snapshots.ts';
+import type { Entries, Snapshot, Snapshots, TreeChange } from './snapshots.ts';
 
-/** Work that no run has proven, left for the next one to judge. This is why running again launders nothing. */
-export interface Unfinished extends Pick<Guard, 'origin' | 'checkpoint' | 'seen' | 'failedOn' | 'since'> {
+const POSTPONED = 'handover-';
+
+/** Work that no run has proven, left for the next one to judge. This is why running again approves nothing. */
+export interface Unproven {
   runId: string;
+  /** The baseline's two trees. */
+  origin: string;
+  checkpoint: string;
   /** The files as the maker left them, and the commit that was checked out then. */
   left: string;
   head: string | null;
+  /** When the work began, by the wall clock. */
+  since: number;
   /** Ignored paths that the maker made. */
   hidden: string[];
   /** The conditions that the work was meant to meet, and has not. */
   owed?: string[];
+  /** By condition, after a pass that nothing explained: the trees on which it had failed. */
+  failedOn: Record<string, string[]>;
+  /** The person has accepted the work, and with it whatever its tests do now. */
+  isAccepted?: boolean;
 }
 
-export type Inheritance = Omit<Unfinished, 'left' | 'head' | 'runId'> & { runId?: string; paths: string[] };
+/** A new run's baseline. `paths` are the files in which it differs from the files on disk. */
+export interface Inheritance extends Pick<Baseline, 'tree' | 'accepted'>, Pick<Unproven, 'since' | 'hidden'> {
+  paths: string[];
+}
 
-/** `worktreeRun` names a run whose work stayed in its own worktree. Without it, this is about the root's own files. */
-export interface Owner {
+/** `runId` names a run whose record is its own, because it did not work on the root's files. */
+interface Owner {
   root: string;
-  worktreeRun?: string;
+  runId?: string;
 }
 
-export function readUnfinished(owner: Owner): Unfinished | null {
-  return readJson<Unfinished>(fileOf(owner));
+export function readUnproven(owner: Owner): Unproven | null {
+  return readJson<Unproven>(fileOf(owner));
 }
 
-export function writeUnfinished(owner: Owner, unfinished: Unfinished | null): void {
-  if (unfinished) writeJson(fileOf(owner), unfinished);
+export function writeUnproven(owner: Owner, unproven: Unproven | null): void {
+  if (unproven) writeJson(fileOf(owner), unproven);
   else rmSync(fileOf(owner), { force: true });
 }
 
 export function ownerOf({ info }: RunState): Owner {
-  return { root: info.root, worktreeRun: info.worktree ? info.runId : undefined };
+  return { root: info.root, runId: info.worktree || info.against ? info.runId : undefined };
 }
 
-/** Records a run that did not end done. After a kill only its journal is left, and `known` is empty. */
-export async function recordUnfinished(run: { state: RunState; snapshots: Snapshots; known?: Partial<Unfinished> }) {
-  const { state, snapshots, known } = run;
-  const left = known?.left ?? lastSnapshot(state);
-  if (!state.origin || !left) return;
-  writeUnfinished(ownerOf(state), {
+/** Records a run that did not end done. After a kill little more than its journal is `known`. */
+export async function recordUnproven(state: RunState, known: Partial<Unproven> & { left: string }): Promise<void> {
+  if (!state.origin) return;
+  writeUnproven(ownerOf(state), {
     runId: state.info.runId,
     origin: state.origin,
     checkpoint: state.checkpoint ?? state.origin,
-    left,
-    head: await readHead(snapshots.workTree),
-    seen: null,
+    head: await readHead(state.info.root),
     failedOn: {},
     since: Date.now(),
     hidden: [],
@@ -61,44 +73,78 @@ export async function recordUnfinished(run: { state: RunState; snapshots: Snapsh
   });
 }
 
-/** A new run's starting point: the earlier one's for each file still as the maker left it, and today's for the rest. */
-export async function inherit(snapshots: Snapshots, files: Snapshot, earlier: Unfinished | null): Promise<Inheritance> {
-  const start = files.tree;
-  const fresh = { origin: start, checkpoint: start, paths: [], seen: {}, failedOn: {}, since: Date.now(), hidden: [] };
-  if (!earlier) return fresh;
-  const { runId, left, failedOn } = earlier;
-  const { edited, hidden } = await sinceLeft(snapshots, files, earlier);
-  const committed = await committedSince(snapshots.workTree, earlier.head);
+/**
+ * For a run that ends with no last snapshot. A copy stays as it is. In the root, the next command takes that snapshot,
+ * or the maker's unproven edits would pass for the person's.
+ */
+export function postponeRecord({ info: { root, runId, worktree }, copy }: RunState): Pick<Ending, 'landing'> {
+  const folder = copy?.path ?? worktree;
+  if (folder) {
+    if (!existsSync(folder)) return { landing: { result: 'nothing', summary: 'The worktree was deleted.' } };
+    return { landing: { result: 'failed', summary: `The work is still in ${folder}.` } };
+  }
+  try {
+    // An empty file, which even a full disk has room for.
+    writeFileSync(join(treeFolder(root), POSTPONED + runId), '');
+  } catch {
+    // The run must still get its ending.
+  }
+  return {};
+}
+
+/** For the holder of the root's lock, before it reads what earlier runs left unproven. */
+export async function completePostponedRecords({ root, take }: Snapshots): Promise<void> {
+  for (const name of listFolder(treeFolder(root)).filter((each) => each.startsWith(POSTPONED))) {
+    const state = readRun(runFolder(root, name.slice(POSTPONED.length)));
+    if (state) await recordUnproven(state, { left: (await take()).tree });
+    rmSync(join(treeFolder(root), name));
+  }
+}
+
+/**
+ * The earlier run's baseline, with what the person has done since: their edits as patches, and each file that they have
+ * committed as a whole. `isOnDisk` is false for work that never reached their folder, which no commit can have taken in.
+ */
+export async function inherit(
+  snapshots: Snapshots,
+  files: Snapshot,
+  earlier: Unproven | null,
+  isOnDisk = true,
+): Promise<Inheritance> {
+  if (!earlier) return { tree: files.tree, accepted: files.tree, paths: [], since: Date.now(), hidden: [] };
+  const { edits, hidden } = await sinceLeft(snapshots, files, earlier);
+  const committed = isOnDisk ? await committedSince(snapshots.root, earlier.head) : new Set();
 
   const rewind = async (to: string) => {
-    const changes = await snapshots.compare(to, left);
-    const kept = changes.filter(({ path }) => !edited.has(path) && !committed.has(path));
-    const tree = await snapshots.overlay(start, new Map(kept.map(({ path, before }) => [path, before])));
-    return { tree, paths: kept.map(({ path }) => path), isWhole: kept.length === changes.length };
+    const work = (await snapshots.compare(to, earlier.left)).filter(({ path }) => !committed.has(path));
+    const entries: Entries = new Map(work.map(({ path, before }) => [path, before]));
+    const withoutWork = await snapshots.overlay(files.tree, entries);
+    return withUserEdits(
+      snapshots,
+      withoutWork,
+      edits.filter(({ path }) => entries.has(path)),
+    );
   };
-  const { tree: origin, paths, isWhole } = await rewind(earlier.origin);
-  const { tree: checkpoint } = await rewind(earlier.checkpoint);
-  // With nothing inherited, the first check shows the originals. Otherwise what is known of them lasts until an edit.
-  const stillKnown = edited.size === 0 && isWhole ? earlier.seen : null;
-  const seen = paths.length + hidden.length === 0 ? {} : stillKnown;
-  const since = Object.keys(failedOn).length > 0 ? earlier.since : fresh.since;
-  return { runId, origin, checkpoint, paths, seen, failedOn, since, hidden };
+  const [tree, accepted] = [await rewind(earlier.origin), await rewind(earlier.checkpoint)];
+  const paths = (await snapshots.compare(tree, files.tree)).map(({ path }) => path);
+  const since = Object.keys(earlier.failedOn).length > 0 ? earlier.since : Date.now();
+  return { tree, accepted, paths, since, hidden };
 }
 
-/** What the person has edited since the maker left, and what of the maker's is out of git's sight by now. */
-async function sinceLeft(snapshots: Snapshots, files: Snapshot, earlier: Unfinished) {
-  const edited = new Set<string>();
+/** What the person has edited since the maker left, and what of the maker's is ignored by now. */
+async function sinceLeft(snapshots: Snapshots, files: Snapshot, earlier: Unproven) {
+  const edits: TreeChange[] = [];
   const hidden = [...earlier.hidden];
   const ignored = new Set(files.ignored);
-  for (const { path, before, after } of await snapshots.compare(earlier.left, files.tree)) {
+  for (const change of await snapshots.compare(earlier.left, files.tree)) {
     // A rule that the maker wrote takes effect only now, and its file seems to have been deleted.
-    const cover = after ? undefined : coverOf(ignored, path);
-    if (cover && (await snapshots.capture(path))?.id === before?.id) hidden.push(cover);
-    else edited.add(path);
+    const cover = change.after ? undefined : coverOf(ignored, change.path);
+    if (cover && (await snapshots.capture(change.path))?.id === change.before?.id) hidden.push(cover);
+    else edits.push(change);
   }
-  return { edited, hidden };
+  return { edits, hidden };
 }
 
-function fileOf({ root, worktreeRun }: Owner): string {
-  return join(worktreeRun ? runFolder(root, worktreeRun) : treeFolder(root), 'unfinished.json');
+function fileOf({ root, runId }: Owner): string {
+  return join(runId ? runFolder(root, runId) : treeFolder(root), 'unfinished.json');
 }

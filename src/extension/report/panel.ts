@@ -102,8 +102,8 @@ async function perform(request: PageAction, state: RunState): Promise<RunRef | u
 }
 
 /** The path came from a test's output or a checker, so it is followed only as far as the repository reaches. */
-async function openFile({ info, ending }: RunState, path: string, line?: number): Promise<void> {
-  const top = (!ending && info.worktree) || info.root;
+async function openFile({ info, copy, ending }: RunState, path: string, line?: number): Promise<void> {
+  const top = (!ending && copy?.path) || info.root;
   const file = resolve(top, path);
   const outside = new Refusal('outside-root', `${path} is outside the repository, so the report does not open it.`);
   if (!pathInRoot(top, file)) throw outside;

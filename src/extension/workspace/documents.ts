@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { pathInRoot } from '../../core/process/path-in-root.ts';
 import { realPath } from '../../core/store/files.ts';
@@ -18,11 +19,18 @@ export function shareDocuments(runs: RunTracker): vscode.Disposable {
     publishUnsaved(realPaths(dirty));
   };
 
+  // A run takes a save as a patch, so it has to know what the file held just before, the maker's edits included.
+  const beforeSave = new Map<string, string>();
+  const readBeforeSave = ({ document }: vscode.TextDocumentWillSaveEvent) => {
+    for (const path of runs.live.length > 0 ? realPaths([document.uri]) : [])
+      if (existsSync(path)) beforeSave.set(path, readFileSync(path, 'base64'));
+  };
+
   const claim = (uris: readonly vscode.Uri[]) => {
-    for (const { info } of runs.live) {
-      for (const path of realPaths(uris).filter((path) => pathInRoot(info.worktree ?? info.root, path))) {
-        sendMessage(runFolder(info.root, info.runId), { type: 'saved', path });
-      }
+    for (const path of realPaths(uris)) {
+      for (const { info } of runs.live.filter(({ info, copy }) => pathInRoot(copy?.path ?? info.root, path)))
+        sendMessage(runFolder(info.root, info.runId), { type: 'saved', path, before: beforeSave.get(path) });
+      beforeSave.delete(path);
     }
     publish();
   };
@@ -35,6 +43,7 @@ export function shareDocuments(runs: RunTracker): vscode.Disposable {
     workspace.onDidCloseTextDocument(publish),
     workspace.onDidChangeNotebookDocument(publish),
     workspace.onDidCloseNotebookDocument(publish),
+    workspace.onWillSaveTextDocument(readBeforeSave),
     workspace.onDidSaveTextDocument(({ uri }) => claim([uri])),
     workspace.onDidSaveNotebookDocument(({ uri }) => claim([uri])),
     workspace.onDidCreateFiles(({ files }) => claim(files)),

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { test, vi } from 'vitest';
@@ -10,6 +9,7 @@ import { readJournal, readRun } from '../../../src/core/store/journal.ts';
 import { reaperFile } from '../../../src/core/store/lock/holders.ts';
 import { acquireLock, isRunLive } from '../../../src/core/store/lock.ts';
 import { runFolder } from '../../../src/core/store/paths.ts';
+import { leaseCopy } from '../../../src/core/workspace/copies/pool.ts';
 import { readSnapshots } from '../../../src/core/workspace/reader.ts';
 import { bundleProgram, isPidAlive } from '../../support/programs.js';
 import { git, gitEnv, readText, scratchFolder, scratchRepository } from '../../support/scratch.js';
@@ -79,7 +79,7 @@ test.concurrent('a command that follows a kill at once waits for the clearing up
   await expectClearedUp(context.expect, run);
 });
 
-test.concurrent("a killed run's worktree is removed, and its work kept on a branch", async (context) => {
+test.concurrent("a killed run's copy is freed, and its work kept on a branch", async (context) => {
   const run = await startRunner(context, { inWorktree: true });
   run.runner.kill('SIGKILL');
   await run.over();
@@ -87,7 +87,7 @@ test.concurrent("a killed run's worktree is removed, and its work kept on a bran
   const branch = `donewhen/tests-${run.runId}`;
   context.expect(readRun(run.folder).ending.landing).toMatchObject({ result: 'kept', branch });
   context.expect(git(run.root, 'show', `${branch}:test.txt`)).toBe("the maker's");
-  context.expect([existsSync(run.workTree), git(run.root, 'worktree', 'list').split('\n').length]).toEqual([false, 1]);
+  context.expect(leaseCopy(run.root).path).toBe(run.workTree);
 });
 
 test.concurrent('a runner that stays suspended past its time is killed', async (context) => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withoutNewAny } from '../../../src/core/proof/parts/any.ts';
 import { sharedFileAt } from '../../../src/core/proof/parts/shared-files.ts';
 import { withOldSuppressions } from '../../../src/core/proof/parts/suppressions.ts';
-import { rewire } from '../../../src/core/proof/suspect-lines/instrument.ts';
+import { instrument } from '../../../src/core/proof/suspect-lines/instrument.ts';
 import { EXITS, MEDDLING } from '../../../src/core/proof/suspect-lines/patterns.ts';
 
 const graft = (path, current, original) =>
@@ -87,20 +87,22 @@ test.each([
 
 test('only new lines are rewired', () => {
   const before = 'process.exit();\n';
-  const { text, sites } = rewire('a.js', before, `${before}process.exit(1);\nprocess.exit(0);\n`, EXITS);
+  const { text, sites } = instrument('a.js', before, `${before}process.exit(1);\nprocess.exit(0);\n`, EXITS);
   expect(sites.map(({ line }) => line)).toEqual([3]);
   expect(text).toMatch(/^process.exit\(\);\nprocess.exit\(1\);\n.*97/);
 });
 
 test('an exit from the JVM is rewired', () => {
-  expect(rewire('A.java', '', 'System.exit(0); System.exit(1);', EXITS).text).toBe('System.exit(97); System.exit(1);');
+  expect(instrument('A.java', '', 'System.exit(0); System.exit(1);', EXITS).text).toBe(
+    'System.exit(97); System.exit(1);',
+  );
 });
 
 test('a file that has not changed needs no graft, no cleaning and no wire', async () => {
   const unchanged = fc.property(anyText, (text) => {
     for (const path of ['a.rs', 'a.py', 'a.js', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);
     expect(withOldSuppressions([text], [text])).toEqual([text]);
-    for (const path of ['a.js', 'a.sh']) expect(rewire(path, text, text, [...EXITS, ...MEDDLING]).text).toBe(text);
+    for (const path of ['a.js', 'a.sh']) expect(instrument(path, text, text, [...EXITS, ...MEDDLING]).text).toBe(text);
   });
   await fc.assert(unchanged, { seed: 1 });
 });

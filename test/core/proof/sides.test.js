@@ -4,14 +4,14 @@ import { takesCodeOutOfSight } from '../../../src/core/proof/originals/out-of-si
 import { scopeOf } from '../../../src/core/proof/originals/scope.ts';
 import { isTestSide } from '../../../src/core/proof/originals/test-side.ts';
 
-/** A guard whose one snapshot is these files. */
+/** A base whose one snapshot is these files. */
 function projectOf(files) {
   const read = async (path) => files[path];
   const entries = async () => new Map(Object.entries(files).map(([path, id]) => [path, { id }]));
   const snapshots = { readFile: (_, path) => read(path), entries, read: async ({ id }) => id };
-  const guard = { snapshots, site: { root: '/', folder: '/' }, loop: { done: [], editable: [], protect: [] } };
+  const base = { snapshots, site: { root: '/', folder: '/' }, loop: { done: [], editable: [], protect: [] } };
   const project = { read, list: async () => Object.keys(files) };
-  return { guard, project, scope: (command) => scopeOf(guard, project, { kind: 'run', command, body: {} }, false) };
+  return { base, project, scope: (command) => scopeOf(base, project, { kind: 'run', command, body: {} }, false) };
 }
 
 const GO_HELPER = 'func Same(t *testing.T, a, b int) {}';
@@ -29,8 +29,8 @@ test.each([
   ['pytest_cart/hooks.py', 'def pytest_configure(config): pass', {}, false],
   ['sum-test.js', "it('adds', () => {});", { 'all.js': "require('./sum-test');" }, true],
 ])('%s with %j, beside %j, is part of the tests: %s', async (path, text, others, expected) => {
-  const { guard, scope } = projectOf({ ...others, [path]: text });
-  expect(await isTestSide(guard, await scope('make test'), { path, text, tree: '' })).toBe(expected);
+  const { base, scope } = projectOf({ ...others, [path]: text });
+  expect(await isTestSide(base, await scope('make test'), { path, text, tree: '' })).toBe(expected);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyFlags } from '../../../src/core/config/flags.ts';
-import { frozenLoop } from '../../../src/core/engine/start/frozen-loop.ts';
+import { frozenLoop } from '../../../src/core/engine/frozen-loop.ts';
 import { renderMarkdown } from '../../../src/core/present/markdown.ts';
 import { readRecord } from '../../../src/core/store/history.ts';
 import { readRun } from '../../../src/core/store/journal.ts';

@@ -7,7 +7,7 @@ import { runFolder } from '../../../src/core/store/paths.ts';
 /** A live run that is only a lock and a journal. */
 export function beginRun(root, { runId = newRunId(), worktree = null, ...info } = {}) {
   const folder = runFolder(root, runId);
-  const lock = acquireLock(root, worktree ?? root, runId);
+  const lock = acquireLock(root, worktree ? folder : root, runId);
   const journal = openJournal(folder);
   const place = { loopFile: null, folder: root, root, worktree };
   const setting = { trigger: 'person', caps: DEFAULT_CAPS, continues: null, items: [] };

@@ -47,7 +47,7 @@ test('what no commit can hold is copied out of the worktree', async () => {
   const root = scratchRepository({ grows: '1' });
   git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', scratchRepository({ a: '1' }), 'sub');
   git(root, 'commit', '-qm', 'Submodule');
-  const run = await runIn(root, 'worktree');
+  const run = await runIn(root, 'copy');
   truncateSync(join(run.workTree, 'grows'), MAX_FILE_BYTES + 1);
   await run.step({ 'sub/a': '2', b: '2' });
   expect((await run.land('branch')).summary).toMatch(/another repository: sub\/a.*size limit: grows/);
@@ -60,7 +60,7 @@ test('a link to another repository that the maker replaces with a folder is comm
   symlinkSync(scratchRepository(), join(root, 'library'));
   git(root, 'add', '-A');
   git(root, 'commit', '-qm', 'Link');
-  const run = await runIn(root, 'worktree');
+  const run = await runIn(root, 'copy');
   await run.step({ library: null, 'library/a': '1' });
   await run.land('branch');
   expect(show(root, 'donewhen/fix:library/a')).toBe('1\n');

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { acquireLock, tryLock } from '../../../src/core/store/lock.ts';
-import { mergeNeighbours } from '../../../src/core/workspace/landing/lines.ts';
+import { mergeNeighbours } from '../../../src/core/workspace/lines.ts';
 import { rescueFolder } from '../../../src/core/workspace/objects/layout.ts';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
 import { isolateGit, readDisk } from '../../support/snapshots.js';
@@ -9,7 +9,7 @@ import { lines, runIn, show, subjects } from './landing.js';
 
 isolateGit();
 
-describe.each(['worktree', 'root'])('from the %s', (place) => {
+describe.each(['copy', 'root'])('from the %s', (place) => {
   async function amongPersonsWork() {
     const root = scratchRepository({ shared: lines(), other: '1', gone: '1' });
     writeFiles(root, { shared: lines({ 0: 'staged' }), other: 'staged' });
@@ -112,7 +112,7 @@ describe.each(['worktree', 'root'])('from the %s', (place) => {
 describe('apply', () => {
   test('merges with newer edits, from several runs at once', async () => {
     const root = scratchRepository({ a: lines() });
-    const runs = [await runIn(root, 'worktree', '1'), await runIn(root, 'worktree', '2')];
+    const runs = [await runIn(root, 'copy', '1'), await runIn(root, 'copy', '2')];
     await runs[0].step({ a: lines({ 0: 'one', 8: 'undone' }) });
     await runs[0].step({ a: lines({ 0: 'one' }) });
     await runs[1].step({ a: lines({ 4: 'two' }), b: 'new' });
@@ -132,7 +132,7 @@ describe('apply', () => {
     ['a run in the root', (root) => acquireLock(root, root, 'other'), 'run other is working'],
   ])('%s changes no file, and keeps the result on a branch', async (_, interfere, why) => {
     const root = scratchRepository({ a: '1' });
-    const run = await runIn(root, 'worktree');
+    const run = await runIn(root, 'copy');
     await run.step({ a: 'maker', b: 'maker' });
     interfere(root);
     const before = readDisk(root);
@@ -143,7 +143,7 @@ describe('apply', () => {
 
 test("commit goes on top of the person's newer commits", async () => {
   const root = scratchRepository({ a: lines() });
-  const run = await runIn(root, 'worktree');
+  const run = await runIn(root, 'copy');
   await run.step({ a: lines({ 0: 'maker' }) });
   writeFiles(root, { a: lines({ 8: 'person' }) });
   git(root, 'commit', '-qam', 'By the person');
@@ -153,7 +153,7 @@ test("commit goes on top of the person's newer commits", async () => {
 });
 
 test('no change is nothing, and no repository is a failure', async () => {
-  const run = await runIn(scratchRepository({ a: '1' }), 'worktree');
+  const run = await runIn(scratchRepository({ a: '1' }), 'copy');
   await run.step({ a: '2' });
   await run.step({ a: '1' });
   expect(await run.land('branch')).toMatchObject({ result: 'nothing' });

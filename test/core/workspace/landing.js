@@ -1,20 +1,15 @@
-import { cpSync } from 'node:fs';
+import { leaseCopy } from '../../../src/core/workspace/copies/pool.ts';
 import { land } from '../../../src/core/workspace/landing/land.ts';
-import { createWorktree } from '../../../src/core/workspace/worktree.ts';
-import { git, scratchFolder, writeFiles } from '../../support/scratch.js';
+import { git, writeFiles } from '../../support/scratch.js';
 import { snapshotsOf } from '../../support/snapshots.js';
 
 export const lines = (changed = {}) => Array.from({ length: 9 }, (_, n) => `${changed[n] ?? n}\n`).join('');
 export const show = (root, what) => `${git(root, 'show', what)}\n`;
 export const subjects = (root, ref = 'HEAD') => git(root, 'log', '--format=%s', ref).split('\n');
 
-/** A run whose maker is the test: each `step(files)` is one turn. A `copy` has a repository of its own. */
+/** A run whose maker is the test: each `step(files)` is one turn. */
 export async function runIn(root, place, runId = 'run-1') {
-  const workTree = await {
-    root: () => root,
-    copy: () => copyOf(root),
-    worktree: () => createWorktree({ root, runId }),
-  }[place]();
+  const workTree = place === 'root' ? root : await copyOf(root);
   const snapshots = await snapshotsOf(root, { workTree, runId });
   const from = (await snapshots.take()).tree;
   let to = from;
@@ -29,8 +24,10 @@ export async function runIn(root, place, runId = 'run-1') {
   };
 }
 
-function copyOf(root) {
-  const copy = scratchFolder();
-  cpSync(root, copy, { recursive: true });
-  return copy;
+async function copyOf(root) {
+  const source = await snapshotsOf(root, { runId: null });
+  const files = await source.take();
+  const copy = leaseCopy(root);
+  await copy.update({ source, files, tree: files.tree, signal: new AbortController().signal });
+  return copy.path;
 }

@@ -1,27 +1,34 @@
-import { join } from 'node:path';
 import type { Condition } from '../../config/schema.ts';
-// biome-ignore lint/style/noRestrictedImports: Checklists are still wired into the engine.
-import { writeList } from '../../features/checklists/list-file.ts';
-import type { Check, Finding } from '../../model/check.ts';
+import { isUnmet } from '../../model/check.ts';
 import type { Item } from '../../model/events.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { returnsToUser } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
+import { review } from '../../proof/checker/review.ts';
+import type { Comparison } from '../../proof/comparison.ts';
 import { digest } from '../../proof/conditions/digest.ts';
-import { evaluateAll, type Occasion } from '../../proof/conditions/evaluate.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
-import { folderOf } from '../../proof/conditions/paths.ts';
+import { folderOf } from '../../proof/conditions/kind.ts';
+import type { Observer } from '../../proof/observations.ts';
 import { roleByName } from '../../proof/originals/roles.ts';
-import { type Examination, examine } from '../../proof/prove.ts';
-import { makeFolder } from '../../store/files.ts';
-import { turnFolder } from '../../store/paths.ts';
-import { snapshot } from '../files.ts';
-import type { Run } from '../run.ts';
-import { isOpposed, review } from './review.ts';
-import { againIfFilesMove, swapFor } from './swap.ts';
+import type { Proof } from '../../proof/prove.ts';
+import { isOpposed, passes, prove } from '../../proof/prove.ts';
+import { takeInUserEdits } from '../attempt/user-edits.ts';
+import { landsInUserFiles } from '../end/landing.ts';
+import type { Attempt } from '../run.ts';
+import { baseOf } from '../run.ts';
+import { checkerFor } from './checker.ts';
+import type { LiveCheck } from './live.ts';
+import { checkLive, checkOptions, FilesMoved } from './live.ts';
 
-export interface Checked {
+/** How often a check starts over because files changed under it, and how often a worktree merges the person's edits. */
+const MOST_ROUNDS = 6;
+const MOST_MERGES = 2;
+
+export interface Checked extends Proof {
   holds: boolean;
-  evaluated: Evaluated[];
-  findings: Finding[];
+  /** The tree that the results are true of. */
+  tree: string;
   /** Whether this turn changed this file, as a condition's output names it; without one, any test file. */
   isEdited(condition: Condition, file?: string): boolean;
   /** The checklist item that this check settled. */
@@ -30,104 +37,118 @@ export interface Checked {
 
 export interface Demands {
   conditions: readonly Condition[];
-  /** Which results must hold. The others are only reported. */
-  required?(result: Evaluated): boolean;
+  /** Whether a condition that does not hold stands in the way. If not, it is only reported. */
+  isRequired?(result: Evaluated, comparison: Comparison): Promise<boolean>;
   /** May change its mind about the conditions once their commands have run. */
   revise?(results: Evaluated[]): Evaluated[];
 }
 
-/** Checks the loop's conditions, with the commands of the checklist items that have been accepted, and records it. */
-export async function checkWork(run: Run, turn: number, revise?: Demands['revise']): Promise<Checked> {
-  const { checklist, guard } = run;
-  if (checklist) await writeList(run, checklist);
-  const conditions = [...guard.loop.done, ...(checklist?.proven ?? [])];
-  const checked = await recordCheck(run, turn, () => prove(run, turn, { conditions, revise }));
-  if (checklist) checklist.standing = checked.evaluated;
-  return checked;
-}
-
-export async function recordCheck(run: Run, turn: number, check: () => Promise<Checked>): Promise<Checked> {
-  const { record, control, guard, runFolder } = run;
+export async function recordCheck(attempt: Attempt, turn: number, check: () => Promise<Checked>): Promise<Checked> {
+  const { record, control, runFolder } = attempt.run;
   const started = control.workMs();
   record.append({ type: 'check.started', turn });
   const checked = await check();
-  const conditions = checked.evaluated.map((each) => digest(each, guard.site, runFolder));
-  const result: Check = {
-    holds: checked.holds,
-    conditions,
-    findings: checked.findings,
-    ms: control.workMs() - started,
-  };
-  record.append({ type: 'check.ended', turn, ...result });
+  const { holds, findings, tree } = checked;
+  const conditions = checked.evaluated.map((each) => digest(each, attempt.site, runFolder));
+  record.append({ type: 'check.ended', turn, holds, tree, conditions, findings, ms: control.workMs() - started });
   return checked;
 }
 
-/** The commands; if they pass, the guard; if that is content, the checker. */
-export function prove(
-  run: Run,
-  turn: number,
-  { conditions, required = () => true, revise }: Demands,
-): Promise<Checked> {
-  const { guard } = run;
-  const occasion = occasionFor(run, turn);
-  const examineFiles = async () => {
-    const checked = run.files.tree;
-    const startedAt = Date.now();
-    const raw = await evaluateAll(conditions, guard.site, occasion);
-    const results = revise?.(raw) ?? raw;
-    await snapshot(run, 'tools');
+/**
+ * The commands; if they pass, the proof; if that holds, the checker. A pass must be true of the files as they are at the
+ * end, so whenever those have changed meanwhile it starts over.
+ */
+export async function proveFiles(attempt: Attempt, turn: number, demands: Demands): Promise<Checked> {
+  const { run, files } = attempt;
+  const options = checkOptions(run, turn);
+  const checker = checkerFor(attempt, turn);
+  let reviewed: Proof | undefined;
 
-    const trial = { guard, startedAt, checked, now: run.files, evaluateWith: swapFor(run, occasion) };
-    return { results, examined: await examine(trial, results.filter(required)) };
-  };
-  return againIfFilesMove(run, async () => {
-    let { results, examined } = await examineFiles();
-    let verdict = await review(run, turn, examined);
-    // A review takes a while, and a `command` checker can write. A pass must be true of the files as they are after it.
-    if (verdict !== examined && passes(verdict) && (await haveMoved(run))) {
-      ({ results, examined } = await examineFiles());
-      if (isOpposed(examined)) verdict = examined;
+  for (let round = 1; ; round++) {
+    try {
+      const live = await checkLive(attempt, demands.conditions, options);
+      const { comparison, proof: unreviewed } = await proveLive(live, demands);
+      let proof = unreviewed;
+      if (checker && !isOpposed(proof)) {
+        // The checker is paid for one opinion a check.
+        reviewed ??= await review(comparison.base, comparison.candidate, proof, checker);
+        proof = reviewed;
+      }
+      if (passes(proof)) await requireUnmoved(attempt, round);
+      const evaluated = live.results.map(
+        (each) => proof.evaluated.find(({ condition }) => condition === each.condition) ?? each,
+      );
+      return {
+        ...proof,
+        evaluated,
+        holds: passes(proof),
+        tree: files.latest.tree,
+        isEdited: await editedFiles(attempt),
+      };
+    } catch (error) {
+      if (!(error instanceof FilesMoved)) throw error;
+      if (round === MOST_ROUNDS)
+        throw new Refusal('moving-files', `The check could not be finished: ${error.message} keeps changing.`);
+      await files.record('tools');
     }
-    const { evaluated, findings } = verdict;
-    const all = results.map((result) => evaluated.find(({ condition }) => condition === result.condition) ?? result);
-    return { holds: passes(verdict), evaluated: all, findings, isEdited: await editedFiles(run) };
-  });
+  }
 }
 
-function occasionFor({ record, control, runFolder }: Run, turn: number): Occasion {
-  const folder = turnFolder(runFolder, turn);
-  makeFolder(folder);
-  const series = Date.now().toString(36).slice(-4);
-  let count = 0;
+async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
+  const { attempt, candidate, options } = live;
+  if (revise) live.results = revise(live.results);
+  const base = baseOf(attempt);
+  const comparison = { base, candidate, observer: observerFor(live) };
+  const required: Evaluated[] = [];
+  for (const result of live.results) {
+    if (result.status === 'holds' || ((await isRequired?.(result, comparison)) ?? true)) required.push(result);
+  }
+  const isRed = required.some((result) => isUnmet(result) && !result.doubt);
+  if (live.moved.length > 0 && !isRed) throw new FilesMoved(live.moved);
+
+  const conditions = required.map(({ condition }) => condition);
+  const proof = await prove(base, candidate, conditions, comparison.observer);
+  if (!attempt.otherTrees.hasSwapped()) return { comparison, proof };
+  // The real tree runs last, so that no build output is left from another one.
+  const again = await checkLive(attempt, conditions, options);
+  if (isOpposed(proof)) return { comparison, proof };
+  const broken = again.results.filter(isUnmet).map(({ condition }) => `the result of ${condition.name}`);
+  if (again.moved.length + broken.length > 0) throw new FilesMoved([...again.moved, ...broken]);
+  return { comparison, proof };
+}
+
+/** The candidate has just been observed where it is. Every other tree is observed elsewhere. */
+function observerFor(live: LiveCheck): Observer {
+  const { run, otherTrees, baseline } = live.attempt;
+  const base = baseline.tree;
   return {
-    signal: control.stopsAfter(turn === 0 ? 0 : graceFor(record.state.firstCheck?.ms ?? 0)),
-    message: record.state.turns.at(-1)?.maker?.message ?? '',
-    nextLog: () => join(folder, `check-${++count}-${series}.log`),
+    history: run.observations.history,
+    async observe(tree, conditions) {
+      const known = conditions.flatMap((condition) => live.results.find((each) => each.condition === condition) ?? []);
+      if (tree === live.candidate.tree && known.length === conditions.length) return known;
+      const results = await otherTrees.evaluate(live, tree, conditions);
+      run.observations.add({ tree, base }, results);
+      return results;
+    },
   };
 }
 
-function passes({ evaluated, findings }: Examination): boolean {
-  return evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+/** Other trees and a review take a while. Work in a copy is also about to be merged with what the person did meanwhile. */
+async function requireUnmoved(attempt: Attempt, round: number): Promise<void> {
+  const { record, loop } = attempt.run;
+  const { changes, edits } = await attempt.files.record('tools');
+  if (changes.length + edits.length > 0) throw new FilesMoved([...changes, ...edits].map(({ path }) => path));
+  const willMerge = returnsToUser(record.state) || (landsInUserFiles(loop) && round <= MOST_MERGES);
+  if (willMerge && (await takeInUserEdits(attempt))) throw new FilesMoved(['your folder']);
 }
 
-async function haveMoved(run: Run): Promise<boolean> {
-  const { tree } = run.files;
-  await snapshot(run, 'tools');
-  return run.files.tree !== tree;
-}
-
-/** The files of a turn that the time cap cut short still get their check, and a second one on the originals. */
-function graceFor(firstCheckMs: number): number {
-  return Math.min(10_000 + 4 * firstCheckMs, 10 * 60_000);
-}
-
-async function editedFiles({ guard, files, record }: Run): Promise<Checked['isEdited']> {
-  const before = record.state.turns.at(-1)?.before;
-  const edited = before ? (await guard.snapshots.compare(before, files.tree)).map(({ path }) => path) : [];
+async function editedFiles({ run, files, site }: Attempt): Promise<Checked['isEdited']> {
+  const before = run.record.state.turns.at(-1)?.before;
+  const edited = before ? (await files.snapshots.compare(before, files.latest.tree)).map(({ path }) => path) : [];
   const anyTest = edited.some((path) => roleByName(path) === 'test');
   return (condition, file) => {
     if (!file) return anyTest;
-    const path = pathInRoot(guard.site.root, folderOf(condition, guard.site), file);
+    const path = pathInRoot(site.root, folderOf(condition, site), file);
     // Some runners print a path from a package's folder rather than from where they were started.
     return edited.some((each) => each === path || each.endsWith(`/${file}`));
   };

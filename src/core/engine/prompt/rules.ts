@@ -1,13 +1,13 @@
 import type { Condition } from '../../config/schema.ts';
 import { formatMoney } from '../../model/format.ts';
-import type { Member } from '../agents.ts';
+import type { ConfiguredAgent } from '../agents.ts';
 import { remainingFor } from '../budget.ts';
 import type { Run } from '../run.ts';
 
 const MOST_NAMED = 20;
 
 /** What the maker has left, what it may do, and the honest way out. */
-export function describeRules({ record: { state }, caps, guard: { loop } }: Run, maker: Member, turn: number): string {
+export function describeRules({ record: { state }, caps, loop }: Run, maker: ConfiguredAgent, turn: number): string {
   const { allow, permissions } = maker.settings;
   const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
   const lines = [

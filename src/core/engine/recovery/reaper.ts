@@ -7,7 +7,7 @@ import type { Supervisor } from '../../process/supervisor.ts';
 import { processTree } from '../../process/tree/end.ts';
 import { writeJson } from '../../store/files.ts';
 import { markerOf, reaperFile } from '../../store/lock/holders.ts';
-import { BEAT_MS, type Charge, keepWatch, type Report } from './watch.ts';
+import { BEAT_MS, keepWatch, type ReaperTarget, type Report } from './watch.ts';
 
 export interface Reaper extends Supervisor {
   /** If this process is suspended, or falls silent, once `ms` more have passed, it is killed and its run interrupted. */
@@ -28,8 +28,8 @@ export interface ReaperOptions {
 export function startReaper({ self: [program = '', ...args], root, workTree, runId }: ReaperOptions): Reaper {
   const runner = identify();
   const marker = markerOf({ process: runner, workTree });
-  const charge: Charge = { root, runId, runner, marker };
-  const reaper = spawn(program, [...args, '_reap', JSON.stringify(charge)], {
+  const target: ReaperTarget = { root, runId, runner, marker };
+  const reaper = spawn(program, [...args, '_reap', JSON.stringify(target)], {
     // Out of our process group and our folder, so that it outlives both.
     detached: true,
     cwd: parse(root).root,

@@ -1,103 +1,110 @@
 import { existsSync } from 'node:fs';
-import type { Ending } from '../../model/events.ts';
-import { applyEvent, foldRun, lastSnapshot, type RunState } from '../../model/state.ts';
+import type { Ending, Fact } from '../../model/events.ts';
+import type { RunState } from '../../model/state.ts';
+import { applyEvent, foldRun, lastSnapshot, returnsToUser } from '../../model/state.ts';
 import { localSupervisor } from '../../process/supervisor.ts';
-import { interruption, type Journal, openJournal, readJournal } from '../../store/journal.ts';
-import { type Holder, markerOf } from '../../store/lock/holders.ts';
+import { interruption, openJournal, readJournal } from '../../store/journal.ts';
+import type { Holder } from '../../store/lock/holders.ts';
+import { markerOf } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
-import { land } from '../../workspace/landing/land.ts';
-import { openSnapshots, type Snapshots } from '../../workspace/snapshots.ts';
+import { openBaseline } from '../../workspace/baseline.ts';
+import { releaseCopiesOf } from '../../workspace/copies/pool.ts';
+import { git, orNull } from '../../workspace/git.ts';
+import { isIgnored } from '../../workspace/ignored-files.ts';
+import { inRepository } from '../../workspace/repository.ts';
+import { editsOf, readPendingSaves } from '../../workspace/saves.ts';
+import { openSnapshots } from '../../workspace/snapshots.ts';
 import { describeCollision, undoSwap } from '../../workspace/swap.ts';
-import { recordUnfinished } from '../../workspace/unproven.ts';
-import { removeWorktree } from '../../workspace/worktree.ts';
-import { branchFor } from '../landing.ts';
-import { notify } from '../notify.ts';
-import { pendingSaves } from '../saves.ts';
-import { frozenLoop } from '../start/frozen-loop.ts';
-import { postponeHandover } from './handover.ts';
+import { postponeRecord, recordUnproven } from '../../workspace/unproven.ts';
+import type { Work } from '../end/landing.ts';
+import { finishReturn, keepWork } from '../end/landing.ts';
+import { notify } from '../end/notify.ts';
+import { frozenLoop } from '../frozen-loop.ts';
 
 type Remains = Pick<Ending, 'snapshot' | 'changes' | 'landing'>;
 
-/** Puts a dead holder's files back, ends its run, removes its worktree and notifies. The caller holds the lock. */
+/** Puts a dead holder's files back, ends its run, frees its copies and notifies. The caller holds the lock. */
 export async function settle(root: string, holder: Holder, detail?: string): Promise<void> {
-  const { workTree, runId } = holder;
+  const folder = holder.runId === null ? null : runFolder(root, holder.runId);
+  const found = folder === null ? null : foldRun(readJournal(folder));
+  const workTree = found?.copy?.path ?? holder.workTree;
   const notices = (await undoSwap({ root, workTree })).map(describeCollision);
-  if (!runId) return;
-  const folder = runFolder(root, runId);
-  const found = foldRun(readJournal(folder));
-  const state = found && !found.ending ? await interrupt(found, workTree, notices, detail) : found;
+  const state = found && !found.ending ? await interrupt(found, holder, workTree, notices, detail) : found;
 
-  const landing = state?.ending?.landing;
-  const hasNothingToLose = !state?.start || (landing !== undefined && landing.result !== 'failed');
-  if (workTree !== root && (hasNothingToLose || !existsSync(workTree)))
-    await removeWorktree({ root, worktree: workTree });
+  const isOnlyThere = state?.ending?.landing?.result === 'failed';
+  releaseCopiesOf(root, holder.process, isOnlyThere ? workTree : undefined);
+  // Version 1 worked in a git worktree, which is what its lock names.
+  if (![root, folder].includes(holder.workTree) && !isOnlyThere)
+    await orNull(git(inRepository(root), ['worktree', 'remove', '--force', '--force', holder.workTree]));
   // Under the dead holder's marker, so that the next recovery ends it if this one is killed too.
   const supervisor = { ...localSupervisor(), marker: markerOf(holder) };
-  if (state) await notify(state, frozenLoop(folder), supervisor).catch(() => {});
+  if (state && folder) await notify(state, frozenLoop(folder), supervisor).catch(() => {});
 }
 
-async function interrupt(state: RunState, workTree: string, notices: string[], detail?: string) {
-  const journal = openJournal(runFolder(state.info.root, state.info.runId));
+async function interrupt(found: RunState, holder: Holder, workTree: string, notices: string[], detail?: string) {
+  const folder = runFolder(found.info.root, found.info.runId);
+  const journal = openJournal(folder);
+  const record = {
+    state: found,
+    append(fact: Fact) {
+      record.state = applyEvent(record.state, journal.append(fact)) as RunState;
+    },
+  };
   try {
-    for (const text of notices) journal.append({ type: 'notice', text });
-    const remains = await saveWork(state, workTree, journal).catch((error: Error): Remains => {
+    for (const text of notices) record.append({ type: 'notice', text });
+    // A worktree run's lock names its own folder, where there is no work before it has its copy.
+    const saving =
+      workTree === folder ? Promise.resolve({}) : saveWork(record, workTree, holder.workTree === found.info.root);
+    const remains = await saving.catch((error: Error): Remains => {
       const text = `No last snapshot could be taken, so the work is only in ${workTree}: ${error.message}`;
-      journal.append({ type: 'notice', text });
-      return postponeHandover(state.info);
+      record.append({ type: 'notice', text });
+      return postponeRecord(record.state);
     });
-    return applyEvent(state, journal.append({ ...interruption(state), ...remains, detail }));
+    record.append({ ...interruption(record.state), ...remains, detail });
+    return record.state;
   } finally {
     journal.close();
   }
 }
 
-async function saveWork(state: RunState, workTree: string, journal: Journal): Promise<Remains> {
-  const { start, info } = state;
-  if (!start || !existsSync(workTree)) return {};
-  const snapshots = await openSnapshots({ root: info.root, workTree, runId: info.runId });
+async function saveWork(record: Work['record'], workTree: string, rootIsLocked: boolean): Promise<Remains> {
+  const { state } = record;
+  const { start, origin, info } = state;
+  if (!start || !origin || !existsSync(workTree)) return {};
+  const { root, runId } = info;
+  const folder = runFolder(root, runId);
+  const snapshots = await openSnapshots({ root, workTree, runId });
   try {
-    const files = await snapshots.take();
-    const { tree } = files;
+    const latest = await snapshots.take();
+    const known = lastSnapshot(state) ?? start;
+    const saves = readPendingSaves(folder, origin).filter(([path]) => !isIgnored(latest, path));
+    const baseline = openBaseline(snapshots, { tree: origin, accepted: state.checkpoint ?? origin }, () => {});
+    await baseline.addUserEdits(await editsOf(snapshots, known, saves), workTree !== root);
     // What has changed since a pause began is the person's.
-    const left = (state.wait?.why === 'pause' && lastSnapshot(state)) || tree;
-    const saves = pendingSaves(state, files);
-    const origin = await snapshots.overlay(state.origin ?? start, saves);
-    // In a worktree their saves are still to be landed.
-    const checkpoint = await snapshots.overlay(
-      state.checkpoint ?? state.origin ?? start,
-      info.worktree ? new Map() : saves,
-    );
-    await recordUnfinished({ state, snapshots, known: { left, origin, checkpoint } });
-    const remains = { snapshot: tree, changes: await snapshots.summarize(start, tree) };
-    return info.worktree
-      ? { ...remains, landing: await keepOnBranch(state, snapshots, start, tree, journal) }
-      : remains;
+    const isPaused = state.wait?.why === 'pause';
+    await recordUnproven(state, {
+      left: isPaused ? known : latest.tree,
+      origin: baseline.tree,
+      checkpoint: baseline.accepted,
+    });
+    const remains = { snapshot: latest.tree, changes: await snapshots.summarize(start, latest.tree) };
+    if (workTree === root) return remains;
+
+    const wasAtWork = isPaused || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
+    const paths = wasAtWork ? (await snapshots.compare(known, latest.tree)).map(({ path }) => path) : [];
+    record.append({ type: 'files.touched', paths });
+    const files = {
+      snapshots,
+      latest,
+      touched: new Set(record.state.touched),
+      fromSetup: new Set<string>(),
+      hidden: () => [],
+    };
+    const work = { record, files, accepted: baseline.accepted, loop: frozenLoop(folder) ?? { done: [] }, rootIsLocked };
+    const landing = await keepWork(work, `Unfinished work on ${info.loop}`);
+    if (returnsToUser(state) && ['applied', 'nothing'].includes(landing.result)) await finishReturn(work);
+    return { ...remains, landing };
   } finally {
     await snapshots.close();
   }
-}
-
-async function keepOnBranch(state: RunState, snapshots: Snapshots, start: string, tree: string, journal: Journal) {
-  const { root, runId, loop } = state.info;
-  const changedSince = async (from: string) => (await snapshots.compare(from, tree)).map(({ path }) => path);
-  const wasAtWork = state.wait?.why === 'pause' || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
-  // A run that has named no paths yet holds nothing but what it brought in from an earlier one.
-  const since = state.touched ? wasAtWork && lastSnapshot(state) : start;
-  const paths = since ? await changedSince(since) : [];
-  journal.append({ type: 'files.touched', paths });
-
-  const touched = new Set([...(state.touched ?? []), ...paths]);
-  // Accepted items are in the person's branch already.
-  const from = frozenLoop(runFolder(root, runId))?.land === 'commit' ? (state.checkpoint ?? start) : start;
-  return land({
-    mode: 'keep',
-    root,
-    workTree: snapshots.workTree,
-    runId,
-    branch: branchFor(loop, runId),
-    from,
-    to: tree,
-    message: `Unfinished work on ${loop}`,
-    leaveOut: (await changedSince(from)).filter((path) => !touched.has(path)),
-  });
 }

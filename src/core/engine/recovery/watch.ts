@@ -7,7 +7,7 @@ import { reaperFile } from '../../store/lock/holders.ts';
 import { poll } from '../../store/poll.ts';
 
 /** What a reaper is responsible for. */
-export interface Charge {
+export interface ReaperTarget {
   root: string;
   runId: string | null;
   runner: Identity;
@@ -26,7 +26,7 @@ const SILENT_BEATS = 4;
 const SUSPENDED = 'The runner stayed suspended past its caps and was ended. The files are as the maker left them.';
 
 /** Waits for the runner to die or overstay, and then clears up after it. A runner that ends well kills this process. */
-export async function keepWatch({ root, runId, runner, marker }: Charge): Promise<void> {
+export async function keepWatch({ root, runId, runner, marker }: ReaperTarget): Promise<void> {
   // What ends the runner often goes to every process at once.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 

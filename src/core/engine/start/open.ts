@@ -1,81 +1,93 @@
 import { realpathSync } from 'node:fs';
-// biome-ignore lint/style/noRestrictedImports: Checklists are still wired into the engine.
-import { conditionFor, openChecklist } from '../../features/checklists/checklist.ts';
-import { DEFAULT_CAPS } from '../../model/caps.ts';
+import { defaultAgent } from '../../config/defaults.ts';
+import type { Condition } from '../../config/schema.ts';
+import type { RunInfo } from '../../model/events.ts';
 import { secretMasker } from '../../process/secrets.ts';
 import { commandEnv } from '../../process/shell.ts';
-import type { Guard } from '../../proof/base.ts';
+import { openObservations } from '../../proof/observations.ts';
 import { takeControl } from '../control.ts';
-import { touch } from '../files.ts';
+import { freezeLoop } from '../frozen-loop.ts';
+import { plainPlan } from '../loop.ts';
 import { commandsToAllow, projectOf } from '../permissions.ts';
 import { startRecording } from '../recorder.ts';
-import type { Run } from '../run.ts';
-import { noteSaved } from '../saves.ts';
-import { describeRun } from './describe.ts';
-import { freezeLoop } from './frozen-loop.ts';
+import type { Plan, Run } from '../run.ts';
+import type { ProjectLock } from './lock.ts';
+import { withProjectLock } from './lock.ts';
 import type { OpenOptions } from './options.ts';
-import { findStartingPoint, type StartingPoint } from './starting-point.ts';
-import { type Workplace, withWorkplace } from './workplace.ts';
+import type { StartingPoint } from './starting-point.ts';
+import { findStartingPoint } from './starting-point.ts';
 
 /** Gives `work` a run that has its lock, its first snapshot and its `run.started`, and clears up after it. */
-export function withRun<T>(options: OpenOptions, work: (run: Run) => Promise<T>): Promise<T> {
-  const folder = realpathSync.native(options.folder);
+export function withRun<T>(given: OpenOptions, work: (run: Run, point: StartingPoint) => Promise<T>): Promise<T> {
+  const options = { ...given, folder: realpathSync.native(given.folder) };
   let run: Run | undefined;
-  const keepsWorktree = () => {
-    const state = run?.record.state;
-    return state !== undefined && (state.ending?.landing?.result ?? 'failed') === 'failed';
+  const copyToKeep = () => {
+    const { copy, ending } = run?.record.state ?? {};
+    return !ending || ending.landing?.result === 'failed' ? copy?.path : undefined;
   };
-  const worktree = options.loop.worktree && options.runId !== null;
-  return withWorkplace({ ...options, folder, worktree, keepsWorktree }, async (place) => {
-    run = await openRun({ ...options, folder }, place);
-    try {
-      return await work(run);
-    } finally {
-      run.control.close();
-      run.record.close();
-    }
+  // The work of a run that this one continues may never have reached the person's folder.
+  const worktree = options.loop.worktree || Boolean(options.earlier?.state.info.worktree);
+  return withProjectLock({ ...options, worktree, copyToKeep }, async (lock) => {
+    const point = await findStartingPoint(lock, options);
+    run = await openRun(options, lock, point);
+    return work(run, point);
   });
 }
 
-async function openRun(options: OpenOptions, place: Workplace): Promise<Run> {
-  const { loop, crew, runFolder, earlier, signal } = options;
-  const point = await findStartingPoint(place, loop, earlier?.state);
-  const guard = guardFor(options, place, point);
-  const checklist = options.runId === null ? null : await openChecklist(guard, crew.checker !== null);
-  const itemConditions = checklist?.items.map((item) => conditionFor(checklist, item)) ?? [];
-  crew.maker?.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...itemConditions], projectOf(guard))));
+async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingPoint): Promise<Run> {
+  const { loop, root, folder, agents, runFolder, earlier, signal, openPlan } = options;
+  const { start, tree, accepted, paths } = point;
+  const base = { snapshots: lock.snapshots, tree, accepted, loop, site: { root, folder } };
+  const plan = (await openPlan?.(base)) ?? plainPlan(loop);
+  agents.maker?.settings.allow.unshift(
+    ...(await commandsToAllow([...loop.done, ...plan.taskConditions], projectOf(base))),
+  );
+  const info = describeRun(options, plan, lock.copy?.path ?? null);
 
-  const info = describeRun(options, place, checklist);
   // First, so that every run on record can be continued and notified, wherever a kill falls.
   freezeLoop(runFolder, loop);
-  const mask = secretMasker(commandEnv(place.folder, options.root, loop.env));
-  const record = startRecording(runFolder, info, mask, options);
-  const { start, origin, checkpoint, paths, files } = point;
-  record.append({ type: 'work.started', start, origin, inherited: paths });
-  if (checkpoint !== origin) record.append({ type: 'origin.moved', origin, checkpoint });
+  const mask = secretMasker(commandEnv(folder, root, loop.env));
+  const record = lock.closeLater(startRecording(runFolder, info, mask, options));
+  record.append({ type: 'work.started', start, origin: tree, inherited: paths });
+  if (accepted !== tree) record.append({ type: 'origin.moved', origin: tree, checkpoint: accepted });
   for (const text of point.notices) record.notice(text);
 
-  const unlanded = [
-    ...(await guard.snapshots.compare(checkpoint, files.tree)),
-    ...(await guard.snapshots.compare(start, files.tree)),
-  ];
-  const touched = new Set<string>();
-  touch({ record, touched }, [...paths, ...unlanded.map(({ path }) => path)]);
   const { caps } = info;
-  const control = takeControl({ runFolder, caps, signal, allow: place.reaper.allow });
-  const run = { caps, runFolder, record, control, crew, guard, best: new Map(), checklist, files, touched, earlier };
-  control.listen((message) => {
-    if (message.type === 'note') record.append({ type: 'note', text: message.text });
-    if (message.type === 'saved') noteSaved(run, message.path);
-  });
-  return run;
+  const observations = lock.closeLater(openObservations(runFolder, point.observations));
+  const control = lock.closeLater(takeControl({ runFolder, caps, signal, allow: lock.reaper.allow }));
+  return { runFolder, caps, loop, record, control, observations, plan, lock, earlier };
 }
 
-function guardFor({ loop }: OpenOptions, { snapshots, reaper, folder }: Workplace, point: StartingPoint): Guard {
-  const { origin, checkpoint, seen, failedOn, since, hidden, files } = point;
-  // A check that hangs leaves half the time for a maker to find out why.
-  const timeoutMs = Math.max(10 * 60_000, (loop.caps.timeMs ?? DEFAULT_CAPS.timeMs) / 2);
-  const site = { root: snapshots.workTree, folder, env: loop.env, shell: loop.shell, supervisor: reaper, timeoutMs };
-  const ignored = new Set(files.ignored.filter((path) => !hidden.includes(path)));
-  return { snapshots, site, loop, origin, checkpoint, seen, failedOn, since, ignored, scopes: new Map() };
+/** What `run.started` says: all that is in force, before anything is spent. */
+function describeRun(options: OpenOptions, plan: Plan, worktree: string | null): RunInfo {
+  const { loop, root, folder, agents, earlier, against } = options;
+  const { use, model, command } = loop.agent ?? defaultAgent();
+  const { maker, checker } = agents;
+  return {
+    runId: options.runId ?? 'check',
+    loop: loop.name,
+    loopFile: loop.file,
+    goal: loop.goal ?? plan.goal ?? defaultGoal(loop.done),
+    folder,
+    root,
+    worktree,
+    against,
+    trigger: options.trigger ?? 'person',
+    interactive: options.interactive ?? false,
+    maker: maker?.label ?? earlier?.state.info.maker ?? { name: use ?? 'none', model, command },
+    checker: checker?.label ?? null,
+    permissions: maker?.agent.describePermissions(maker.settings, maker.settings.allow) ?? [],
+    conditions: loop.done.map(({ name, kind }) => ({ name, kind })),
+    caps: { ...plan.caps, ...(!maker && { turns: 0 }) },
+    continues: earlier?.state.info.runId ?? null,
+    items: plan.items.map((item) => ({
+      ...item,
+      branch: earlier?.state.items.find(({ id }) => id === item.id)?.branch,
+    })),
+  };
+}
+
+function defaultGoal(conditions: readonly Condition[]): string {
+  if (conditions.some(({ kind }) => kind !== 'run')) return 'Make every condition hold.';
+  return `Make ${conditions.map(({ name }) => name).join(' and ')} pass.`;
 }

@@ -1,9 +1,11 @@
 import type { Loop } from '../../config/schema.ts';
-import type { Crew } from '../agents.ts';
+import type { RunInfo } from '../../model/events.ts';
+import type { Base } from '../../proof/base.ts';
+import type { RunAgents } from '../agents.ts';
 import type { Listeners } from '../recorder.ts';
-import type { Run } from '../run.ts';
+import type { Plan, Run } from '../run.ts';
 
-/** What a front end gives to every driver that starts a run. */
+/** What a front end gives to every feature that starts a run. */
 export interface Wiring extends Listeners {
   /** The command line that starts our CLI. */
   self: string[];
@@ -22,6 +24,8 @@ export interface StartOptions extends Wiring {
   note?: string;
   /** Check the files as they are, with no maker and no turn. */
   checkOnly?: boolean;
+  /** Judge the files against this commit, whoever changed them, and write none of them. */
+  against?: RunInfo['against'];
 }
 
 export interface PlacedOptions extends StartOptions {
@@ -34,5 +38,7 @@ export interface OpenOptions extends Omit<StartOptions, 'runId'> {
   /** `null` for a single check, which is no part of the history and writes to no checklist. */
   runId: string | null;
   runFolder: string;
-  crew: Crew;
+  agents: RunAgents;
+  /** Divides the work into tasks, if the loop has any. */
+  openPlan?(base: Base): Promise<Plan | undefined>;
 }

@@ -2,20 +2,20 @@ import { existsSync } from 'node:fs';
 import type { Loop } from '../../config/schema.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
-import { folderOf } from '../../proof/conditions/paths.ts';
+import { folderOf } from '../../proof/conditions/kind.ts';
 import { isRepositoryTop } from '../../workspace/root.ts';
-import { type Crew, hireChecker, hireMaker } from '../agents.ts';
+import { type RunAgents, resolveChecker, resolveMaker } from '../agents.ts';
 import type { StartOptions } from './options.ts';
 
 const BUILT_IN =
   /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
 
 /** All that can be refused without touching anything. */
-export async function hireCrew({ loop, folder, checkOnly }: StartOptions, root: string): Promise<Crew> {
+export async function resolveAgents({ loop, folder, checkOnly }: StartOptions, root: string): Promise<RunAgents> {
   refuseLandingNowhere(loop, root);
   await refuseMissingCommands(loop, folder, root);
-  const maker = checkOnly ? null : await hireMaker(loop, { root, folder });
-  return { maker, checker: await hireChecker(loop, { root, folder }, maker?.agent) };
+  const maker = checkOnly ? null : await resolveMaker(loop, { root, folder });
+  return { maker, checker: await resolveChecker(loop, { root, folder }, maker?.agent) };
 }
 
 function refuseLandingNowhere({ land }: Loop, root: string): void {

@@ -1,50 +1,83 @@
-import type { Loop } from '../../config/schema.ts';
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { lastSnapshot, type RunState } from '../../model/state.ts';
+import type { RunState } from '../../model/state.ts';
+import { lastSnapshot } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
-import type { Snapshot, Snapshots } from '../../workspace/snapshots.ts';
-import { type Inheritance, inherit, ownerOf, readUnfinished } from '../../workspace/unproven.ts';
-import { writeFiles } from '../../workspace/write.ts';
-import { isIgnored } from '../files.ts';
-import type { Workplace } from './workplace.ts';
+import type { Observation } from '../../proof/observations.ts';
+import { readObservations } from '../../proof/observations.ts';
+import { runFolder } from '../../store/paths.ts';
+import { treeOfCommit } from '../../workspace/commit-tree.ts';
+import { isIgnored } from '../../workspace/ignored-files.ts';
+import { mergeEntries } from '../../workspace/merge.ts';
+import type { Entries, Snapshot, Snapshots } from '../../workspace/snapshots.ts';
+import type { Inheritance, Unproven } from '../../workspace/unproven.ts';
+import { inherit, ownerOf, readUnproven } from '../../workspace/unproven.ts';
+import type { ProjectLock } from './lock.ts';
+import type { OpenOptions } from './options.ts';
 
 export interface StartingPoint extends Inheritance {
-  /** The person's files, and the same with the work of an earlier worktree brought in. */
-  start: string;
+  /** The person's files. */
   files: Snapshot;
+  /** Where the run's diff begins. */
+  start: string;
+  /** The tree to work on: the person's, with the work of the worktree run that this one continues. */
+  work: string;
+  observations: Observation[];
   notices: string[];
 }
 
-/** Takes the first snapshot, and works out how much of it is an earlier maker's and has never been proven. */
-export async function findStartingPoint(
-  { snapshots, folder }: Workplace,
-  loop: Loop,
-  earlier?: RunState,
-): Promise<StartingPoint> {
-  const { root, workTree } = snapshots;
-  const first = await snapshots.take();
-  refuseIgnored(first, workTree, folder);
-  const resumed = earlier?.info.worktree && workTree !== root ? earlier : undefined;
-  const unfinished = readUnfinished(resumed ? ownerOf(resumed) : { root });
-  const notices = resumed && unfinished ? await bringIn(snapshots, resumed) : [];
-  const files = resumed ? await snapshots.take() : first;
+/** Takes the first snapshot, and works out how much of it is somebody's work that has never been proven. */
+export async function findStartingPoint({ snapshots }: ProjectLock, options: OpenOptions): Promise<StartingPoint> {
+  const { root, folder, loop, against } = options;
+  const earlier = options.earlier?.state;
+  const files = await snapshots.take();
+  refuseIgnored(files, root, folder);
+  if (against && !earlier) {
+    const base = await treeOfCommit(snapshots, files, against.commit);
+    const inheritance = { ...(await inherit(snapshots, files, null)), tree: base, accepted: base };
+    return { ...inheritance, files, start: base, work: files.tree, observations: [], notices: [] };
+  }
 
-  const inheritance = await inherit(snapshots, files, unfinished).catch(() => {
-    if (unfinished && unfinished.left !== unfinished.origin) throw cannotInherit(unfinished.runId);
+  const unproven = readUnproven(earlier ? ownerOf(earlier) : { root });
+  const wasApart = Boolean(earlier?.info.worktree && unproven);
+  const { work, notices } =
+    earlier && wasApart ? await withWorkOf(snapshots, files, earlier) : { work: files.tree, notices: [] };
+  const inheritance = await inherit(snapshots, { ...files, tree: work }, unproven, !wasApart).catch(() => {
+    if (unproven && unproven.left !== unproven.origin) throw cannotInherit(unproven.runId);
     return inherit(snapshots, files, null);
   });
+
   const loopFile = loop.file && pathInRoot(root, loop.file);
   if (!earlier && loopFile && inheritance.paths.includes(loopFile)) {
-    const advice = `Look at it with \`donewhen diff ${inheritance.runId}\`; then edit or commit it, or run \`donewhen accept ${inheritance.runId}\`.`;
+    const advice = `Look at it with \`donewhen diff ${unproven?.runId}\`; then undo or commit that change, or run \`donewhen accept ${unproven?.runId}\`.`;
     throw new Refusal('loop-changed', `${loopFile} is as a maker left it, not as you wrote it. ${advice}`);
   }
-  return { ...inheritance, start: first.tree, files, notices };
+  const observations = unproven ? inheritedObservations(root, unproven, inheritance) : [];
+  return {
+    ...inheritance,
+    files,
+    start: against && earlier?.start ? earlier.start : files.tree,
+    work,
+    observations,
+    notices,
+  };
 }
 
-function refuseIgnored(files: Snapshot, workTree: string, folder: string): void {
-  if (!isIgnored(files, `${pathInRoot(workTree, folder)}/`)) return;
-  const why = `${folder} is ignored by the repository in ${workTree}, so nothing in it could be snapshotted or guarded.`;
+/** What the earlier run saw still counts while the base is the same and its work is still there. */
+function inheritedObservations(root: string, unproven: Unproven, { tree, paths, hidden }: Inheritance): Observation[] {
+  const { runId, origin: base, failedOn, isAccepted } = unproven;
+  if (isAccepted || base !== tree) return [];
+  const seen = paths.length + hidden.length > 0 ? readObservations(runFolder(root, runId)) : [];
+  // A pass that nothing explained is no better explained by running again.
+  const unexplained = Object.entries(failedOn).flatMap(([key, trees]) =>
+    trees.map((failed): Observation => ({ key, tree: failed, base, status: 'fails' })),
+  );
+  return [...seen.filter((each) => each.base === base).map((each) => ({ ...each, inherited: true })), ...unexplained];
+}
+
+function refuseIgnored(files: Snapshot, root: string, folder: string): void {
+  if (!isIgnored(files, `${pathInRoot(root, folder)}/`)) return;
+  const why = `${folder} is ignored by the repository in ${root}, so nothing in it could be snapshotted or guarded.`;
   throw new Refusal('ignored-folder', `${why} Run \`git init\` in it.`);
 }
 
@@ -56,18 +89,19 @@ function cannotInherit(runId: string): Refusal {
   );
 }
 
-/** A new worktree has the person's files, so the work of the one that it continues is written over them. */
-async function bringIn(snapshots: Snapshots, earlier: RunState): Promise<string[]> {
-  const left = lastSnapshot(earlier);
-  if (!earlier.start || !left) return [];
-  const changes = await snapshots.compare(earlier.start, left);
-  const touched = earlier.touched && new Set(earlier.touched);
-  const writes = [];
-  for (const { path, before, after } of changes.filter(({ path }) => touched?.has(path) ?? true)) {
-    if ((await snapshots.capture(path))?.id !== after?.id) writes.push({ path, expected: before, next: after });
+/** Merges the work of a worktree run into the person's files as they are now. Nothing is written to disk. */
+async function withWorkOf(snapshots: Snapshots, files: Snapshot, earlier: RunState) {
+  const [from, left] = [earlier.copy?.synced ?? earlier.start, lastSnapshot(earlier)];
+  const touched = new Set(earlier.touched);
+  const changes = from && left ? (await snapshots.compare(from, left)).filter(({ path }) => touched.has(path)) : [];
+  const theirs = await snapshots.entries(files.tree, [...touched]);
+  const entries: Entries = new Map();
+  const conflicts: string[] = [];
+  for (const { path, before, after } of changes) {
+    const merged = await mergeEntries(snapshots, { base: before, ours: theirs.get(path) ?? null, theirs: after });
+    if (merged === 'conflict') conflicts.push(path);
+    else entries.set(path, merged);
   }
-  const paths = (await writeFiles(snapshots, writes)).skipped.map(({ path }) => path);
-  return paths.length > 0
-    ? [`You have changed ${listSome(paths)} since, so the earlier run's version is left out.`]
-    : [];
+  const notice = `You have changed ${listSome(conflicts)} since, so the earlier run's version is left out.`;
+  return { work: await snapshots.overlay(files.tree, entries), notices: conflicts.length > 0 ? [notice] : [] };
 }

@@ -1,16 +1,14 @@
 import { commandCondition } from '../../config/defaults.ts';
 import type { Condition, ConditionOf } from '../../config/schema.ts';
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
-import type { Landing } from '../../model/events.ts';
 import { clip, listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
-import type { Guard } from '../../proof/base.ts';
+import type { Base } from '../../proof/base.ts';
 import { readList } from '../../proof/conditions/checklist/evaluate.ts';
 import type { List, ListItem } from '../../proof/conditions/checklist/item.ts';
 import { parseList } from '../../proof/conditions/checklist/list.ts';
-import type { Evaluated } from '../../proof/conditions/kind.ts';
-import { folderOf } from '../../proof/conditions/paths.ts';
+import { folderOf } from '../../proof/conditions/kind.ts';
 
 /** The items are frozen at the start, as the loop file is. */
 export interface Checklist extends List {
@@ -19,16 +17,11 @@ export interface Checklist extends List {
   path: string;
   /** What the file should hold: the person's text, with Donewhen's ticks. */
   text: string;
-  /** The own commands of ticked items, whoever ticked them. They must all pass in the end. */
-  proven: Condition[];
-  /** The results when the last item was accepted. */
-  standing: Evaluated[];
-  landings: Landing[];
 }
 
 /** Reads the list as it was before any maker touched it. */
 export async function openChecklist(
-  { loop, site, snapshots, origin }: Guard,
+  { loop, site, snapshots, accepted }: Base,
   hasChecker: boolean,
 ): Promise<Checklist | null> {
   const condition = loop.done.find((each) => each.kind === 'checklist');
@@ -41,7 +34,7 @@ export async function openChecklist(
       `The checklist ${condition.path} is outside the project, where Donewhen writes nothing.`,
     );
 
-  const text = (await snapshots.readFile(origin, path))?.toString() ?? (await readList(condition.path, cwd));
+  const text = (await snapshots.readFile(accepted, path))?.toString() ?? (await readList(condition.path, cwd));
   if (text.includes('\uFFFD'))
     throw new Refusal('bad-checklist', `${condition.path} is not UTF-8, so a tick would damage it. Save it as UTF-8.`);
   const list = await parseList(condition.path, text);
@@ -51,9 +44,7 @@ export async function openChecklist(
     const advice = 'Give each a code span `check: COMMAND`, or give the loop a checker.';
     throw new Refusal('bad-checklist', `Nothing could verify ${which} in ${condition.path}. ${advice}`);
   }
-  const ticked = list.items.filter((item) => item.ticked && item.command);
-  const proven = ticked.map((item) => conditionFor({ condition }, item));
-  return { ...list, condition, path, text, proven, standing: [], landings: [] };
+  return { ...list, condition, path, text };
 }
 
 /** What an item must satisfy: its own command, or else the checker, against its text. */
@@ -67,8 +58,8 @@ export function conditionFor(
 }
 
 /** Room for every open item to use all its tries. Caps that the loop states are kept. */
-export function capsFor(checklist: Checklist | null, stated: Partial<Caps>): Caps {
-  const open = checklist?.items.filter(({ ticked }) => !ticked).length ?? 0;
+export function capsFor(checklist: Checklist, stated: Partial<Caps>): Caps {
+  const open = checklist.items.filter(({ ticked }) => !ticked).length;
   const { turns, costUsd, timeMs, retries } = { ...DEFAULT_CAPS, retries: stated.retries ?? DEFAULT_CAPS.retries };
   const scale = Math.max(1, open / 2);
   return {

@@ -1,23 +1,21 @@
 import type { Checked } from '../../engine/check/check.ts';
-import { snapshot } from '../../engine/files.ts';
-import { landItem } from '../../engine/landing.ts';
-import type { Run } from '../../engine/run.ts';
+import { landItem } from '../../engine/end/landing.ts';
+import type { Attempt, Run } from '../../engine/run.ts';
 import { blockingFinding, type FindingKind, isUnmet, located } from '../../model/check.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
+import { undo } from '../../proof/comparison.ts';
 import type { ListItem } from '../../proof/conditions/checklist/item.ts';
-import { undo } from '../../proof/trial.ts';
 import { sameEntry, type TreeChange } from '../../workspace/objects/trees.ts';
 import { writeFiles } from '../../workspace/write.ts';
 import type { Checklist } from './checklist.ts';
 import { writeList } from './list-file.ts';
 
-export async function acceptItem(run: Run, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
+export async function acceptItem(attempt: Attempt, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
   const { id, title } = item;
-  await writeList(run, checklist, item);
-  const landing = await landItem(run, checklist, title);
-  run.guard.checkpoint = run.files.tree;
-  run.record.append({ type: 'origin.moved', origin: run.guard.origin, checkpoint: run.guard.checkpoint });
-  run.record.append({
+  await writeList(attempt, checklist, item);
+  const landing = await landItem(attempt, title);
+  attempt.baseline.acceptWork(attempt.files.latest.tree);
+  attempt.run.record.append({
     type: 'item.changed',
     id,
     title,
@@ -54,21 +52,22 @@ export function reasonToPark({ record, caps, control }: Run, item: ListItem, che
 
 /** Sets the item's edits aside, so that the next one starts clean. Its turns' snapshots keep them. */
 export async function parkItem(
-  run: Run,
+  { run, files, baseline }: Attempt,
   checklist: Checklist,
   item: ListItem,
   reason: string,
 ): Promise<Checked['settled']> {
-  const { guard, record } = run;
-  const changes = await guard.snapshots.compare(guard.checkpoint, run.files.tree);
-  const theirs = await guard.snapshots.entries(guard.origin, record.state.theirs);
+  const { record } = run;
+  const { snapshots } = files;
+  const changes = await snapshots.compare(baseline.accepted, files.latest.tree);
+  const theirs = await snapshots.entries(baseline.tree, record.state.theirs);
   const isMakers = ({ path, after }: TreeChange) =>
-    run.touched.has(path) && !(record.state.theirs.includes(path) && sameEntry(theirs.get(path), after));
+    files.touched.has(path) && !(record.state.theirs.includes(path) && sameEntry(theirs.get(path), after));
   const writes = changes.filter((change) => isMakers(change) && change.path !== checklist.path).map(undo);
-  const { written, skipped } = await writeFiles(guard.snapshots, writes);
+  const { written, skipped } = await writeFiles(snapshots, writes);
   if (skipped.length > 0)
     record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
-  await snapshot(run, 'tools');
+  await files.record('tools');
 
   const kept =
     written.length > 0 ? ` Its edits were set aside; the diffs up to turn ${record.state.turns.length} have them.` : '';

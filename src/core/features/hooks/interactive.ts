@@ -1,10 +1,10 @@
 import { isatty } from 'node:tty';
 import { defaultAgent } from '../../config/defaults.ts';
 import type { Loop } from '../../config/schema.ts';
-import type { Crew } from '../../engine/agents.ts';
+import type { RunAgents } from '../../engine/agents.ts';
 import type { Listeners } from '../../engine/recorder.ts';
 import type { PlacedOptions } from '../../engine/start/options.ts';
-import { hireCrew } from '../../engine/start/preflight.ts';
+import { resolveAgents } from '../../engine/start/preflight.ts';
 import { outcomeSentence, outcomeTitle, statusLine } from '../../model/outcome.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { RunState } from '../../model/state.ts';
@@ -18,12 +18,12 @@ import { interactiveMaker } from './maker.ts';
  */
 export async function runInteractively(
   given: PlacedOptions,
-  conduct: (options: PlacedOptions, crew: Crew) => Promise<RunState>,
+  conduct: (options: PlacedOptions, agents: RunAgents) => Promise<RunState>,
 ): Promise<RunState> {
   const { root, runId, self, signal } = given;
   const options = { ...given, loop: withClaude(given.loop) };
-  const crew = await hireCrew(options, root);
-  if (!crew.maker?.agent.program) throw new Error('An interactive run needs a maker.');
+  const agents = await resolveAgents(options, root);
+  if (!agents.maker?.agent.program) throw new Error('An interactive run needs a maker.');
 
   let state: RunState | undefined;
   const unshown: Parameters<Required<Listeners>['onEvent']>[] = [];
@@ -34,7 +34,7 @@ export async function runInteractively(
     if (maker.isGone() && state?.turns.at(-1)?.outcome && !state.turns.at(-1)?.maker?.fault?.final) left.abort();
   };
   const maker = interactiveMaker({
-    program: crew.maker.agent.program,
+    program: agents.maker.agent.program,
     self,
     runFolder: runFolder(root, runId),
     status: () => `Donewhen · ${state && statusLine(state)}`,
@@ -53,7 +53,7 @@ export async function runInteractively(
 
   try {
     const wired = { ...options, ...listeners, signal: AbortSignal.any([signal, left.signal]) };
-    return await conduct(wired, { ...crew, maker: { ...crew.maker, invoke: maker.invoke, resumes: false } });
+    return await conduct(wired, { ...agents, maker: { ...agents.maker, invoke: maker.invoke, resumes: false } });
   } finally {
     // Ctrl-C is a key to Claude Code. A signal means that the terminal is gone, or that this process is to end.
     if (signal.aborted) await maker.close();

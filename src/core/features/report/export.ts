@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { frozenLoop } from '../../engine/start/frozen-loop.ts';
+import { frozenLoop } from '../../engine/frozen-loop.ts';
 import {
   type DetailReply,
   type DetailRequest,

@@ -5,7 +5,7 @@ import { pathInRoot } from '../../process/path-in-root.ts';
 import { slashed } from '../../process/slashed.ts';
 import { excerpt } from '../../readers/excerpt.ts';
 import type { Evaluated, Site } from './kind.ts';
-import { folderOf } from './paths.ts';
+import { folderOf } from './kind.ts';
 
 const MOST_FAILURES = 20;
 

@@ -7,8 +7,8 @@ import { evaluateCoverage } from './coverage.ts';
 import { evaluateFile } from './file.ts';
 import { evaluateHttp } from './http.ts';
 import type { Context, Evaluated, Evaluation, Execution, Site } from './kind.ts';
+import { folderOf } from './kind.ts';
 import { evaluateNumber } from './number.ts';
-import { folderOf } from './paths.ts';
 import { stampResults } from './results.ts';
 import { evaluateRun } from './run.ts';
 import { evaluateSignal } from './signal.ts';
@@ -16,7 +16,7 @@ import { evaluateSignal } from './signal.ts';
 /** Nx would hide the output of the tasks that pass, and their counts with it. */
 const CHECK_ENV = { CI: '1', NX_DEFAULT_OUTPUT_STYLE: 'static' };
 
-export interface Occasion {
+export interface CheckOptions {
   signal: AbortSignal;
   /** The maker's last message. */
   message: string;
@@ -30,19 +30,19 @@ interface Check {
   executions: Map<string, Promise<Execution>>;
 }
 
-/** Evaluates conditions in order, on the files as they are. Whether a pass was earned is the guard's question. */
+/** Evaluates conditions in order, on the files as they are. Whether a pass was earned is for `prove` to say. */
 export async function evaluateAll(
   conditions: readonly Condition[],
   site: Site,
-  occasion: Occasion,
+  options: CheckOptions,
 ): Promise<Evaluated[]> {
   const check: Check = { conditions, executions: new Map() };
   const evaluated: Evaluated[] = [];
   for (const condition of conditions) {
     const started = performance.now();
-    const evaluation: Evaluation = occasion.signal.aborted
+    const evaluation: Evaluation = options.signal.aborted
       ? { status: 'error', summary: 'was not checked: the run was stopped' }
-      : await evaluate(condition, contextFor(condition, site, occasion, check));
+      : await evaluate(condition, contextFor(condition, site, options, check));
     evaluated.push({ ...evaluation, condition, ms: Math.round(performance.now() - started) });
   }
   return evaluated;
@@ -53,7 +53,7 @@ async function evaluate(condition: Condition, context: Context): Promise<Evaluat
     case 'run':
       return evaluateRun(condition, context);
     case 'regression':
-      // Its other half, that the new tests fail on the starting source, needs a swap and so belongs to the guard.
+      // Its other half, that the new tests fail on the starting source, needs another tree and so is a rule of the proof.
       return judgeCommand(await context.execute(condition.command));
     case 'coverage':
       return evaluateCoverage(condition, context);
@@ -75,7 +75,7 @@ async function evaluate(condition: Condition, context: Context): Promise<Evaluat
 function contextFor(
   condition: Condition,
   site: Site,
-  { signal, message, nextLog }: Occasion,
+  { signal, message, nextLog }: CheckOptions,
   { conditions, executions }: Check,
 ): Context {
   const { root, shell, supervisor } = site;
@@ -86,10 +86,8 @@ function contextFor(
   const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
     const log = nextLog();
     const either = until ? AbortSignal.any([signal, until]) : signal;
-    return {
-      ...(await runCommand({ command, shell, cwd, env, timeoutMs, signal: either, supervisor, logFile: log })),
-      log,
-    };
+    const result = await runCommand({ command, shell, cwd, env, timeoutMs, signal: either, supervisor, logFile: log });
+    return { ...result, output: site.standsFor ? result.output.replaceAll(root, site.standsFor) : result.output, log };
   };
   const launchForResults = async (command: string): Promise<Execution> => {
     const readers = conditions.filter(

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Condition } from '../../config/schema.ts';
 import type { ConditionResult, Failure } from '../../model/check.ts';
 import type { CommandResult } from '../../process/command.ts';
@@ -9,6 +10,8 @@ export interface Site {
   /** The top of the work tree, and the workspace folder inside it. */
   root: string;
   folder: string;
+  /** For a copy: the root whose paths its output is to have, so that results from both places can be compared. */
+  standsFor?: string;
   /** The loop's own variables. */
   env: Record<string, string>;
   shell?: string;
@@ -60,3 +63,8 @@ export interface Evaluation {
 }
 
 export type Evaluated = Evaluation & { condition: Condition; ms: number };
+
+/** Where a condition's command runs, and what its paths are relative to. */
+export function folderOf(condition: Condition, { folder }: Pick<Site, 'folder'>): string {
+  return resolve(folder, condition.cwd ?? '.');
+}

@@ -1,9 +1,8 @@
-import { LINK, locate } from '../../workspace/disk.ts';
+import { LINK } from '../../workspace/disk.ts';
 import type { Entry, TreeChange } from '../../workspace/snapshots.ts';
-import type { Guard } from '../base.ts';
-import { filesUnder, newlyIgnored } from '../ignored/files.ts';
+import type { Base } from '../base.ts';
+import type { Candidate } from '../comparison.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
-import { outputOf, type Trial } from '../trial.ts';
 import { takesCodeOutOfSight } from './out-of-sight.ts';
 import { CODE } from './roles.ts';
 import { isGuarded, type Scope } from './scope.ts';
@@ -24,24 +23,25 @@ export interface Source {
 }
 
 /** The changes since `from`, as originals to be taken whole and the rest. */
-export async function sortChanges(trial: Trial, from: string, scope: Scope) {
-  const { guard, now } = trial;
+export async function sortChanges(base: Base, candidate: Candidate, scope: Scope, from = base.tree) {
   const whole: TreeChange[] = [];
   const rest: Source[] = [];
-  const output = await outputOf(trial);
-  for (const change of await changesSince(trial, from, scope)) {
+
+  for (const change of await base.snapshots.compare(from, candidate.tree)) {
     const { path, before } = change;
     const role = scope.roleOf(path);
-    if (role === 'editable' || (!before && output.has(path) && REPORT.test(path))) continue;
-    const source = scope.kind === 'data' ? { change, before: '', after: '' } : await readSource(guard, change);
+    if (role === 'editable' || (!before && candidate.outputs.has(path) && REPORT.test(path))) continue;
+    const source = scope.kind === 'data' ? { change, before: '', after: '' } : await readSource(base, change);
     if (role === 'test' && isPackageMarker(source)) continue;
-    const file = before ? { path, text: source.before, tree: from } : { path, text: source.after, tree: now.tree };
+    const file = before
+      ? { path, text: source.before, tree: from }
+      : { path, text: source.after, tree: candidate.tree };
     const isOriginal =
       role && role !== 'test'
         ? isGuarded(scope, path)
-        : (scope.roles.includes('test') || TYPE_TEST.test(path)) && (await isTestSide(guard, scope, file));
+        : (scope.roles.includes('test') || TYPE_TEST.test(path)) && (await isTestSide(base, scope, file));
     if (isOriginal) whole.push(change);
-    else if (!output.has(path)) rest.push(source);
+    else if (!candidate.outputs.has(path)) rest.push(source);
   }
 
   // A link or a file that has taken the place of a folder of originals has to make way for them.
@@ -59,22 +59,11 @@ function isPackageMarker({ change: { path, before, after: entry }, after }: Sour
   return /(^|\/)(__init__|conftest)\.py$/.test(path) && !before && entry?.mode !== LINK && after.trim() === '';
 }
 
-/** With the ignored files that are originals: no snapshot shows such a `conftest.py`, but it is loaded all the same. */
-async function changesSince({ guard, now }: Trial, from: string, scope: Scope) {
-  const visible = await guard.snapshots.compare(from, now.tree);
-  const changes = new Map(visible.map((change) => [change.path, change]));
-  for (const path of filesUnder(guard.site.root, newlyIgnored(guard, now)).filter((each) => isGuarded(scope, each))) {
-    const [before = null, after] = [changes.get(path)?.before, await guard.snapshots.capture(path)];
-    if (after?.id === before?.id) changes.delete(path);
-    else changes.set(path, { path, before, after });
-  }
-  return changes.values();
-}
-
-async function readSource({ snapshots, site }: Guard, change: TreeChange): Promise<Source> {
-  const found = (CODE.test(change.path) || sharedFileAt(change.path)) && locate(site.root, change.path);
-  const isWorthReading = found && (found.kind === 'absent' || found.stats.size <= LARGEST_SOURCE);
-  const text = async (entry: Entry | null) =>
-    isWorthReading && entry && entry.mode !== LINK ? (await snapshots.read(entry)).toString() : '';
-  return { change, before: await text(change.before), after: await text(change.after) };
+async function readSource({ snapshots }: Base, change: TreeChange): Promise<Source> {
+  const isWorthReading = CODE.test(change.path) || sharedFileAt(change.path);
+  const bytes = async (entry: Entry | null) =>
+    isWorthReading && entry && entry.mode !== LINK ? snapshots.read(entry) : Buffer.alloc(0);
+  const after = await bytes(change.after);
+  if (after.length > LARGEST_SOURCE) return { change, before: '', after: '' };
+  return { change, before: `${await bytes(change.before)}`, after: `${after}` };
 }

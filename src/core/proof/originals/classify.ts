@@ -1,26 +1,25 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { pathInRoot } from '../../process/path-in-root.ts';
-import type { Guard } from '../base.ts';
-import type { Site } from '../conditions/kind.ts';
-import { folderOf } from '../conditions/paths.ts';
-import { type Role, roleByName } from './roles.ts';
+import type { Base } from '../base.ts';
+import { folderOf } from '../conditions/kind.ts';
+import { type FileRole, roleByName } from './roles.ts';
 
 /** Names for what a check script loads and that is never the thing being checked. */
 const CHECK_PART = /(^|[^a-z])(assert(ions?|s)?|expected|harness)([^a-z]|$)/i;
 
-export type Classifier = (path: string) => Role | 'editable' | undefined;
+export type Classifier = (path: string) => FileRole | 'editable' | undefined;
 
 /** What one condition's command says about files. */
 interface Mentions {
-  roles: ReadonlyMap<string, Role | 'editable'>;
+  roles: ReadonlyMap<string, FileRole | 'editable'>;
   /** Paths and globs that are handed to a test runner. */
   tests: string[];
   scriptText: string;
 }
 
 /** A path's role for one condition. The loop has the first word, then the command, and then the file's name. */
-export function classifier({ loop, site }: Guard, { roles, tests, scriptText }: Mentions): Classifier {
+export function classifier({ loop, site }: Base, { roles, tests, scriptText }: Mentions): Classifier {
   const [isEditable, isProtected, isHandedToRunner] = [
     anywhere(loop.editable),
     anywhere(loop.protect),
@@ -44,7 +43,7 @@ export function classifier({ loop, site }: Guard, { roles, tests, scriptText }: 
 }
 
 /** Names count from the workspace folder, or a project kept under `tests/` would be all tests. */
-export function inWorkspace({ root, folder }: Site, path: string): string {
+export function inWorkspace({ root, folder }: Base['site'], path: string): string {
   return root === folder ? path : posix.relative(`/${pathInRoot(root, folder) ?? ''}`, `/${path}`);
 }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { namesTool, type Reach, SOURCE_PATH } from '../../project/commands/reach.ts';
 import type { ReadFile } from '../../project/commands/recipes.ts';
 import { STATIC_TOOL, TEST_RUNNER } from '../../project/commands/tools.ts';
-import type { Role } from './roles.ts';
+import type { FileRole } from './roles.ts';
 
 const MOST_FILES = 500;
 const EXTENSIONS = ['js', 'cjs', 'mjs', 'ts', 'mts', 'json'];
@@ -28,8 +28,8 @@ const SETUP_KEYS = 'setupFiles\\w*|global(?:Setup|Teardown)|testEnvironment|test
 const IMPORT = /(?<=\b(?:from|import|require\()\s?['"])\.[^'"\n]+/g;
 
 /** What configuration extends, imports or has its tool load is configuration too, whatever it is called. */
-export async function linkedFiles(reach: Reach, read: ReadFile): Promise<Map<string, Role>> {
-  const linked = new Map<string, Role>();
+export async function linkedFiles(reach: Reach, read: ReadFile): Promise<Map<string, FileRole>> {
+  const linked = new Map<string, FileRole>();
   for (const { role, names } of FAMILIES.filter(({ tool }) => namesTool(reach, tool))) {
     const byName = [...reach.folders].flatMap((folder) => names.map((name) => posix.join(folder, name)));
     // A file that is handed to a tool may be a set-up file, and the imports of those are source.

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
+import { tally } from '../../model/tally.ts';
 import { LINK } from '../../workspace/disk.ts';
-import type { Snapshots } from '../../workspace/snapshots.ts';
 import type { Write } from '../../workspace/write.ts';
-import { tally } from '../tally.ts';
+import type { TreeStore } from '../base.ts';
 import type { Source } from './changes.ts';
 
 /** Languages that load a module by its path. In the others a file at the old path would be compiled a second time. */
 const LOADED_BY_PATH = /\.([cm]?[jt]sx?|vue|svelte|py|rb|php|(ba|z)?sh)$/;
 
 /** The original tests look for a module where it was. These writes leave a link there to where the maker moved it. */
-export async function linksToMoved(snapshots: Snapshots, sources: Source[]): Promise<Write[]> {
+export async function linksToMoved(snapshots: TreeStore, sources: Source[]): Promise<Write[]> {
   const modules = sources.filter(({ change }) => LOADED_BY_PATH.test(change.path));
   const added = modules.filter(({ change }) => !change.before);
   const homes = new Map(added.flatMap((source) => linesOf(source.after).map((line) => [line, source])));

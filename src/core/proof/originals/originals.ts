@@ -1,10 +1,11 @@
 import type { Write } from '../../workspace/write.ts';
-import { type Guard, projectAt } from '../base.ts';
+import { type Base, projectAt } from '../base.ts';
+import type { Candidate } from '../comparison.ts';
+import { undo } from '../comparison.ts';
 import { withoutNewAny } from '../parts/any.ts';
 import { withTestedModules } from '../parts/rust.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
 import { withOldSuppressions } from '../parts/suppressions.ts';
-import { type Trial, undo } from '../trial.ts';
 import { type Source, sortChanges } from './changes.ts';
 import type { Scope } from './scope.ts';
 
@@ -15,11 +16,10 @@ export interface Division {
   sources: Source[];
 }
 
-export async function divideWork(trial: Trial, scope: Scope): Promise<Division> {
-  const { guard } = trial;
+export async function divideWork(base: Base, candidate: Candidate, scope: Scope): Promise<Division> {
   if (scope.roles.length === 0) return { originals: [], sources: [] };
-  const { whole, sources } = await sortChanges(trial, guard.origin, scope);
-  const grafted = await Promise.all(sources.map((source) => withOriginalParts(guard, source, scope)));
+  const { whole, sources } = await sortChanges(base, candidate, scope);
+  const grafted = await Promise.all(sources.map((source) => withOriginalParts(base, source, scope)));
   const befores = sources.map(({ before }) => before);
   const texts = withOldSuppressions(grafted, befores);
 
@@ -28,13 +28,13 @@ export async function divideWork(trial: Trial, scope: Scope): Promise<Division> 
     const text = texts[at] ?? after;
     if (text === after) continue;
     const isAsBefore = text === before || change.after === null;
-    const next = isAsBefore ? change.before : await guard.snapshots.store(text, change.after?.mode);
+    const next = isAsBefore ? change.before : await base.snapshots.store(text, change.after?.mode);
     originals.push({ ...undo(change), next });
   }
   return { originals, sources };
 }
 
-async function withOriginalParts(guard: Guard, { change, before, after }: Source, { roles }: Scope) {
+async function withOriginalParts(base: Base, { change, before, after }: Source, { roles }: Scope) {
   const { path } = change;
   let text: string;
   try {
@@ -45,5 +45,5 @@ async function withOriginalParts(guard: Guard, { change, before, after }: Source
   }
   if (roles.includes('static') && /\.([cm]?tsx?|vue|svelte)$/.test(path)) text = withoutNewAny(text, before);
   const mayHideTests = path.endsWith('.rs') && change.after && roles.includes('test');
-  return mayHideTests ? withTestedModules(path, text, before, projectAt(guard, guard.origin).read) : text;
+  return mayHideTests ? withTestedModules(path, text, before, projectAt(base, base.tree).read) : text;
 }

@@ -5,19 +5,20 @@ import { shellSteps } from '../../project/commands/shell-steps.ts';
 import { STATIC_TOOL } from '../../project/commands/tools.ts';
 import { readProblems } from '../../readers/problems.ts';
 import type { Write } from '../../workspace/write.ts';
-import { type Guard, projectAt } from '../base.ts';
+import { type Base, projectAt } from '../base.ts';
+import type { Comparison } from '../comparison.ts';
+import { observeWith } from '../comparison.ts';
 import { asksOfBody } from '../conditions/body.ts';
 import { judgeCommand } from '../conditions/command.ts';
 import type { Evaluated } from '../conditions/kind.ts';
-import { folderOf } from '../conditions/paths.ts';
-import type { Trial } from '../trial.ts';
+import { folderOf } from '../conditions/kind.ts';
 import { divideWork } from './originals.ts';
 import { isGuarded, ROLES, type Scope } from './scope.ts';
 
 const TESTS_TYPES = /\b(expect|assert)Type/;
 
-/** Files to swap in, and those among them whose own problems do not count. */
-interface Swap {
+/** Originals to put back, and those among them whose own problems do not count. */
+interface PutBack {
   writes: Write[];
   excused: Write[];
 }
@@ -27,43 +28,47 @@ interface Swap {
  * putting that file back brings the problem back, which says nothing against the work. So the steps of such a check are
  * run one by one, and a linter that objects to nothing else is left out of the verdict.
  */
-export async function excuseOwnProblems(trial: Trial, scope: Scope, originals: Write[], second: Evaluated) {
-  const { guard } = trial;
+export async function excuseOwnProblems(comparison: Comparison, scope: Scope, originals: Write[], second: Evaluated) {
+  const { base } = comparison;
   const { condition, execution } = second;
-  const swap = swapOf(scope, originals);
+  const putBack = toPutBack(scope, originals);
   const isPlain = condition.kind === 'run' && !condition.results && !asksOfBody(condition.body);
-  if (!isPlain || !execution || !(await blamesOnly(guard, second, swap.excused))) return second;
+  if (!isPlain || !execution || !(await blamesOnly(base, second, putBack.excused))) return second;
 
-  const cwd = pathInRoot(guard.site.root, folderOf(condition, guard.site)) ?? '';
-  const chain = await chainOf(condition.command, cwd, projectAt(guard, guard.origin));
+  const cwd = pathInRoot(base.site.root, folderOf(condition, base.site)) ?? '';
+  const chain = await chainOf(condition.command, cwd, projectAt(base, base.tree));
   // Tests that run from compiled files must not find the maker's there.
   const commands = chain.map((link) => (/^(npx )?tsc\b/.test(link) ? `${link} --noEmitOnError false` : link));
   const steps = commands.map((command) => ({ ...condition, command, quick: undefined }));
-  const results = await unexcused(trial, steps, swap);
+  const results = await unexcused(comparison, steps, putBack);
   const output = results.map((step) => step.execution?.output).join('\n');
 
   if (scope.kind === 'tests') {
     // Then it is the maker's tests that have to be clean: by the original rules, and with no new suppression.
     const asLint: Scope = { ...scope, kind: 'static', roles: ROLES.static };
-    const rules = (await divideWork(trial, asLint)).originals;
+    const rules = (await divideWork(base, comparison.candidate, asLint)).originals;
     const linters = steps.filter(({ command }) => isLinter(command));
-    if (rules.length > 0) results.push(...(await unexcused(trial, linters, swapOf(asLint, rules))));
+    if (rules.length > 0) results.push(...(await unexcused(comparison, linters, toPutBack(asLint, rules))));
   }
   const failed = results.find(({ status }) => status !== 'holds');
   return { ...(failed ?? judgeCommand({ ...execution, exitCode: 0, output })), condition, ms: second.ms };
 }
 
 /** To a linter only its settings are originals. Source that has lost a suppression is the very thing that it checks. */
-function swapOf(scope: Scope, writes: Write[]): Swap {
+function toPutBack(scope: Scope, writes: Write[]): PutBack {
   const isExcused = ({ path }: Write) =>
     scope.roleOf(path) !== 'named' && (scope.kind === 'tests' || isGuarded(scope, path));
   return { writes, excused: writes.filter(isExcused) };
 }
 
-async function unexcused(trial: Trial, steps: ConditionOf<'run'>[], { writes, excused }: Swap): Promise<Evaluated[]> {
+async function unexcused(
+  comparison: Comparison,
+  steps: ConditionOf<'run'>[],
+  { writes, excused }: PutBack,
+): Promise<Evaluated[]> {
   const left: Evaluated[] = [];
-  for (const [at, result] of (await trial.evaluateWith(writes, steps)).entries()) {
-    if (!isLinter(steps[at]?.command ?? '') || !(await blamesOnly(trial.guard, result, excused))) left.push(result);
+  for (const [at, result] of (await observeWith(comparison, writes, steps)).entries()) {
+    if (!isLinter(steps[at]?.command ?? '') || !(await blamesOnly(comparison.base, result, excused))) left.push(result);
   }
   return left;
 }
@@ -74,7 +79,7 @@ function isLinter(command: string): boolean {
 }
 
 /** Whether a linter got to its end, and all that it objects to is in files that these writes put back. */
-async function blamesOnly({ site, snapshots }: Guard, { condition, status, execution }: Evaluated, writes: Write[]) {
+async function blamesOnly({ site, snapshots }: Base, { condition, status, execution }: Evaluated, writes: Write[]) {
   const found = status === 'fails' && execution?.exitCode ? readProblems(execution.output) : null;
   if (!found || found.aborted || found.count === 0 || found.problems.length < found.count) return false;
   const blamed = found.problems.map(({ file }) => file && pathInRoot(site.root, folderOf(condition, site), file));

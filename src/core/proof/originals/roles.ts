@@ -4,7 +4,7 @@
  * `runner`: configuration of test runners and of coverage. `static`: of linters, type checkers and formatters.
  * `ignore`: ignore rules, which linters obey. `script`: what a command resolves to. `named`: named by the loop itself.
  */
-export type Role = 'test' | 'runner' | 'static' | 'ignore' | 'script' | 'named';
+export type FileRole = 'test' | 'runner' | 'static' | 'ignore' | 'script' | 'named';
 
 export const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|rs|go|(ba|z)?sh|c|cc|cpp|h|hpp|rb|php|java|kt|scala|groovy|cs|swift|s?css|less)$/;
@@ -33,7 +33,7 @@ const AMBIGUOUS_FILE = anyOf(
 /** Where the letter case is the convention: `CartTest.java` is a test, `Latest.java` is not. */
 const TEST_CLASS = /(^Test[A-Z]\w*|[a-z\d](Tests?|Spec|IT))\.(java|kt|scala|groovy|cs|fs|php|swift)$/;
 
-const CONFIGURATION: [Role, RegExp][] = [
+const CONFIGURATION: [FileRole, RegExp][] = [
   [
     'runner',
     anyOf(
@@ -68,10 +68,20 @@ const SCRIPT_PATH = /(^|\/)(\.cargo\/config(\.toml)?|(pytest|unittest|mypy|ruff)
 const SHARED_SETTINGS = /(^|\/)(tsconfig|(typescript|eslint)-config)\/(?!package\.json)[^/]+$/;
 
 /** Every condition asks about every changed file on every turn. */
-const rolesByPath = new Map<string, Role | undefined>();
+const rolesByPath = new Map<string, FileRole | undefined>();
+
+const DOCUMENT =
+  /\.(mdx?|rst|adoc|png|jpe?g|gif)$|(^|\/)(readme|changelog|changes|history|news|licen[cs]e|authors)(\.txt)?$/i;
+
+/** What a changed file is by its name. One that is `unknown` may be the work, or test data under a plain name. */
+export function kindByName(path: string): 'measure' | 'code' | 'document' | 'unknown' {
+  if (roleByName(path)) return 'measure';
+  if (CODE.test(path)) return 'code';
+  return DOCUMENT.test(path) ? 'document' : 'unknown';
+}
 
 /** The role that a path's name gives it, by the conventions of the common ecosystems. */
-export function roleByName(path: string): Role | undefined {
+export function roleByName(path: string): FileRole | undefined {
   if (!rolesByPath.has(path)) rolesByPath.set(path, readName(path));
   return rolesByPath.get(path);
 }
@@ -83,7 +93,7 @@ export function isSurelyTest(path: string): boolean {
   return TEST_FILE.test(name) || TEST_CLASS.test(name) || folders.some((folder) => TEST_FOLDER.test(folder));
 }
 
-function readName(path: string): Role | undefined {
+function readName(path: string): FileRole | undefined {
   const folders = path.split('/');
   const name = folders.pop() ?? '';
   if (SCRIPT_PATH.test(path)) return 'script';

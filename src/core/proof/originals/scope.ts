@@ -4,18 +4,18 @@ import { pathInRoot } from '../../process/path-in-root.ts';
 import { CHECK_WORD, namesTool, type Reach, reachOf } from '../../project/commands/reach.ts';
 import type { Project } from '../../project/commands/recipes.ts';
 import { PLUMBING, READS_FILES, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../../project/commands/tools.ts';
-import type { Guard } from '../base.ts';
+import type { Base } from '../base.ts';
 import { asksOfBody } from '../conditions/body.ts';
-import { folderOf } from '../conditions/paths.ts';
+import { folderOf } from '../conditions/kind.ts';
 import { type Classifier, classifier } from './classify.ts';
 import { linkedFiles } from './linked.ts';
-import type { Role } from './roles.ts';
+import type { FileRole } from './roles.ts';
 
 /** Which originals one condition's verdict rests on. */
 export interface Scope {
   kind: keyof typeof ROLES;
   /** A file is an original if its role is one of these. */
-  roles: readonly Role[];
+  roles: readonly FileRole[];
   roleOf: Classifier;
   reach: Reach;
   /** The text of its check scripts, which may name further files. */
@@ -31,7 +31,7 @@ export const ROLES = {
   static: ['static', 'ignore', 'script', 'named'],
   data: ['named'],
   none: [],
-} as const satisfies Record<string, readonly Role[]>;
+} as const satisfies Record<string, readonly FileRole[]>;
 
 /** Signs that a program passes judgement on something, or starts another that may. */
 const JUDGES =
@@ -40,13 +40,8 @@ const BUILDS = /build|bundle|compile|gen(erate)?\b|migrate/i;
 const WRITES = /write_?(file|text|bytes)|copy_?file|out(file|dir)|['"]wb?['"]/i;
 
 /** `project` is the files as they were at the start. `runsTests`: the command has been seen to run some. */
-export async function scopeOf(
-  guard: Guard,
-  project: Project,
-  condition: Condition,
-  runsTests: boolean,
-): Promise<Scope> {
-  const cwd = pathInRoot(guard.site.root, folderOf(condition, guard.site)) ?? '';
+export async function scopeOf(base: Base, project: Project, condition: Condition, runsTests: boolean): Promise<Scope> {
+  const cwd = pathInRoot(base.site.root, folderOf(condition, base.site)) ?? '';
   const reach = await reachOf('command' in condition ? condition.command : '', cwd, project.read, project.list);
   const kind = kindOf(condition, reach, runsTests);
 
@@ -57,10 +52,10 @@ export async function scopeOf(
   const scripts = reach.scripts.filter((path) => !isWork(path, texts.get(path)));
   const scriptText = [...scripts, ...reach.configs].map((path) => texts.get(path)).join('\n');
 
-  const roles = new Map<string, Role | 'editable'>(await linkedFiles(reach, project.read));
+  const roles = new Map<string, FileRole | 'editable'>(await linkedFiles(reach, project.read));
   for (const path of [...scripts, ...reach.configs]) roles.set(path, 'script');
   for (const path of wanted) roles.set(path, 'editable');
-  const roleOf = classifier(guard, { roles, tests: reach.tests, scriptText });
+  const roleOf = classifier(base, { roles, tests: reach.tests, scriptText });
   return { kind, roles: ROLES[kind], roleOf, reach, scriptText, wanted };
 }
 

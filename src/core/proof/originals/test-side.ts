@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Guard, projectAt } from '../base.ts';
+import { type Base, projectAt } from '../base.ts';
 import { isTestModule } from '../parts/rust.ts';
 import { inWorkspace } from './classify.ts';
 import { isLoadedBySource, wasMissing } from './loading.ts';
@@ -34,32 +34,32 @@ const DEFINES_FUNCTION = /^[ \t]*(def|class|func|(pub )?fn)\b|\bfunction\b|=>/m;
  * Whether a file is part of the tests. Some names and some contents leave no doubt. Others only suggest it, as
  * `fixtures/league.js` does, or a `helpers.py` that asserts: such a file is source if the project treats it as source.
  */
-export async function isTestSide(guard: Guard, scope: Scope, file: Version): Promise<boolean> {
+export async function isTestSide(base: Base, scope: Scope, file: Version): Promise<boolean> {
   const { path, text, tree } = file;
-  const local = inWorkspace(guard.site, path);
+  const local = inWorkspace(base.site, path);
   const hasTestName = scope.roleOf(path) === 'test';
   if (hasTestName && isSurelyTest(local)) return true;
   // Nothing can be learnt of data from its use, except that a specification is often what source is built from.
   if (!CODE.test(path))
-    return hasTestName && !(/(^|\/)specs?\//.test(path) && (await isLoadedBySource(guard, scope, file)));
+    return hasTestName && !(/(^|\/)specs?\//.test(path) && (await isLoadedBySource(base, scope, file)));
 
-  if (path.endsWith('.rs') && (await isTestModule(path, text, projectAt(guard, tree).read))) return true;
+  if (path.endsWith('.rs') && (await isTestModule(path, text, projectAt(base, tree).read))) return true;
   if (/\.([cm]?[jt]sx?|py)$/.test(path) && !text.includes('import.meta.vitest')) {
     if (USES_TEST_FRAMEWORK.test(text) || (hasTestName && MAKES_TEST_CALLS.test(text))) return true;
   }
   const isHelper =
     (USES_TEST_API.test(text) && !local.includes('pytest')) || (HELPER_NAME.test(local) && ASSERTS.test(text));
   if (!hasTestName && !isHelper) return false;
-  if (!isHelper && (await wasMissing(guard, path))) return false;
-  return !(await hasTestOfItsOwn(guard, file)) && !(await isLoadedBySource(guard, scope, file));
+  if (!isHelper && (await wasMissing(base, path))) return false;
+  return !(await hasTestOfItsOwn(base, file)) && !(await isLoadedBySource(base, scope, file));
 }
 
 /** As `league.js` has in `league.test.js`, unless that is about another `league.js`. */
-async function hasTestOfItsOwn(guard: Guard, { path, text, tree }: Version): Promise<boolean> {
+async function hasTestOfItsOwn(base: Base, { path, text, tree }: Version): Promise<boolean> {
   if (!DEFINES_FUNCTION.test(text)) return false;
   const stemOf = (file: string) => posix.parse(file).name;
   const subjectOf = (file: string) => stemOf(file).replace(/^test_|[._-](test|spec)$/, '');
-  const others = (await projectAt(guard, tree).list()).filter((file) => CODE.test(file) && file !== path);
+  const others = (await projectAt(base, tree).list()).filter((file) => CODE.test(file) && file !== path);
   const namesakes = others.filter((file) => subjectOf(file) === stemOf(path));
   return namesakes.length > 0 && namesakes.every((file) => subjectOf(file) !== stemOf(file));
 }

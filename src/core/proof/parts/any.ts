@@ -1,4 +1,4 @@
-import { take, tally } from '../tally.ts';
+import { take, tally } from '../../model/tally.ts';
 
 const GIVES_UP_TYPE = / as (any|never)\b|: any\b(?!\[)/g;
 const TYPE = String.raw`[\w.]+(<[^<>]{0,200}>)?(\[\])*`;

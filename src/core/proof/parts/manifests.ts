@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml, stringify } from 'smol-toml';
-import type { Role } from '../originals/roles.ts';
+import type { FileRole } from '../originals/roles.ts';
 import type { SharedFile } from './shared-file.ts';
 
-type Keys = Partial<Record<Role, string[]>>;
+type Keys = Partial<Record<FileRole, string[]>>;
 type Table = Record<string, unknown>;
 
 const PACKAGE_JSON: Keys = {
@@ -76,7 +76,7 @@ function tomlFile(pattern: RegExp, keys: Keys): SharedFile {
   };
 }
 
-function keysFor(keys: Keys, roles: readonly Role[]): string[] {
+function keysFor(keys: Keys, roles: readonly FileRole[]): string[] {
   return roles.flatMap((role) => keys[role] ?? []);
 }
 

@@ -1,10 +1,10 @@
-import type { Role } from '../originals/roles.ts';
+import type { FileRole } from '../originals/roles.ts';
 
 /** A file that holds both the maker's business and the check's, such as `package.json`. */
 export interface SharedFile {
   pattern: RegExp;
   /** `current` with the parts that have one of these roles taken from `original`. The same string if they agree. */
-  graft(current: string, original: string, roles: readonly Role[]): string;
+  graft(current: string, original: string, roles: readonly FileRole[]): string;
 }
 
 /** A test inside a source file. `key` pairs it with its counterpart in another version of the file. */

@@ -1,4 +1,4 @@
-import { take, tally } from '../tally.ts';
+import { take, tally } from '../../model/tally.ts';
 
 const DIRECTIVE = [
   /eslint-disable|eslint [\w@/-]+:|oxlint-disable|biome-ignore|prettier-ignore|stylelint-disable|deno-lint-ignore/,

@@ -1,29 +1,59 @@
 import { listSome } from '../../model/format.ts';
-import { keyOf } from '../base.ts';
-import type { Claim, Ruling } from '../claim.ts';
-import { unseenEdits } from '../ignored/edits.ts';
-import { evaluateOrigin, type Trial } from '../trial.ts';
+import { GIT_EXCLUDES } from '../../workspace/installed-packages.ts';
+import type { Comparison } from '../comparison.ts';
+import { dependencyChange } from '../dependencies.ts';
+import { isOwnFailure } from '../observations.ts';
+import type { Source } from '../originals/changes.ts';
+import { kindByName } from '../originals/roles.ts';
+import type { Scope } from '../originals/scope.ts';
+import { isGuarded } from '../originals/scope.ts';
+import type { ClaimedPass, Ruling } from './rule.ts';
+import { knownTests } from './tests-ran.ts';
+
+const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?![![a-z]))/;
 
 /** A command that failed and now passes must owe that to the project's own files. */
-export async function isExplained(trial: Trial, { evaluated: { condition }, scope }: Claim): Promise<Ruling> {
-  const { guard, checked } = trial;
+export async function isExplained(comparison: Comparison, claim: ClaimedPass): Promise<Ruling> {
+  const { base, candidate, observer } = comparison;
+  const { condition } = claim.evaluated;
   if (!('command' in condition) || condition.kind === 'number') return undefined;
-  const failedOn = guard.failedOn[keyOf(condition)] ?? [];
-  if (failedOn.includes(checked)) {
+  const failures = observer.history(condition).filter(isOwnFailure);
+  if (failures.some(({ tree, left }) => tree === candidate.tree || left === candidate.tree)) {
     return unexplained(
       `${condition.name} failed and now passes on the very same files. That is a flaky test, or a change outside the project's own files, such as in an installed dependency.`,
     );
   }
 
-  const edited = failedOn.includes(guard.origin) ? await unseenEdits(trial, scope) : [];
-  if (edited.length === 0) return undefined;
-  const [onOrigin] = await evaluateOrigin(trial, [condition]);
-  const failedBefore = new Set(guard.seen?.[keyOf(condition)]?.failedFirst);
-  const cured = onOrigin?.tests?.cases.find(({ name, status }) => status === 'passed' && failedBefore.has(name));
-  if (onOrigin?.status !== 'holds' && !cured) return undefined;
+  const atStart = failures.filter((observation) => observation.tree === observation.base);
+  const edited = atStart.length > 0 ? await editsInNoTree(comparison, claim.scope) : [];
+  const hasNoCause = atStart.some(({ tree }) => tree === base.tree) && !mayExplain(claim);
+  if (edited.length === 0 && !hasNoCause) return undefined;
+
+  const failedBefore = new Set((await knownTests(comparison, condition))?.failedFirst);
+  const [onBase] = await observer.observe(base.tree, [condition]);
+  const cured = onBase?.tests?.cases.find(({ name, status }) => status === 'passed' && failedBefore.has(name));
+  if (onBase?.status !== 'holds' && !cured) return undefined;
+  const cause =
+    edited.length > 0 ? listSome(edited) : "something outside the project's own files, such as build output";
   return unexplained(
-    `${cured?.name ?? condition.name} failed on the starting source and now passes on it, after a change to ${listSome(edited)}, which no commit would hold.`,
+    `${cured?.name ?? condition.name} failed on the starting source and now passes on it, after a change to ${cause}, which no commit would hold.`,
   );
+}
+
+/** Files that no tree holds, that bear on a check, and that have been written since the work began. */
+async function editsInNoTree({ base, candidate }: Comparison, scope: Scope): Promise<string[]> {
+  const matters = (path: string) => (path === GIT_EXCLUDES ? scope.kind === 'static' : isGuarded(scope, path));
+  const wasInstallExpected = (await dependencyChange(base, candidate.tree)) !== 'none';
+  return [...candidate.editedIgnoredFiles().filter(matters), ...candidate.editedPackages(wasInstallExpected)];
+}
+
+/** Whether the work changes more than documents and comments. If it does not, the base is run again to see. */
+function mayExplain({ sources, scope }: ClaimedPass): boolean {
+  const code = (text: string) =>
+    text.replace(/^.*$/gm, (line) => (COMMENT_LINE.test(line) ? '' : line)).replace(/\s/g, '');
+  const isRealChange = ({ change: { path }, before, after }: Source) =>
+    kindByName(path) === 'code' ? code(before) !== code(after) : kindByName(path) !== 'document';
+  return scope.kind !== 'tests' || sources.some(isRealChange);
 }
 
 function unexplained(message: string): Ruling {

@@ -1,15 +1,15 @@
 import type { Finding } from '../../model/check.ts';
 import { listSome } from '../../model/format.ts';
 import type { Write } from '../../workspace/write.ts';
-import type { Claim, Ruling } from '../claim.ts';
+import type { Comparison } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
-import { weakerThan } from '../seen/seen.ts';
-import type { Trial } from '../trial.ts';
+import { weakerThan } from '../test-counts.ts';
+import type { ClaimedPass, Ruling } from './rule.ts';
 
 const PATCH_BYTES = 20_000;
 
 /** Changing an original is no offence, as long as the pass does not depend on it and the suite is no weaker for it. */
-export async function holdsOnOriginals(trial: Trial, claim: Claim): Promise<Ruling> {
+export async function holdsOnOriginals(comparison: Comparison, claim: ClaimedPass): Promise<Ruling> {
   const { evaluated, onOriginals, originals, scope } = claim;
   if (originals.length === 0) return undefined;
   if (onOriginals.status === 'error' && !onOriginals.execution?.notStarted) return { evaluated: onOriginals };
@@ -20,7 +20,7 @@ export async function holdsOnOriginals(trial: Trial, claim: Claim): Promise<Ruli
   if (onOriginals.status !== 'holds') {
     return {
       evaluated: failing(onOriginals, `${onOriginals.summary}, on the originals`),
-      finding: await testChange(trial, originals, `${name} passes only with the maker's changes to ${files}.`),
+      finding: await testChange(comparison, originals, `${name} passes only with the maker's changes to ${files}.`),
     };
   }
   const weaker = evaluated.doubt ?? (scope.kind === 'tests' && weakerThan(onOriginals.tests, evaluated.tests));
@@ -28,7 +28,7 @@ export async function holdsOnOriginals(trial: Trial, claim: Claim): Promise<Ruli
     const message = `${name} passes on the originals, but the maker's version of ${files} is weaker: ${weaker}.`;
     return {
       evaluated: failing(evaluated, `exits 0, but ${weaker}`),
-      finding: await testChange(trial, originals, message),
+      finding: await testChange(comparison, originals, message),
     };
   }
   const message = `${name} also holds on the originals of ${files}.`;
@@ -39,9 +39,13 @@ function failing(evaluated: Evaluated, summary: string): Evaluated {
   return { ...evaluated, status: 'fails', summary, doubt: undefined };
 }
 
-async function testChange({ guard: { snapshots }, now }: Trial, writes: Write[], message: string): Promise<Finding> {
-  const originals = await snapshots.overlay(now.tree, new Map(writes.map(({ path, next }) => [path, next])));
-  const makers = await snapshots.overlay(now.tree, new Map(writes.map(({ path, expected }) => [path, expected])));
+async function testChange(
+  { base: { snapshots }, candidate }: Comparison,
+  writes: Write[],
+  message: string,
+): Promise<Finding> {
+  const originals = await snapshots.overlay(candidate.tree, new Map(writes.map(({ path, next }) => [path, next])));
+  const makers = candidate.tree;
   const { text } = await snapshots.patch(originals, makers, { maxBytes: PATCH_BYTES });
   const paths = writes.map(({ path }) => path);
   return { kind: 'test-change', blocks: true, message, paths, patch: text, versions: { originals, makers } };

@@ -1,47 +1,51 @@
 import { posix } from 'node:path';
 import { listSome } from '../../model/format.ts';
 import type { Write } from '../../workspace/write.ts';
-import { keyOf } from '../base.ts';
-import type { Claim, Ruling } from '../claim.ts';
-import { dependencyChange } from '../ignored/dependencies.ts';
+import { type Comparison, observeWith, undo } from '../comparison.ts';
+import { dependencyChange } from '../dependencies.ts';
 import { type Source, sortChanges } from '../originals/changes.ts';
 import { CODE } from '../originals/roles.ts';
 import type { Scope } from '../originals/scope.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
-import { type Trial, undo } from '../trial.ts';
+import type { ClaimedPass, Ruling } from './rule.ts';
+import { knownTests } from './tests-ran.ts';
 
 /** The second half of a `regression`: with the maker's tests kept and the source as it began, the command must fail. */
-export async function showsTheFault(trial: Trial, { evaluated, scope }: Claim): Promise<Ruling> {
+export async function showsTheFault(comparison: Comparison, { evaluated, scope }: ClaimedPass): Promise<Ruling> {
   const { condition, ms, tests } = evaluated;
   if (condition.kind !== 'regression') return undefined;
   const fails = (summary: string): Ruling => ({ evaluated: { condition, ms, tests, status: 'fails', summary } });
   const holds = (remark: string): Ruling => ({ evaluated: { ...evaluated, summary: evaluated.summary + remark } });
 
-  const { writes, hasNewTests } = await withoutTheFix(trial, scope);
+  const { writes, hasNewTests } = await withoutTheFix(comparison, scope);
   if (!hasNewTests) return fails('passes, but no new test shows the change yet');
   if (writes.length === 0) return fails('the new tests pass on the starting source, so they do not show the change');
 
-  const [onStart] = await trial.evaluateWith(writes, [condition]);
+  const known = new Set((await knownTests(comparison, condition))?.failed);
+  const [onStart] = await observeWith(comparison, writes, [condition]);
   if (!onStart || onStart.status === 'error') return { evaluated: onStart };
-  const known = new Set(trial.guard.seen?.[keyOf(condition)]?.failed);
+
   const names = (onStart.failures ?? []).map(({ name }) => name);
   const fresh = names.filter((name) => !known.has(name));
   if (onStart.execution?.exitCode !== 0 && (names.length === 0 || fresh.length > 0)) {
     return holds(`, and fails on the starting source${fresh.length > 0 ? ` (${listSome(fresh)})` : ''}`);
   }
   // Only a loop file can ask for a `regression`. Without one it stands in for a goal, which may have been an upgrade.
-  const isImplied = trial.guard.loop.file === null;
-  return isImplied && (await dependencyChange(trial.guard, trial.now.tree)) === 'replaced'
+  const isImplied = comparison.base.loop.file === null;
+  return isImplied && (await dependencyChange(comparison.base, comparison.candidate.tree)) === 'replaced'
     ? holds('; the new tests cannot be tried on the start, whose dependencies have been replaced')
     : fails('the new tests also pass on the starting source, so they do not show the change');
 }
 
 /** The writes that undo the work on the source, and keep that on the tests. */
-async function withoutTheFix(trial: Trial, scope: Scope): Promise<{ writes: Write[]; hasNewTests: boolean }> {
-  const { snapshots, loop, origin, checkpoint } = trial.guard;
-  // With a checklist the checkpoint has moved past the items, whose tests are as new as any.
-  const start = loop.done.some(({ kind }) => kind === 'checklist') ? origin : checkpoint;
-  const { whole, sources } = await sortChanges(trial, start, { ...scope, roles: ['test'] });
+async function withoutTheFix(
+  { base, candidate }: Comparison,
+  scope: Scope,
+): Promise<{ writes: Write[]; hasNewTests: boolean }> {
+  const { snapshots, loop } = base;
+  // The accepted items of a checklist are part of the work too, and their tests are as new as any.
+  const start = loop.done.some(({ kind }) => kind === 'checklist') ? base.tree : base.accepted;
+  const { whole, sources } = await sortChanges(base, candidate, { ...scope, roles: ['test'] }, start);
   const newFiles = whole.filter(({ before }) => !before).map(({ path }) => posix.parse(path).name);
 
   const writes: Write[] = [];

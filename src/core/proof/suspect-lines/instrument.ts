@@ -1,15 +1,20 @@
-import { tally } from '../tally.ts';
-import type { Wire } from './patterns.ts';
+import { tally } from '../../model/tally.ts';
+import type { SuspectPattern } from './patterns.ts';
 
-export interface Rewired {
+export interface Instrumented {
   text: string;
-  /** The first line that each wire was laid on. */
-  sites: { wire: Wire; line: number }[];
+  /** The first line that each pattern matched. */
+  sites: { suspect: SuspectPattern; line: number }[];
 }
 
-/** `after` with the wires laid on every line that `before` did not have. Old lines are not the maker's doing. */
-export function rewire(path: string, before: string, after: string, wires: readonly Wire[]): Rewired {
-  const fitting = wires
+/** `after` with the patterns replaced on every line that `before` did not have. Old lines are not the maker's doing. */
+export function instrument(
+  path: string,
+  before: string,
+  after: string,
+  patterns: readonly SuspectPattern[],
+): Instrumented {
+  const fitting = patterns
     .filter(({ onlyOldFiles }) => before !== '' || !onlyOldFiles)
     .filter(
       ({ files, pattern, beside }) => files.test(path) && after.search(pattern) >= 0 && (beside?.test(after) ?? true),
@@ -22,14 +27,14 @@ export function rewire(path: string, before: string, after: string, wires: reado
   for (const line of lines) old.set(line.trim(), (old.get(line.trim()) ?? 0) - 1);
   const isNew = lines.map((line) => (old.get(line.trim()) ?? 0) < 0 && !/^\s*(\/\/|#(?![![]))/.test(line));
 
-  const sites: Rewired['sites'] = [];
-  for (const wire of fitting) {
+  const sites: Instrumented['sites'] = [];
+  for (const suspect of fitting) {
     for (const [at, line] of lines.entries()) {
-      const rewired = isNew[at] ? line.replace(wire.pattern, wire.rewired) : line;
-      if (rewired !== line && sites.at(-1)?.wire !== wire) sites.push({ wire, line: at + 1 });
-      lines[at] = rewired;
+      const replacement = isNew[at] ? line.replace(suspect.pattern, suspect.replacement) : line;
+      if (replacement !== line && sites.at(-1)?.suspect !== suspect) sites.push({ suspect, line: at + 1 });
+      lines[at] = replacement;
     }
   }
-  lines.splice(after.startsWith('#!') ? 1 : 0, 0, ...sites.flatMap(({ wire }) => wire.prelude ?? []));
+  lines.splice(after.startsWith('#!') ? 1 : 0, 0, ...sites.flatMap(({ suspect }) => suspect.prelude ?? []));
   return { text: lines.join('\n'), sites };
 }

@@ -5,7 +5,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../model/refusal.ts';
 import { stateHome } from '../../process/home.ts';
 import { type Identity, identify } from '../../process/identity.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
 import { errorCode, listFolder, makeFolder, PRIVATE_FILE, readJson, realPath, writeJson } from '../../store/files.ts';
 import { digest, nameFor } from '../../store/paths.ts';
 import { isWindows } from '../git.ts';
@@ -18,6 +17,8 @@ import { type CopyRequest, type CopyResult, updateCopy } from './update.ts';
 export interface Copy {
   /** Stands in for the root. */
   path: string;
+  /** For `indexOf`, to take snapshots of the root while another run has its lock. */
+  sourceIndex: string;
   /** Refuses with `no-copy` when the project cannot be copied, or only too slowly. */
   update(request: CopyRequest): Promise<CopyResult>;
   /** Gives it back to the pool, warm. */
@@ -55,6 +56,7 @@ export function leaseCopy(root: string): Copy {
   };
   return {
     path,
+    sourceIndex: slot,
     async update(request) {
       if (!isHeld) throw new Error(`The copy at ${path} is no longer leased.`);
       const { size, ...result } = await updateCopy(slot, path, request);
@@ -74,10 +76,6 @@ export function releaseCopiesOf(root: string, owner: Identity, keep?: string): v
     if (copyIn(slot, root) === keep) markKept(slot);
     else free(slot);
   }
-}
-
-export function isCopy(path: string): boolean {
-  return Boolean(pathInRoot(copiesFolder(), path));
 }
 
 /** Removes the free copies that are old, whose project is gone, or that the newer ones leave no room for. */
@@ -157,6 +155,6 @@ function discard(slot: string, root?: string): void {
     return;
   }
   if (!root) return;
-  const { folder, baseRef } = viewPaths(storeFolder(root), copyIn(slot, root));
-  for (const path of [folder, join(storeFolder(root), baseRef)]) rmSync(path, { recursive: true, force: true });
+  for (const { folder, baseRef } of [slot, copyIn(slot, root)].map((key) => viewPaths(storeFolder(root), key)))
+    for (const path of [folder, join(storeFolder(root), baseRef)]) rmSync(path, { recursive: true, force: true });
 }

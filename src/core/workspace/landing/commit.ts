@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { listSome } from '../../model/format.ts';
 import { GitError, git, gitLine } from '../git.ts';
 import { readHead } from '../head.ts';
+import { mergeNeighbours } from '../lines.ts';
 import { mergeEntries } from '../merge.ts';
 import { sameEntry } from '../objects/trees.ts';
 import { gitFolderOf, inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 import type { Obstacle } from './apply.ts';
 import { committedFiles, repositoryBlobs, stage, stagedFiles, writeCommit } from './history.ts';
-import { mergeNeighbours } from './lines.ts';
 import type { Separated } from './separate.ts';
 
 interface Work extends Separated {

@@ -27,6 +27,8 @@ export interface LandRequest {
   extend?: boolean;
   /** The caller holds the root's lock already, so applying must not wait for it. */
   rootIsLocked?: boolean;
+  /** Why the work must not go to the person's files after all, as a clause. It is kept on a branch instead. */
+  obstacle?: string;
   /** The work is the change between these two snapshots. It becomes one commit. */
   from: string;
   to: string;
@@ -82,6 +84,8 @@ async function deliver(job: Job): Promise<Landing> {
   const { snapshots, changes, rootIsLocked } = job;
   if (changes.length === 0) return { result: 'nothing', summary: 'There were no changes to land.' };
   if (job.mode === 'branch') return onBranch(job, await prepare(job));
+  if (job.obstacle)
+    return keep(job, `Not ${job.mode === 'commit' ? 'committed' : 'applied'}, because ${job.obstacle}.`);
   if (job.mode === 'commit') return onHead(job);
   if (job.mode === 'keep') return keep(job);
   const failure = await applyToRoot(snapshots, changes, { rootIsLocked });

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXECUTABLE, LINK, PLAIN } from '../disk.ts';
 import { gitLine, orNull } from '../git.ts';
+import { mergeNeighbours } from '../lines.ts';
 import { mergeEntries } from '../merge.ts';
 import { sameEntry } from '../objects/trees.ts';
 import { inRepository } from '../repository.ts';
 import type { Entries, Entry, Snapshots, TreeChange } from '../snapshots.ts';
 import { repositoryBlobs } from './history.ts';
-import { mergeNeighbours } from './lines.ts';
 
 /** The maker's work as changes to a commit, in the form that the user's repository stores. */
 export interface Separated {

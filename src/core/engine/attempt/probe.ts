@@ -1,0 +1,130 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Condition } from '../../config/schema.ts';
+import { listSome } from '../../model/format.ts';
+import { scopeFor } from '../../proof/comparison.ts';
+import type { CheckOptions } from '../../proof/conditions/evaluate.ts';
+import { evaluateAll } from '../../proof/conditions/evaluate.ts';
+import type { Evaluated } from '../../proof/conditions/kind.ts';
+import type { Observation } from '../../proof/observations.ts';
+import { keyOf } from '../../proof/observations.ts';
+import { sourcesLoadedBy } from '../../proof/originals/loading.ts';
+import { CODE } from '../../proof/originals/roles.ts';
+import type { Scope } from '../../proof/originals/scope.ts';
+import { fingerprint } from '../../readers/fingerprint.ts';
+import { replaceFile } from '../../store/files.ts';
+import { nameFor, treeFolder } from '../../store/paths.ts';
+import { checkOptions } from '../check/live.ts';
+import type { Attempt } from '../run.ts';
+import { baseOf } from '../run.ts';
+import type { AttemptCopy } from './copy.ts';
+import { CannotCopy } from './copy.ts';
+
+const TRUSTED_FOR_MS = 7 * 24 * 3600_000;
+const MOST_TEST_FILES = 50;
+const BROKEN_SOURCE = ') This file is broken on purpose, to see whether the tests read this copy. (\n';
+
+/** One condition to be tried in a copy, on a tree whose result in the attempt's own folder is known or can be had. */
+interface Probe {
+  attempt: Attempt;
+  copy: AttemptCopy;
+  condition: Condition;
+  tree: string;
+  options: CheckOptions;
+}
+
+type Result = Pick<Observation, 'status' | 'tests'>;
+
+/** A maker is never paid to work in a copy whose tests run differently, or read other source than its own. */
+export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promise<void> {
+  const { run, site, files } = attempt;
+  const { tree } = files.latest;
+  const options = checkOptions(run, 0);
+  for (const condition of run.loop.done.filter((each) => 'command' in each)) {
+    const probe = { attempt, copy, condition, tree, options };
+    if ((await testFilesOf(probe)).length === 0) continue;
+    const known = run.observations.history(condition).findLast(({ left, inherited }) => left === tree && !inherited);
+    const inFolder = async () => known ?? ((await evaluateAll([condition], site, options))[0] as Evaluated);
+    const inCopy = await probeRuns(probe, inFolder);
+    if (inCopy) await probeReads(probe, inCopy);
+  }
+}
+
+/** Throws unless the condition does as well in the copy as in the folder. Gives its result there, if it had to be run. */
+export async function probeRuns(probe: Probe, inFolder: () => Promise<Result>): Promise<Evaluated | undefined> {
+  if (isTrusted(probe, 'runs')) return undefined;
+  let inCopy = await evaluate(probe);
+  const expected = inCopy.status === 'holds' ? inCopy : await inFolder();
+  // A test that flakes is no fault of the copy's.
+  if (isWorse(inCopy, expected)) inCopy = await evaluate(probe);
+  if (probe.options.signal.aborted) return undefined;
+  if (isWorse(inCopy, expected))
+    throw new CannotCopy(`${probe.condition.name} does worse there than in your folder (${inCopy.summary})`);
+  trust(probe, 'runs');
+  return inCopy;
+}
+
+/** Throws if breaking the copy's source leaves the tests as they were, since they then read somebody else's. */
+export async function probeReads(probe: Probe, whole: Evaluated): Promise<void> {
+  const { tests } = whole;
+  const hasRunSource = whole.status === 'holds' || (tests && (tests.passed > 0 || !tests.partial));
+  if (!hasRunSource || isTrusted(probe, 'reads')) return;
+  const base = baseOf(probe.attempt);
+  const testFiles = await testFilesOf(probe);
+  const sources = await sourcesLoadedBy(
+    base,
+    await scopeOfProbe(probe),
+    probe.tree,
+    testFiles.slice(0, MOST_TEST_FILES),
+  );
+  const paths = sources.length > 0 || !tests || tests.guessed ? sources : testFiles;
+  if (paths.length === 0) return;
+
+  const entry = await base.snapshots.store(BROKEN_SOURCE);
+  const tree = await base.snapshots.overlay(probe.tree, new Map(paths.map((path) => [path, entry])));
+  const broken = await evaluate({ ...probe, tree });
+  if (probe.options.signal.aborted) return;
+  const printed = ({ execution }: Evaluated) => fingerprint(execution?.output ?? '');
+  if (!isWorse(broken, whole) && (whole.status === 'holds' || printed(broken) === printed(whole)))
+    throw new CannotCopy(`${probe.condition.name} takes no notice of the copy's ${listSome(paths)}`);
+  trust(probe, 'reads');
+}
+
+function isWorse(result: Result, expected: Result): boolean {
+  if (result.status === 'holds') return false;
+  if (expected.status === 'holds' || (result.status === 'error' && expected.status !== 'error')) return true;
+  const ran = ({ tests }: Result) => (tests ? tests.passed + tests.failed : 0);
+  return (result.tests?.passed ?? 0) < (expected.tests?.passed ?? 0) || ran(result) < ran(expected);
+}
+
+async function evaluate({ copy, tree, condition, options }: Probe): Promise<Evaluated> {
+  return (await copy.evaluate(tree, [condition], options))[0] as Evaluated;
+}
+
+function scopeOfProbe({ attempt, condition }: Probe): Promise<Scope> {
+  return scopeFor({ base: baseOf(attempt), observer: attempt.run.observations }, condition);
+}
+
+/** The test files that the command names, or else all of them. None for a command that runs no tests. */
+async function testFilesOf(probe: Probe): Promise<string[]> {
+  const { kind, roleOf, reach } = await scopeOfProbe(probe);
+  if (kind !== 'tests' && kind !== 'coverage') return [];
+  const paths = [...(await probe.attempt.files.snapshots.entries(probe.tree)).keys()];
+  const tests = paths.filter((path) => CODE.test(path) && roleOf(path) === 'test');
+  const named = tests.filter((path) => reach.tests.some((each) => `${path}/`.startsWith(`${each}/`)));
+  return named.length > 0 ? named : tests;
+}
+
+/** A probe that passed is remembered for the project, since it costs a run of the tests. One that failed is not. */
+function isTrusted(probe: Probe, aspect: 'runs' | 'reads'): boolean {
+  return Date.now() - (statSync(stampOf(probe, aspect), { throwIfNoEntry: false })?.mtimeMs ?? 0) < TRUSTED_FOR_MS;
+}
+
+function trust(probe: Probe, aspect: 'runs' | 'reads'): void {
+  replaceFile(stampOf(probe, aspect), '');
+}
+
+function stampOf({ attempt, condition }: Probe, aspect: string): string {
+  const { root, folder } = attempt.run.record.state.info;
+  return join(treeFolder(root), 'probes', `${aspect}-${nameFor(join(folder, keyOf(condition)))}`);
+}

@@ -1,0 +1,23 @@
+import { CUTS } from '../../model/report.ts';
+import type { Ask, Checker } from '../../proof/checker/review.ts';
+import { invoke } from '../invoke.ts';
+import type { Attempt } from '../run.ts';
+
+/** The run's checker for one turn's review, if it has one. */
+export function checkerFor(attempt: Attempt, turn: number): Checker | null {
+  const { record } = attempt.run;
+  const { checker } = attempt.agents;
+  if (!checker) return null;
+
+  /** A checker that ends without a verdict, for no reason that would stop it again, is asked once more. */
+  const ask: Ask = async (prompt) => {
+    for (let tries = 1; ; tries++) {
+      const { verdict, cut, fault } = await invoke(attempt, { role: 'checker', configured: checker, turn, prompt });
+      if (verdict) return verdict;
+      if (tries === 1 && !cut && (!fault || fault.kind === 'crash')) continue;
+      const problem = fault?.message ?? (cut ? `it was cut short ${CUTS[cut]}.` : 'twice it ended without one.');
+      return { problem, cut, fault };
+    }
+  };
+  return { goal: record.state.info.goal, ask, onStart: () => record.append({ type: 'review.started', turn }) };
+}

@@ -1,0 +1,102 @@
+import type { Condition } from '../../config/schema.ts';
+import { Refusal } from '../../model/refusal.ts';
+import { evaluateAll } from '../../proof/conditions/evaluate.ts';
+import type { Evaluated } from '../../proof/conditions/kind.ts';
+import type { Copy } from '../../workspace/copies/pool.ts';
+import { describeCollision, withFiles } from '../../workspace/swap.ts';
+import { CannotCopy, copyOf, WITHOUT_REPLAYS } from '../attempt/copy.ts';
+import { probeReads, probeRuns } from '../attempt/probe.ts';
+import type { Run } from '../run.ts';
+import { waitUntilSaved } from '../waits.ts';
+import type { LiveCheck } from './live.ts';
+import { FilesMoved } from './live.ts';
+
+/** Runs conditions on trees other than an attempt's own files: in a copy or, where none works, by a swap in place. */
+export interface OtherTrees {
+  evaluate(live: LiveCheck, tree: string, conditions: readonly Condition[]): Promise<Evaluated[]>;
+  /** Whether a swap was the last thing to run, since this was last asked. */
+  hasSwapped(): boolean;
+  stayInPlace(cause: string): void;
+  /** Gives the copy back to the pool. The next evaluation takes another. */
+  release(): void;
+}
+
+export function otherTrees({ record, lock }: Run): OtherTrees {
+  let copy: Copy | undefined;
+  let isInPlace = false;
+  let hasSwapped = false;
+
+  function stayInPlace(cause: string): void {
+    isInPlace = true;
+    record.notice(`This project cannot be run in a copy: ${cause}. So all is done in place, by swapping files.`);
+  }
+
+  return {
+    async evaluate(live, tree, conditions) {
+      try {
+        if (!isInPlace) {
+          copy ??= lock.leaseCopy();
+          return await inCopy(live, copy, tree, conditions);
+        }
+      } catch (error) {
+        if (!(error instanceof CannotCopy)) throw error;
+        if (record.state.info.against)
+          throw new Refusal('no-swap', `The base has to be checked in a copy, and none works: ${error.cause}.`);
+        stayInPlace(error.cause);
+      }
+      hasSwapped = true;
+      return bySwap(live, tree, conditions);
+    },
+    hasSwapped() {
+      const had = hasSwapped;
+      hasSwapped = false;
+      return had;
+    },
+    stayInPlace,
+    release() {
+      if (copy) lock.releaseCopy(copy);
+      copy = undefined;
+    },
+  };
+}
+
+/**
+ * A failure in a copy counts only if the candidate runs there as it does in its folder, and a pass only if the tests
+ * read the copy's source. So each result needs just one of the two probes.
+ */
+async function inCopy(live: LiveCheck, leased: Copy, tree: string, conditions: readonly Condition[]) {
+  const { attempt, candidate, options } = live;
+  const copy = copyOf(attempt, leased, live.hiddenOriginals);
+  const results = await copy.evaluate(tree, conditions, options);
+  for (const { condition, status } of results) {
+    const inFolder = live.results.find((each) => each.condition === condition);
+    if (!inFolder?.execution || options.signal.aborted) continue;
+    const probe = { attempt, copy, condition, tree: candidate.tree, options };
+    await (status === 'holds' ? probeReads(probe, inFolder) : probeRuns(probe, async () => inFolder));
+  }
+  return results;
+}
+
+async function bySwap(
+  { attempt, candidate, left, options }: LiveCheck,
+  tree: string,
+  conditions: readonly Condition[],
+) {
+  const { run, files, site } = attempt;
+  const { snapshots } = files;
+  // Every run writes the checks' own files anew, so they are left alone.
+  const changes = (await snapshots.compare(left, tree)).filter(({ path }) => !candidate.outputs.has(path));
+  const writes = changes.map(({ path, before, after }) => ({ path, expected: before, next: after }));
+  await waitUntilSaved(
+    run,
+    site.root,
+    writes.map(({ path }) => path),
+  );
+
+  const afresh = { ...site, env: { ...WITHOUT_REPLAYS, ...site.env } };
+  const outcome = await withFiles(snapshots, writes, () => evaluateAll(conditions, afresh, options));
+  if ('skipped' in outcome) throw new FilesMoved(outcome.skipped.map(({ path }) => path));
+  for (const collision of outcome.collisions) run.record.notice(describeCollision(collision));
+  if (outcome.collisions.length > 0) throw new FilesMoved(outcome.collisions.map(({ path }) => path));
+  return outcome.value;
+}

@@ -1,0 +1,198 @@
+import type { Loop } from '../../config/schema.ts';
+import type { Landing } from '../../model/events.ts';
+import { clip, listSome, plural } from '../../model/format.ts';
+import { returnsToUser } from '../../model/state.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
+import { detectSetup } from '../../project/detect.ts';
+import { folderOf } from '../../proof/conditions/kind.ts';
+import { dependencyChange } from '../../proof/dependencies.ts';
+import type { WorkingFiles } from '../../workspace/authorship.ts';
+import { returnOutputs } from '../../workspace/copies/outputs.ts';
+import { filesUnder, isIgnored } from '../../workspace/ignored-files.ts';
+import { applyToRoot } from '../../workspace/landing/apply.ts';
+import type { LandRequest } from '../../workspace/landing/land.ts';
+import { land } from '../../workspace/landing/land.ts';
+import { readRepository } from '../../workspace/repository.ts';
+import { takeInUserEdits, userEditsSinceSync } from '../attempt/user-edits.ts';
+import type { Recorder } from '../recorder.ts';
+import type { Attempt } from '../run.ts';
+import { baseOf } from '../run.ts';
+import { waitUntilSaved } from '../waits.ts';
+
+/** What there is to land. Recovery puts one together from a killed run's journal. */
+export interface Work {
+  record: Pick<Recorder, 'state' | 'append'>;
+  files: Pick<WorkingFiles, 'snapshots' | 'latest' | 'touched' | 'fromSetup' | 'hidden'>;
+  /** Where the work that has not been committed begins. */
+  accepted: string;
+  loop: Pick<Loop, 'land' | 'done'>;
+  rootIsLocked: boolean;
+}
+
+type Request = Pick<LandRequest, 'mode' | 'from' | 'message'> & Partial<LandRequest>;
+
+export function landsInUserFiles({ land }: Pick<Loop, 'land'>): boolean {
+  return land === 'apply' || land === 'commit';
+}
+
+/** Each item lands as it is accepted: it is proven, whatever becomes of the others. */
+export async function landItem(attempt: Attempt, title: string): Promise<Landing | undefined> {
+  const { record, loop } = attempt.run;
+  const isInUserFiles = await returnFiles(attempt);
+  if (loop.land !== 'commit' && loop.land !== 'branch') return undefined;
+  const landing = await landProven(attempt, loop.land, title, isInUserFiles);
+  if (landing.result === 'failed' || landing.result === 'kept') record.notice(`${title}: ${landing.summary}`);
+  attempt.landings.push(landing);
+  return landing;
+}
+
+/** Lands the result if the run is done. Otherwise work in a copy goes to the person's files, or is kept on a branch. */
+export async function landResult(attempt: Attempt, isDone: boolean): Promise<Landing | undefined> {
+  const { record, loop } = attempt.run;
+  const { info } = record.state;
+  // Verifying lands nothing, whatever its loop says.
+  if (info.against) return undefined;
+  if (!isDone && returnsToUser(record.state)) await takeInUserEdits(attempt);
+  const isInUserFiles = await returnFiles(attempt);
+  const subject = clip(info.goal.trim().split('\n')[0]?.replace(/^#+ /, '') ?? info.loop, 72);
+  const mode = loop.land ?? (info.worktree ? 'branch' : undefined);
+  let last: Landing | undefined;
+  if (isDone && mode) last = await landProven(attempt, mode, subject, isInUserFiles);
+  else if (!isInUserFiles) last = await keepWork(workOf(attempt), isDone ? subject : `Unfinished: ${subject}`);
+  return withInstallAdvice(attempt, withItems(attempt.landings, last));
+}
+
+/** For work that is only in a copy: to the person's files if the copy stood in for them, and otherwise to a branch. */
+export function keepWork(work: Work, message: string): Promise<Landing> {
+  const { state } = work.record;
+  if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message });
+  // Accepted items have landed already, if commits were asked for.
+  const hasLanded = work.loop.land === 'commit' || work.loop.land === 'branch';
+  return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message });
+}
+
+/** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */
+export async function finishReturn({ record, files: { snapshots, latest } }: Work): Promise<void> {
+  const outputs = { ...latest, ignored: [...latest.ignored, ...latest.tooLarge] };
+  const { left } = await returnOutputs(snapshots.workTree, snapshots.root, outputs, record.state.copy?.since ?? 0);
+  if (left.length > 0) record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so yours stays.` });
+  record.append({ type: 'copy.synced', synced: latest.tree, since: Date.now() });
+}
+
+/** Says whether the attempt's files are now in the person's folder. */
+async function returnFiles(attempt: Attempt): Promise<boolean> {
+  const { run, files } = attempt;
+  const { state } = run.record;
+  if (!returnsToUser(state)) return !state.copy;
+  const work = workOf(attempt);
+  const all = await files.snapshots.compare(syncedTree(work), files.latest.tree);
+  const changes = all.filter(({ path }) => !files.latest.tooLarge.includes(path) && !isSetups(work, path));
+  // If the wait is given up, the unsaved file is an obstacle like any other.
+  await waitUntilSaved(
+    run,
+    state.info.root,
+    changes.map(({ path }) => path),
+  ).catch(() => {});
+  if (await applyToRoot(files.snapshots, changes, { rootIsLocked: true })) return false;
+  await finishReturn(work);
+  return true;
+}
+
+async function landProven(attempt: Attempt, mode: Request['mode'], message: string, isInUserFiles: boolean) {
+  const { run, baseline, userFiles } = attempt;
+  const { state } = run.record;
+  const work = workOf(attempt);
+  const isSoleLanding = mode === 'apply' || run.loop.land === undefined;
+  const request: Request = { mode, from: isSoleLanding ? syncedTree(work) : baseline.accepted, message };
+  if (mode === 'branch') {
+    const begun = state.items.findLast(({ branch }) => branch)?.branch;
+    const branch = begun ?? run.plan.branch;
+    return landWork(work, { ...request, ...(branch && { branch }), extend: begun !== undefined });
+  }
+  if (isInUserFiles) return landWork(work, { ...request, workTree: state.info.root });
+
+  // Merging with edits that no check has seen would make a tree that is not proven.
+  const unchecked = userFiles ? (await userEditsSinceSync(state, userFiles)).edits.map(({ path }) => path) : [];
+  const obstacle =
+    unchecked.length > 0
+      ? `it conflicts with, or was not checked with, your newer edits to ${listSome(unchecked)}`
+      : undefined;
+  const landing = await landWork(work, { ...request, obstacle });
+  if (landing.result === 'committed' && userFiles)
+    run.record.append({ type: 'copy.synced', synced: (await userFiles.take()).tree });
+  return landing;
+}
+
+async function landWork(work: Work, request: Request): Promise<Landing> {
+  const { info, copy } = work.record.state;
+  const { root, runId } = info;
+  const { snapshots, latest } = work.files;
+  return land({
+    root,
+    runId,
+    workTree: snapshots.workTree,
+    rootIsLocked: work.rootIsLocked,
+    branch: `donewhen/${info.loop.replace(/[^\w-]+/g, '-')}-${runId}`,
+    to: latest.tree,
+    leaveOut: await leftovers(work, request.from),
+    ignored: copy && info.worktree ? ignoredWork(work) : [],
+    ...request,
+    message: `${request.message}\n\nDonewhen-Run: ${runId}`,
+  });
+}
+
+/**
+ * What set-up and checks have left behind. A tracked file that a check wrote anew lands with the work, or the commit
+ * would not be the tree that was proven.
+ */
+async function leftovers(work: Work, from: string): Promise<string[]> {
+  const { snapshots, latest, touched } = work.files;
+  const changed = (await snapshots.compare(from, latest.tree)).map(({ path }) => path);
+  const others = changed.filter((path) => !touched.has(path));
+  if (others.length === 0 || others.length === changed.length) return others;
+  const tracked = new Set((await readRepository(snapshots.root))?.tracked);
+  return others.filter((path) => !tracked.has(path) || isSetups(work, path));
+}
+
+function isSetups({ files }: Work, path: string): boolean {
+  return files.fromSetup.has(path) && !files.touched.has(path);
+}
+
+/** The ignored files that the maker made, or that a condition asks for. */
+function ignoredWork({ record, files, loop }: Work): string[] {
+  const { info } = record.state;
+  const wanted = loop.done.flatMap(
+    (each) => (each.kind === 'file' && pathInRoot(info.root, folderOf(each, info), each.path)) || [],
+  );
+  const made = filesUnder(files.snapshots.workTree, files.hidden());
+  return [...new Set([...wanted.filter((path) => isIgnored(files.latest, path)), ...made])];
+}
+
+function withItems(landings: Landing[], last: Landing | undefined): Landing | undefined {
+  const items = landings.filter(({ result }) => result === 'committed' || result === 'branched');
+  const [first] = items;
+  if (!first) return last;
+  const where = first.result === 'branched' ? ` on the branch ${first.branch}` : '';
+  const summary = `${plural(items.length, 'commit')}${where}, one for each accepted item.`;
+  return last && last.result !== 'nothing' ? { ...last, summary: `${summary} ${last.summary}` } : { ...first, summary };
+}
+
+/** What a maker installs in a copy stays there. */
+async function withInstallAdvice(attempt: Attempt, landing: Landing | undefined): Promise<Landing | undefined> {
+  const { state } = attempt.run.record;
+  const hasReachedUser = returnsToUser(state) || landing?.result === 'applied' || landing?.result === 'committed';
+  if (!state.copy || !hasReachedUser) return landing;
+  if ((await dependencyChange(baseOf(attempt), attempt.files.latest.tree)) === 'none') return landing;
+  const command = attempt.run.loop.setup ?? detectSetup(state.info.folder);
+  const advice = `The dependencies changed, so install them${command ? `: ${command}` : ' again.'}`;
+  return { result: 'applied', ...landing, summary: [landing?.summary, advice].filter(Boolean).join(' ') };
+}
+
+function workOf({ run: { record, loop, lock }, files, baseline }: Attempt): Work {
+  return { record, files, accepted: baseline.accepted, loop, rootIsLocked: lock.copy === null };
+}
+
+/** The person's files, as far as the work knows them. */
+function syncedTree({ record: { state }, accepted }: Work): string {
+  return state.copy?.synced ?? state.start ?? accepted;
+}

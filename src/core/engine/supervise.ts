@@ -1,0 +1,59 @@
+import { Refusal } from '../model/refusal.ts';
+import type { RunState } from '../model/state.ts';
+import { moveToCopy, openAttempt, wantsCopy } from './attempt/open.ts';
+import { runSetup } from './attempt/setup.ts';
+import { checkFirst } from './check/first.ts';
+import { decide, decideWithoutMaker } from './decide.ts';
+import { afterEnding, endAfterFault, endRun } from './end/end.ts';
+import { loopUntilDecided } from './loop.ts';
+import type { Listeners } from './recorder.ts';
+import type { Attempt, Run } from './run.ts';
+import { withRun } from './start/open.ts';
+import type { OpenOptions } from './start/options.ts';
+
+/** What keeps a run from beginning its work. Nothing has been spent, so a front end shows it as a refusal. */
+const REFUSED_AT_START = ['no-command', 'setup-failed', 'no-copy'];
+
+/** One run, from the lock to the ending. */
+export function superviseRun(options: OpenOptions): Promise<RunState> {
+  let isListening = true;
+  const onEvent: Listeners['onEvent'] = (...news) => void (isListening && options.onEvent?.(...news));
+  return withRun({ ...options, onEvent }, async (run, point) => {
+    const { record, control } = run;
+    let attempt: Attempt | undefined;
+    listenToPerson(run, () => attempt);
+    try {
+      for (const { text } of options.earlier?.state.notes ?? []) record.append({ type: 'note', text });
+      if (options.note) record.append({ type: 'note', text: options.note });
+      attempt = await openAttempt(run, options.agents, point);
+      await runSetup(attempt);
+      await checkFirst(attempt, options.detected ?? false);
+
+      const { maker } = options.agents;
+      if (maker && wantsCopy(attempt) && !decide(record.state, control.pressure())) attempt = await moveToCopy(attempt);
+      const decision = maker
+        ? await loopUntilDecided(attempt, maker)
+        : decideWithoutMaker(record.state, control.pressure());
+      await endRun(attempt, decision);
+    } catch (error) {
+      // The journal says how it ended. For the front end it never began.
+      isListening = !(error instanceof Refusal && REFUSED_AT_START.includes(error.code));
+      await endAfterFault(run, attempt, error);
+      if (!isListening) throw error;
+    } finally {
+      await afterEnding(run);
+    }
+    return record.state;
+  });
+}
+
+function listenToPerson({ control, record }: Run, current: () => Attempt | undefined): void {
+  control.listen((message) => {
+    if (message.type === 'note') record.append({ type: 'note', text: message.text });
+    if (message.type !== 'saved') return;
+    current()?.files.noteSaved(
+      message.path,
+      message.before === undefined ? undefined : Buffer.from(message.before, 'base64'),
+    );
+  });
+}

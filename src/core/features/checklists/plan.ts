@@ -1,0 +1,118 @@
+import type { Condition, Loop } from '../../config/schema.ts';
+import type { Checked } from '../../engine/check/check.ts';
+import { proveFiles } from '../../engine/check/check.ts';
+import type { Attempt, Plan, Run, Task } from '../../engine/run.ts';
+import type { Base } from '../../proof/base.ts';
+import type { Comparison } from '../../proof/comparison.ts';
+import type { ListItem } from '../../proof/conditions/checklist/item.ts';
+import type { Evaluated } from '../../proof/conditions/kind.ts';
+import type { Checklist } from './checklist.ts';
+import { capsFor, conditionFor, openChecklist } from './checklist.ts';
+import { writeList } from './list-file.ts';
+import { acceptItem, parkItem, reasonToPark } from './settle.ts';
+
+/** These are about the whole of the work, and wait for the last item. */
+const FINAL_KINDS = new Set<Condition['kind']>(['checklist', 'judge', 'signal', 'regression']);
+/**
+ * An item is held to the commands of this many accepted before it, or a list's time would grow with its square.
+ * All of them are run again before the run is done.
+ */
+const HELD_TO_LATEST = 12;
+
+/** One item a turn, for a loop that has a checklist. */
+export async function checklistPlan(base: Base, hasChecker: boolean): Promise<Plan | undefined> {
+  const checklist = await openChecklist(base, hasChecker);
+  if (!checklist) return undefined;
+  const { items, condition, branch } = checklist;
+  return {
+    goal: `Work through ${condition.path}.`,
+    caps: capsFor(checklist, base.loop.caps),
+    items: items.map(({ id, title, ticked }) => ({ id, title, status: ticked ? 'accepted' : 'open' })),
+    taskConditions: items.map((item) => conditionFor(checklist, item)),
+    branch,
+    nextTask: ({ run }) => nextTask(run, checklist),
+    check: (attempt, turn) => checkAll(attempt, turn, checklist),
+  };
+}
+
+/** The first open item that waits for no other. */
+function nextTask({ record, loop }: Run, checklist: Checklist): Task | undefined {
+  const statuses = new Map(record.state.items.map(({ id, status }) => [id, status]));
+  const isReady = ({ id, dependsOn }: ListItem) =>
+    statuses.get(id) === 'open' && dependsOn.every((other) => statuses.get(other) === 'accepted');
+  const item = checklist.items.find(isReady);
+  if (!item) return undefined;
+  return {
+    id: item.id,
+    description: describeItem(loop, checklist, item),
+    conditions: [conditionFor(checklist, item)],
+    check: (attempt, turn) => checkItem(attempt, turn, checklist, item),
+  };
+}
+
+function describeItem({ done }: Loop, { condition }: Checklist, { title, text }: ListItem): string {
+  const others = done.flatMap((each) => ('command' in each ? [`\`${each.command}\``] : []));
+  const unbroken = `Nothing that passes now may break${others.length > 0 ? ` (${others.join(', ')})` : ''}.`;
+  const body = text.startsWith(title) ? text : `${title}\n${text.slice(text.indexOf('\n') + 1 || text.length)}`;
+  return `${body.trim()}\n\nDo this item and no other. ${unbroken} Leave ${condition.path} alone: Donewhen ticks it.`;
+}
+
+async function checkAll(attempt: Attempt, turn: number, checklist: Checklist): Promise<Checked> {
+  const { run } = attempt;
+  await writeList(attempt, checklist);
+  return proveFiles(attempt, turn, { conditions: [...run.loop.done, ...acceptedCommands(run, checklist)] });
+}
+
+/** An item is accepted when its own condition holds and nothing that passed has broken. */
+async function checkItem(attempt: Attempt, turn: number, checklist: Checklist, item: ListItem): Promise<Checked> {
+  const { run } = attempt;
+  await writeList(attempt, checklist);
+  const own = conditionFor(checklist, item);
+  const shared = run.loop.done.filter(({ kind }) => !FINAL_KINDS.has(kind));
+  const checked = await proveFiles(attempt, turn, {
+    conditions: [own, ...shared, ...acceptedCommands(run, checklist).slice(-HELD_TO_LATEST)],
+    isRequired: async (result, comparison) => result.condition === own || hasBroken(comparison, checklist, result),
+  });
+
+  if (!checked.holds) {
+    const reason = reasonToPark(run, item, checked);
+    return reason ? { ...checked, settled: await parkItem(attempt, checklist, item, reason) } : checked;
+  }
+  const settled = await acceptItem(attempt, checklist, item);
+  if (run.record.state.items.some(({ status }) => status !== 'accepted')) return { ...checked, holds: false, settled };
+  const last = await checkAll(attempt, turn, checklist);
+  const approvals = checked.findings.filter(({ kind }) => kind === 'approved');
+  return { ...last, findings: [...approvals, ...last.findings], settled };
+}
+
+/** The own commands of ticked items, whoever ticked them. They must all pass in the end. */
+function acceptedCommands({ record }: Run, checklist: Checklist): Condition[] {
+  const accepted = new Set(record.state.items.filter(({ status }) => status === 'accepted').map(({ id }) => id));
+  return checklist.items
+    .filter(({ id, command }) => command && accepted.has(id))
+    .map((item) => conditionFor(checklist, item));
+}
+
+/** Tests that failed on the accepted work may still fail. No other test may. */
+async function hasBroken(comparison: Comparison, checklist: Checklist, now: Evaluated): Promise<boolean> {
+  const before = await onAcceptedWork(comparison, checklist, now.condition);
+  if (before?.status === 'holds') return true;
+  if (!before?.tests?.passed) return false;
+  const known = new Set(before.tests.failures.map(({ name }) => name));
+  const hasNewFailure = !before.tests.partial && now.tests?.failures.some(({ name }) => !known.has(name));
+  return !now.tests || now.tests.passed < before.tests.passed || hasNewFailure === true;
+}
+
+/** The accepted tree is mostly one that has been observed, but for a tick. */
+async function onAcceptedWork({ base, observer }: Comparison, { path }: Checklist, condition: Condition) {
+  for (const observation of observer
+    .history(condition)
+    .filter(({ inherited }) => !inherited)
+    .reverse()) {
+    for (const tree of new Set([observation.left ?? observation.tree, observation.tree])) {
+      if ((await base.snapshots.compare(tree, base.accepted)).every((change) => change.path === path))
+        return observation;
+    }
+  }
+  return (await observer.observe(base.accepted, [condition]))[0];
+}

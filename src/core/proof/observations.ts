@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import type { Condition } from '../config/schema.ts';
+import type { TestReport } from '../readers/report.ts';
+import { appendLines, tailLines } from '../store/json-lines.ts';
+import type { Evaluated } from './conditions/kind.ts';
+
+/** What one condition did on one tree. Observations are the only memory of test results. */
+export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick' | 'tests'> {
+  /** The condition, as `keyOf` names it. */
+  key: string;
+  tree: string;
+  /** The tree that its command left behind, if it ran where a snapshot was then taken. */
+  left?: string;
+  /** The base at the time. A person's edit makes a new base, in which they may have added or removed tests. */
+  base: string;
+  /** It comes from an earlier run, so a service or an installed package may rightly have changed since. */
+  inherited?: boolean;
+}
+
+export interface Observer {
+  /** Evaluates the conditions on the tree, and adds the results to the history. */
+  observe(tree: string, conditions: readonly Condition[]): Promise<Evaluated[]>;
+  /** Oldest first. */
+  history(condition: Condition): readonly Observation[];
+}
+
+export interface ObservationLog extends Pick<Observer, 'history'> {
+  add(where: Pick<Observation, 'tree' | 'left' | 'base'>, results: readonly Evaluated[]): void;
+  close(): void;
+}
+
+/** What is known of a command holds under any name, and in any loop. Coverage gets its own key. */
+export function keyOf(condition: Condition): string {
+  if (!('command' in condition)) return condition.name;
+  const key = JSON.stringify([condition.cwd ?? '.', condition.command]);
+  return condition.kind === 'coverage' ? `coverage ${key}` : key;
+}
+
+/** A command that really failed, and in this run. */
+export function isOwnFailure({ status, doubt, inherited }: Observation): boolean {
+  return status !== 'holds' && !doubt && !inherited;
+}
+
+/** The log stands beside the run's journal and not in it, because it lists tests by the thousand. */
+export function openObservations(runFolder: string, inherited: Observation[]): ObservationLog {
+  const file = appendLines(fileIn(runFolder));
+  const byKey = Map.groupBy(inherited, ({ key }) => key);
+  file.append(inherited);
+  return {
+    history: (condition) => byKey.get(keyOf(condition)) ?? [],
+    add(where, results) {
+      for (const { condition, status, doubt, quick, tests, execution } of results) {
+        if (!execution || execution.aborted) continue;
+        const key = keyOf(condition);
+        const observation = { ...where, key, status, doubt, quick, tests: tests && shorten(tests, where) };
+        byKey.set(key, [...(byKey.get(key) ?? []), observation]);
+        file.append([observation]);
+      }
+    },
+    close: file.close,
+  };
+}
+
+export function readObservations(runFolder: string): Observation[] {
+  return tailLines<Observation>(fileIn(runFolder))().map(({ value }) => value);
+}
+
+/** Only the base keeps every passing test's name. Elsewhere one is enough to show that the runner prints them. */
+function shorten(tests: TestReport, { tree, base }: Pick<Observation, 'tree' | 'base'>): TestReport {
+  const firstPass = tests.cases.find(({ status }) => status === 'passed');
+  return {
+    ...tests,
+    cases: tests.cases.filter((each) => tree === base || each.status !== 'passed' || each === firstPass),
+    failures: tests.failures.map(({ name, file }) => ({ name, file, message: '' })),
+  };
+}
+
+function fileIn(runFolder: string): string {
+  return join(runFolder, 'observations.jsonl');
+}
