@@ -108,10 +108,10 @@ module.exports = require('./dist/sum.js');\n`,
 }
 
 test('a project that cannot be copied is told so, and is done in place with its real files built last', async () => {
-  const { folder, run } = uncopyableLoop();
-  const { ending, events, stdout } = await run();
+  const { folder, run, donewhen } = uncopyableLoop();
+  const { ending, stdout } = await run();
   expect(ending, stdout).toMatchObject({ ...DONE, turns: 1 });
-  expect(events).toContainEqual(expect.objectContaining({ type: 'notice', text: expect.stringMatching(/cop(y|ie)/i) }));
+  expect((await donewhen('logs')).stdout).toContain('cannot be run in a copy');
   expect([readText(folder, 'sum.js'), readText(folder, 'dist/sum.js')]).toEqual([FIXED, FIXED]);
 });
 

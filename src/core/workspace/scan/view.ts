@@ -55,11 +55,10 @@ export function openView({ store, workTree, indexOf, database, repository, disca
     cwd: workTree,
     options: ['-c', `core.excludesFile=${join(folder, 'exclude')}`, '-c', `core.ignoreCase=${ignoresCase}`],
   };
-  const update = async (args: string[], records: string[], where = context) => {
-    if (records.length > 0) await git(where, ['update-index', '-z', ...args], { input: joinNames(records) });
+  const update = async (args: string[], records: string[]) => {
+    if (records.length > 0) await git(context, ['update-index', '-z', ...args], { input: joinNames(records) });
   };
-  const add = (paths: string[], where = context) =>
-    update(['--add', '--remove', '--replace', '--stdin'], paths.toSorted(), where);
+  const add = (paths: string[]) => update(['--add', '--remove', '--replace', '--stdin'], paths.toSorted());
   // From the end, so that git has next to nothing to move up in its list.
   const remove = (paths: string[]) => update(['--force-remove', '--stdin'], paths.toSorted().reverse());
 
@@ -91,15 +90,30 @@ export function openView({ store, workTree, indexOf, database, repository, disca
     const isEmpty = readdirSync(join(store, 'objects/pack')).length === 0;
     const userObjects =
       isEmpty && repository?.objectFormat === objectFormat(store) && join(repository.commonFolder, 'objects');
-    const where = userObjects ? withAlternate(context, userObjects) : context;
     await remove(absent);
-    await add(present, where);
-    const tree = await gitLine(where, ['write-tree']);
-    const pack = ['pack-objects', '--revs', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
-    if (userObjects) await git(where, pack, { input: `${tree}\n` });
+    await (userObjects ? addByCopying(present, userObjects) : add(present));
+    const tree = await gitLine(context, ['write-tree']);
     const commit = Buffer.from(`tree ${tree}\nauthor ${AUTHOR}\ncommitter ${AUTHOR}\n\nBase\n`);
     replaceFile(join(store, baseRef), `${await database.write(commit, 'commit')}\n`);
     return tree;
+  }
+
+  /** Git touches an object that it is asked to write and finds in an alternate, so the person's are only ever read. */
+  async function addByCopying(paths: string[], userObjects: string): Promise<void> {
+    await update(['--add', '--remove', '--replace', '--info-only', '--stdin'], paths.toSorted());
+    const files = splitNames(await git(context, ['ls-files', '-z', '--stage'])).map((line) => ({
+      id: line.split(' ')[1] ?? '',
+      path: line.slice(line.indexOf('\t') + 1),
+    }));
+    const both = withAlternate(context, userObjects);
+    const input = files.map(({ id }) => `${id}\n`).join('');
+    const answers = await git(both, ['cat-file', '--batch-check=%(objectname)'], { input });
+    const found = new Set(answers.toString().match(/^[0-9a-f]+$/gm));
+    const pack = ['pack-objects', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
+    await git(both, pack, { input: [...found].map((id) => `${id}\n`).join('') });
+    const missing = files.filter(({ id }) => !found.has(id)).map(({ path }) => path);
+    await remove(missing);
+    await add(missing);
   }
 
   /** Lists the paths in the index as empty files of unknown age, which makes git look at them afresh. */
