@@ -62,6 +62,13 @@ test('--worktree --land branch leaves the folder alone, and says where the work 
   expect([exitCode, readText(donewhen.folder, 'sum.js')]).toEqual([0, BROKEN]);
 });
 
+test("--setup prepares the worktree, in place of the loop's own", async () => {
+  const maker = `if (fs.existsSync('prepared')) { ${FIX} }`;
+  const donewhen = projectWith(maker, { loop: { setup: 'exit 1' }, files: { '.gitignore': 'prepared\n' } });
+  const { ending, stdout } = await donewhen.json('run', 'fix', '--worktree', '--setup', 'touch prepared');
+  expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 1 });
+});
+
 test.each([
   [{ FORCE_COLOR: '1' }, true],
   [{ FORCE_COLOR: '0' }, false],

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { reportHtml, reportMarkdown } from '../../core/features/report/export.ts';
 import { clip, formatMinute, formatSpend, plural } from '../../core/model/format.ts';
+import { runTitle } from '../../core/model/outcome.ts';
 import type { Span } from '../../core/model/page.ts';
 import { revealControls } from '../../core/model/readable.ts';
 import { Refusal } from '../../core/model/refusal.ts';
@@ -39,7 +40,7 @@ function rowFor(record: RunRecord): string[] {
   return [
     record.runId,
     formatMinute(record.startedAt),
-    clip(oneLine(record.loop), 24),
+    clip(oneLine(runTitle(record)), 32),
     style.paint(toneOf(record.outcome), describeOutcome(record)),
     String(record.turns),
     formatSpend(record),

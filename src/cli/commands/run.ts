@@ -9,6 +9,7 @@ import { reportHtml } from '../../core/features/report/export.ts';
 import { copySample } from '../../core/features/sample.ts';
 import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
 import { startRun } from '../../core/features/start.ts';
+import { type VerifyFlags, verifyChanges } from '../../core/features/verify.ts';
 import { beside } from '../../core/present/terminal/style.ts';
 import { oneLine } from '../../core/present/terminal/text.ts';
 import { runFolder } from '../../core/store/paths.ts';
@@ -24,6 +25,10 @@ export async function run(name: string | undefined, options: RunOptions): Promis
   const { loop, detected } = await resolveLoop(folder, name, options);
   const { worktree = loop.worktree, land = loop.land } = options;
   return showRun(options, (wiring) => startRun({ folder, loop: { ...loop, worktree, land }, detected, ...wiring }));
+}
+
+export function verify(name: string | undefined, options: LiveOptions & VerifyFlags): Promise<number> {
+  return showRun(options, (wiring) => verifyChanges({ folder, name, flags: options, ...wiring }));
 }
 
 /** Only the loop goes to stdout before a run, so that it can be redirected into a file. */

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { check } from '../commands/check.ts';
-import { run, sample } from '../commands/run.ts';
+import { run, sample, verify } from '../commands/run.ts';
 import type { Verb } from '../verb.ts';
 import { addAliased, addCapFlags, addMakerFlags, addRunFlags, collect } from './options.ts';
 
@@ -22,6 +22,7 @@ export const RUNNING_VERBS: Verb[] = [
         .option('--editable <glob>', 'tests or configuration that the maker may change; repeatable', collect)
         .option('--allow <command>', 'another command that the maker may run; repeatable', collect)
         .option('--worktree', 'work in a git worktree that starts from the current files')
+        .option('--setup <command>', 'a command that prepares a new worktree, such as npm ci')
         .addOption(new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch']))
         .addOption(
           new Option('--interactive', 'open Claude Code itself, and treat each stop as a turn').conflicts('json'),
@@ -30,6 +31,18 @@ export const RUNNING_VERBS: Verb[] = [
         '--completion-promise',
       ]);
       addCapFlags(verb);
+      addRunFlags(verb);
+    },
+  },
+  {
+    usage: 'verify [loop]',
+    summary: 'Prove the present files against a base commit, whoever wrote them',
+    perform: verify,
+    options: (verb) => {
+      verb
+        .option('--base <ref>', 'the commit to compare with; by default, where this branch left the default one')
+        .option('--goal <text>', 'what the changes are meant to do, for the checker')
+        .option('--until <command>', 'a command that must pass; repeatable', collect);
       addRunFlags(verb);
     },
   },

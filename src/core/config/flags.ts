@@ -27,6 +27,7 @@ export interface LoopFlags {
   maxTime?: string;
   maxStall?: string;
   completionSignal?: string;
+  setup?: string;
 }
 
 const CAP_FLAGS = [
@@ -44,13 +45,14 @@ export async function resolveLoop(
   folder: string,
   name: string | undefined,
   flags: LoopFlags,
+  load = (name: string) => loadLoop(folder, name),
 ): Promise<{ loop: Loop; detected: boolean }> {
   if (flags.testCommand !== undefined && (name !== undefined || flags.until?.length)) {
     throw new Refusal('usage', '--test-command is for a run with no loop and no --until. Use --until in its place.');
   }
   if (name !== undefined) {
     refuseUnquoted(folder, name, flags);
-    return { loop: applyFlags(await loadLoop(folder, name), flags), detected: false };
+    return { loop: applyFlags(await load(name), flags), detected: false };
   }
   const stated = applyFlags(emptyLoop('ad-hoc'), flags);
   if (flags.until?.length) return { loop: stated, detected: false };
@@ -67,6 +69,7 @@ export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
   const { goalFile, ...withoutGoalFile } = loop;
   return {
     ...(flags.goal === undefined ? loop : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
+    ...(flags.setup !== undefined && { setup: read('--setup', parseText, flags.setup) }),
     agent: agentWith(loop.agent, flags),
     done: nameConditions([...loop.done, ...conditionsOf(flags)]),
     caps: { ...loop.caps, ...capsOf(flags) },

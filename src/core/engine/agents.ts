@@ -56,6 +56,23 @@ export async function resolveChecker(loop: Loop, place: Place, maker?: Agent): P
   return configured(agent, { ...spec, model, prices }, { permissions: 'least', allow: [], agentFile: spec.agentFile });
 }
 
+/**
+ * The checker of a verification, which must work where the loop's maker is not installed: the one that the loop names
+ * or implies, or else the first agent that can start, or else none.
+ */
+export async function resolveAnyChecker(loop: Loop, place: Place): Promise<ConfiguredAgent | null> {
+  if (loop.checker) return resolveChecker(loop, place);
+  const namesCli = loop.agent?.use && loop.agent.command === undefined;
+  for (const agent of namesCli ? [loop.agent, null] : [null]) {
+    try {
+      return await resolveChecker({ ...loop, agent }, place);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return resolveChecker({ ...loop, checker: 'off' }, place);
+}
+
 function find(
   spec: { use: string | null; command?: string },
   { env, shell }: Loop,

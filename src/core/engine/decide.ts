@@ -29,7 +29,8 @@ function weigh<Otherwise extends Decision | null>(
 ): Decision | Otherwise {
   const turn = state.turns.at(-1);
   if ((turn ? turn.check : state.firstCheck)?.holds) {
-    return { outcome: 'done', reason: turn || state.info.continues ? 'passed' : 'already-passing' };
+    const hasWork = turn || state.info.continues || state.info.against;
+    return { outcome: 'done', reason: hasWork ? 'passed' : 'already-passing' };
   }
   if (pressure.cancelled) return { outcome: 'stopped', reason: 'cancelled' };
 

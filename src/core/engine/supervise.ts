@@ -14,6 +14,8 @@ import type { OpenOptions } from './start/options.ts';
 /** What keeps a run from beginning its work. Nothing has been spent, so a front end shows it as a refusal. */
 const REFUSED_AT_START = ['no-command', 'setup-failed', 'no-copy'];
 
+const NO_CHECKER = 'No checker reads the changes, because no agent is installed and logged in.';
+
 /** One run, from the lock to the ending. */
 export function superviseRun(options: OpenOptions): Promise<RunState> {
   let isListening = true;
@@ -25,6 +27,7 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
     try {
       for (const { text } of options.earlier?.state.notes ?? []) record.append({ type: 'note', text });
       if (options.note) record.append({ type: 'note', text: options.note });
+      if (options.against && !options.agents.checker && !options.loop.checker) record.notice(NO_CHECKER);
       attempt = await openAttempt(run, options.agents, point);
       await runSetup(attempt);
       await checkFirst(attempt, options.detected ?? false);

@@ -47,6 +47,12 @@ export interface AgentLabel {
   command?: string;
 }
 
+/** The commit that `verify` proves the files against, and the name that it was given by. */
+export interface Against {
+  ref: string;
+  commit: string;
+}
+
 export interface RunInfo {
   runId: string;
   loop: string;
@@ -58,8 +64,8 @@ export interface RunInfo {
   root: string;
   /** The copy in which the run works apart from the person's files, if it does. */
   worktree: string | null;
-  /** For `verify`: the commit that the files are proven against, and the name that it was given by. */
-  against?: { ref: string; commit: string };
+  /** Only in a run of `verify`, and in one that accepts its changes. */
+  against?: Against;
   trigger: 'person' | 'schedule';
   interactive: boolean;
   maker: AgentLabel;

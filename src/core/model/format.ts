@@ -1,3 +1,4 @@
+import type { Against } from './events.ts';
 import type { Spend } from './spend.ts';
 
 /** `$5` for whole dollars, `$0.83` otherwise. A sum that would round to nothing is `<$0.01`. */
@@ -20,6 +21,11 @@ export function formatDuration(ms: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m${seconds % 60 ? `${seconds % 60}s` : ''}`;
   const minutes = Math.round(seconds / 60);
   return `${Math.floor(minutes / 60)}h${minutes % 60 ? `${minutes % 60}m` : ''}`;
+}
+
+/** `main (1a2b3c4)`, or the short id alone where the commit was named by its id. */
+export function describeBase({ ref, commit }: Against): string {
+  return ref.length >= 4 && commit.startsWith(ref) ? commit.slice(0, 7) : `${ref} (${commit.slice(0, 7)})`;
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {

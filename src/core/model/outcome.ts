@@ -1,6 +1,6 @@
 import { blockingFinding } from './check.ts';
-import type { Ending, StallKind, Verdict, Wait } from './events.ts';
-import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
+import type { Against, Ending, RunInfo, StallKind, Verdict, Wait } from './events.ts';
+import { clip, describeBase, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
 import { lastCheck, type RunState } from './state.ts';
 
 /** What a person can do about an ending. Each front end has a button or a command for each. */
@@ -56,13 +56,15 @@ export function liveTitle(wait: Wait | null | undefined): string {
   return wait.why === 'pause' ? 'Paused' : 'Waiting';
 }
 
-/** `Turn 2/4 · $0.83/$5 · Stall 1/3`. */
+/** `Turn 2/4 · $0.83/$5 · Stall 1/3`, or the cost alone for a run that only checks. */
 export function statusLine({ info: { caps }, turns, spend, stall, items }: RunState): string {
   const accepted = items.filter((item) => item.status === 'accepted').length;
+  const cost = `${formatSpend(spend)}/${formatMoney(caps.costUsd)}`;
+  if (caps.turns === 0) return cost;
   return [
     ...(items.length > 0 ? [`Items ${accepted}/${items.length}`] : []),
     `Turn ${turns.length}/${caps.turns}`,
-    `${formatSpend(spend)}/${formatMoney(caps.costUsd)}`,
+    cost,
     `Stall ${stall}/${caps.stall}`,
   ].join(' · ');
 }
@@ -74,6 +76,7 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
   const unmet = describeUnmet(state);
   switch (ending.reason) {
     case 'passed':
+      if (isVerification(state.info)) return describeVerified(state.info.against, ending);
       if (ending.turns > 0)
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
       return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;
@@ -141,12 +144,32 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
   }
 }
 
+/** What a list of runs calls one: `login`, or `login against main`. */
+export function runTitle({ loop, against }: Pick<RunInfo, 'loop' | 'against'>): string {
+  return against
+    ? `${loop} against ${against.ref === against.commit ? against.commit.slice(0, 7) : against.ref}`
+    : loop;
+}
+
+/** Whether `verify` started the run. One that follows it up has the same base, and may have a maker. */
+export function isVerification(info: RunInfo): info is RunInfo & { against: Against } {
+  return Boolean(info.against) && info.continues === null;
+}
+
+function describeVerified(against: Against, { changes }: Ending): string {
+  const base = describeBase(against);
+  if (changes?.count === 0)
+    return `Every condition holds, but no file differs from ${base}, so there was no change to verify.`;
+  return `Every condition holds on the changes since ${base}, by Donewhen's own check.`;
+}
+
 function describeUnmet(state: RunState): string {
   const check = lastCheck(state);
   const unmet = check?.conditions.find(({ status }) => status === 'fails');
   if (!unmet) return blockingFinding(check) ? ', and the pass was not accepted' : '';
   const names = unmet.failures.map((failure) => clip(failure.name, 80));
-  if (names.length === 0) return `, and ${unmet.name} still fails (${unmet.summary})`;
+  const fails = isVerification(state.info) ? 'fails' : 'still fails';
+  if (names.length === 0) return `, and ${unmet.name} ${fails} (${unmet.summary})`;
   const more = (unmet.failing ?? names.length) - 1;
-  return `, and ${unmet.name} still fails (${names[0]}${more > 0 ? ` and ${more} more` : ''})`;
+  return `, and ${unmet.name} ${fails} (${names[0]}${more > 0 ? ` and ${more} more` : ''})`;
 }

@@ -26,7 +26,7 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'no-verdict': 'The checker gave no verdict',
   approved: 'The checker agrees',
   'originals-hold': 'The original tests pass too',
-  'own-tests': 'The maker wrote its own tests',
+  'own-tests': 'The tests came with the change',
   'hidden-files': 'Some files are out of sight',
 };
 
@@ -152,8 +152,10 @@ export function describeCopying({ done, total }: { done: number; total: number }
   return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
 }
 
-function describePhase({ phase, turns, copying }: RunState): string {
+function describePhase({ phase, turns, copying, info }: RunState): string {
   if (copying) return describeCopying(copying);
+  if (info.caps.turns === 0 && phase !== 'starting')
+    return phase === 'reviewing' ? 'The checker is reading the changes.' : 'Checking the changes.';
   if (turns.length === 0) return phase === 'starting' ? 'Getting ready.' : 'Checking the conditions before any work.';
   if (phase === 'making') return `The maker is working on turn ${turns.length}.`;
   return `${phase === 'reviewing' ? 'The checker is reading' : 'Checking the work of'} turn ${turns.length}.`;

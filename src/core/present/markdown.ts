@@ -1,6 +1,6 @@
 import type { FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
-import { clip, formatSpend, listSome, plural } from '../model/format.ts';
+import { clip, describeBase, formatSpend, listSome, plural } from '../model/format.ts';
 import { readable } from '../model/readable.ts';
 import {
   capUses,
@@ -39,12 +39,14 @@ export function renderMarkdown(
       .reverse(),
   ).reverse();
   const leftOut = turns.length - latest.length;
+  const maker = info.caps.turns === 0 ? 'no maker' : code(describeAgent(info.maker));
   const parts = [
     `# ${text(title)}`,
     text(sentence),
     list([
       `**Goal:** ${text(info.goal)}`,
-      `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${code(describeAgent(info.maker))}, at ${state.startedAt}`,
+      `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${maker}, at ${state.startedAt}`,
+      ...(info.against ? [`**Base:** ${text(describeBase(info.against))}`] : []),
       ...(ending?.landing ? [`**Landing:** ${text(ending.landing.summary)}`] : []),
     ]),
     table([

@@ -1,5 +1,5 @@
 import type { Ending } from '../model/events.ts';
-import { type Offer, offersFor } from '../model/outcome.ts';
+import { isVerification, type Offer, offersFor } from '../model/outcome.ts';
 import type { RunState } from '../model/state.ts';
 
 /** Where the text is read: the next step is a command line in a shell, and a palette command in the editor. */
@@ -27,12 +27,14 @@ const OFFERS: Record<Offer, Step> = {
 };
 
 const WAIT: Step = { ...OFFERS.continue, flags: '--wait', why: 'go on when the quota resets' };
+const START: Step = { ...OFFERS.continue, why: 'have a maker work on it' };
 const DIFF: Step = { verb: 'diff', palette: 'Open Changes', why: 'see the changes' };
 const REPORT: Step = { verb: 'report', palette: 'Open Report', why: 'read the report' };
 
 export function nextSteps(state: RunState, ending: Ending, surface: Surface): { command: string; why: string }[] {
   if (ending.reason === 'already-passing') return [];
-  const offers = ending.resetsAt ? [WAIT] : offersFor(state, ending).map((offer) => OFFERS[offer]);
+  const steps = isVerification(state.info) ? { ...OFFERS, continue: START, replan: START } : OFFERS;
+  const offers = ending.resetsAt ? [WAIT] : offersFor(state, ending).map((offer) => steps[offer]);
   return [...offers, ...(ending.changes?.count ? [DIFF] : []), REPORT].map(({ verb, flags = '', palette, why }) => ({
     command: surface === 'editor' ? `Donewhen: ${palette}` : `donewhen ${verb} ${state.info.runId} ${flags}`.trimEnd(),
     why,

@@ -40,7 +40,7 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       case 'copy.progress':
         return remark(describeCopying(event));
       case 'check.started':
-        return event.turn === 0 ? heading('First check') : slowCheckLines();
+        return event.turn === 0 ? heading(state.info.caps.turns === 0 ? 'Check' : 'First check') : slowCheckLines();
       case 'review.started':
         return remark('The checker is reading the work.');
       case 'check.ended':

@@ -71,7 +71,7 @@ export function isOpposed({ evaluated, findings }: Proof): boolean {
 async function applyRules(comparison: Comparison, claim: ClaimedPass, findings: Finding[]): Promise<Evaluated> {
   let { evaluated } = claim;
   if (claim.ownTests) {
-    const message = `There were no tests for ${evaluated.condition.name} at the start: the maker wrote its own.`;
+    const message = `There were no tests for ${evaluated.condition.name} at the start: they came with the change.`;
     findings.push({ kind: 'own-tests', blocks: false, message });
   }
   for (const rule of RULES) {

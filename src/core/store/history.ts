@@ -26,6 +26,7 @@ export interface RunRecord extends Pick<Ending, 'turns' | 'costUsd' | 'costBasis
   runFolder: string;
   trigger: RunInfo['trigger'];
   continues: string | null;
+  against?: RunInfo['against'];
 }
 
 export interface RunFilter {
@@ -89,11 +90,22 @@ function* eachRun(root: string, wanted: (runId: string) => boolean): Generator<R
 }
 
 function toRecord(runFolder: string, start: RunInfo & { at: string }, ending: Ending, endedAt: string): RunRecord {
-  const { runId, loop, goal, loopFile, folder, root, trigger, continues, at: startedAt } = start;
+  const { runId, loop, goal, loopFile, folder, root, trigger, continues, against, at: startedAt } = start;
   const { outcome, reason, turns, costUsd, costBasis } = ending;
   const result = { type: 'run.ended' as const, runId, outcome, reason, turns, costUsd, costBasis };
   const place = { loopFile, folder, root, runFolder };
-  return { ...result, loop, startedAt, endedAt, live: false, goal, ...place, trigger, continues };
+  return {
+    ...result,
+    loop,
+    startedAt,
+    endedAt,
+    live: false,
+    goal,
+    ...place,
+    trigger,
+    continues,
+    ...(against && { against }),
+  };
 }
 
 function isSameFolder(a: string, b: string): boolean {

@@ -10,7 +10,7 @@ import type { RunTerminals } from '../terminal/terminals.ts';
 import { commandLine, failureOf } from './command-line.ts';
 import { startDetached } from './detached.ts';
 
-/** Starts runs, with the verbs `run`, `continue` and `accept`. From then on they are followed by their journals. */
+/** Starts runs, with the verbs `run`, `verify`, `continue` and `accept`. From then on they are followed by their journals. */
 export class Launcher {
   constructor(
     private readonly runs: RunTracker,

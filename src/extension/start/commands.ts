@@ -31,6 +31,7 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
     registerCommand('runInteractively', runInteractively),
+    registerCommand('verify', async (given?: unknown) => (await import('./verify.ts')).verifyChanges(launcher, given)),
     registerCommand('runSample', () => runSample(launcher)),
     registerCommand('testBrake', testBrake),
     registerCommand('continue', follow('continue')),

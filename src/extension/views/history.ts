@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
+import { outcomeSentence, runTitle, statusLine } from '../../core/model/outcome.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
@@ -95,7 +95,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const item = {
       id: runId,
-      label: plain(record.loop),
+      label: plain(runTitle(record)),
       description: [state ? statusLine(state) : summarizeRun(record), whenStarted(record), ...placeOf(record)].join(
         ' · ',
       ),

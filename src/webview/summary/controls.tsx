@@ -1,6 +1,6 @@
 import type { Ending, Wait } from '../../core/model/events.ts';
 import { formatDuration } from '../../core/model/format.ts';
-import { OFFER_TITLES, type Offer, offersFor } from '../../core/model/outcome.ts';
+import { isVerification, OFFER_TITLES, type Offer, offersFor } from '../../core/model/outcome.ts';
 import type { RunView } from '../../core/model/page.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { useHost } from '../host/host.ts';
@@ -60,6 +60,8 @@ function Countdown({ wait }: { wait: Wait }) {
   return <p role="timer">{wait.why === 'quota' ? `${left} to go.` : `It waits for at most ${left} more.`}</p>;
 }
 
+const STARTS_MAKER = 'Starts a maker on these files.';
+
 /** The ways forward from an ending, with a word on what the first one does. */
 export function Offers({ state, ending, continued }: { state: RunState; ending: Ending; continued: boolean }) {
   const offers = offersFor(state, ending);
@@ -83,7 +85,7 @@ export function Offers({ state, ending, continued }: { state: RunState; ending: 
             {OFFER_TITLES[offer]}
           </Action>
         ))}
-        <span class="muted">{HINTS[first]}</span>
+        <span class="muted">{first === 'continue' && isVerification(state.info) ? STARTS_MAKER : HINTS[first]}</span>
       </div>
     );
   }

@@ -1,4 +1,4 @@
-import { clip } from '../../core/model/format.ts';
+import { clip, describeBase } from '../../core/model/format.ts';
 import { canRestore, describeAgent, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
@@ -13,7 +13,9 @@ export function ReportHeader({ state }: { state: RunState }) {
       <div class="subject muted">
         <p>
           <strong>{info.loop}</strong> · <time dateTime={startedAt}>{started}</time>
-          {info.trigger === 'schedule' && ' · scheduled'} · {describeAgent(info.maker)}
+          {info.trigger === 'schedule' && ' · scheduled'}
+          {info.against && ` · against ${describeBase(info.against)}`}
+          {info.caps.turns > 0 && ` · ${describeAgent(info.maker)}`}
         </p>
         <p title={clip(info.goal, 1000)}>{clip(info.goal, 300)}</p>
       </div>

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Caps } from '../../core/model/caps.ts';
-import { formatDuration, plural } from '../../core/model/format.ts';
+import { describeBase, formatDuration, plural } from '../../core/model/format.ts';
 import { describeAgent } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Link } from '../parts/action.tsx';
@@ -10,7 +10,8 @@ import { Disclosure } from '../parts/layout.tsx';
 export function Setup({ state: { info, spend } }: { state: RunState }) {
   const facts: [string, ComponentChildren][] = [
     ['Goal', info.goal],
-    ['Maker', describeAgent(info.maker)],
+    ['Base', info.against && describeBase(info.against)],
+    ['Maker', info.caps.turns === 0 ? 'None: this run only checks' : describeAgent(info.maker)],
     ['Allowed to', info.permissions.join('\n')],
     ['Checker', info.checker ? describeAgent(info.checker) : 'None'],
     ['Other caps', otherCaps(info.caps).join('\n')],

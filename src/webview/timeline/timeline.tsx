@@ -14,7 +14,7 @@ export function Timeline({ state }: { state: RunState }) {
   const { firstCheck, turns } = state;
   if (!firstCheck && turns.length === 0) return null;
   return (
-    <Section title="What was tried">
+    <Section title={state.info.caps.turns === 0 ? 'What was checked' : 'What was tried'}>
       <ol class="timeline">
         <li>
           {firstCheck && <Start state={state} check={firstCheck} />}
@@ -35,7 +35,7 @@ function Start({ state, check }: { state: RunState; check: Check }) {
   const summary = (
     <>
       <Icon name={check.holds ? 'done' : 'open'} />
-      <strong>Start</strong>
+      <strong>{state.info.caps.turns === 0 ? 'Check' : 'Start'}</strong>
       <span class="gist">{describeCheck(check)}</span>
       <span class="figures muted">{formatDuration(check.ms)}</span>
     </>

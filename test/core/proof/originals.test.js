@@ -90,7 +90,7 @@ test('a flake is unexplained, and stays so until it is accepted', async () => {
   expect((await donewhen('accept')).exitCode).toBe(0);
 });
 
-test('where there were no tests, the report says that the maker wrote its own', async () => {
+test('where there were no tests, the report says that they came with the change', async () => {
   const turns = [{ write: { 'sum.js': FIXED, 'sum.test.js': SUITE } }];
   const result = await scriptedLoop({
     ...failing,

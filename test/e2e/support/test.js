@@ -5,14 +5,16 @@ import { startServer } from './server.js';
 
 /**
  * `open(files)` opens a window on a new repository with those files, and `open(path)` on one that exists. All tests
- * share a server, except that `test.use({ restricted: true })` gets one that trusts no folder.
+ * share a server, except that `test.use({ restricted: true })` gets one that trusts no folder, and
+ * `test.use({ lean: false })` one with all the built-in extensions.
  */
 export const test = base.extend({
+  lean: [true, { scope: 'worker', option: true }],
   restricted: [false, { scope: 'worker', option: true }],
 
   server: [
-    async ({ restricted }, use) => {
-      const server = await startServer({ lean: true, restricted });
+    async ({ lean, restricted }, use) => {
+      const server = await startServer({ lean, restricted });
       await use(server);
       await server.stop();
     },

@@ -4,16 +4,20 @@ import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { isRepositoryTop } from '../../workspace/root.ts';
-import { type RunAgents, resolveChecker, resolveMaker } from '../agents.ts';
+import { type RunAgents, resolveAnyChecker, resolveChecker, resolveMaker } from '../agents.ts';
 import type { StartOptions } from './options.ts';
 
 const BUILT_IN =
   /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
 
 /** All that can be refused without touching anything. */
-export async function resolveAgents({ loop, folder, checkOnly }: StartOptions, root: string): Promise<RunAgents> {
+export async function resolveAgents(
+  { loop, folder, checkOnly, against }: StartOptions,
+  root: string,
+): Promise<RunAgents> {
   refuseLandingNowhere(loop, root);
   await refuseMissingCommands(loop, folder, root);
+  if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
   const maker = checkOnly ? null : await resolveMaker(loop, { root, folder });
   return { maker, checker: await resolveChecker(loop, { root, folder }, maker?.agent) };
 }

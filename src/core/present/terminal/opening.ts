@@ -1,6 +1,6 @@
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import type { RunInfo } from '../../model/events.ts';
-import { clip, formatDuration, formatMoney, plural } from '../../model/format.ts';
+import { clip, describeBase, formatDuration, formatMoney, plural } from '../../model/format.ts';
 import { describeAgent } from '../../model/report.ts';
 import { beside, labelled, type Style } from './style.ts';
 import { firstLines, oneLine } from './text.ts';
@@ -12,6 +12,7 @@ export function openingLines(info: RunInfo, style: Style): string[] {
   return [
     `${style.paint('bold', `Donewhen: ${oneLine(info.loop)}`)}  ${style.paint('dim', `run ${info.runId}${lineage}`)}`,
     ...beside(style, 'Goal', info.goal.trim() ? firstLines(style.fit(clip(info.goal.trim(), 2000), 13), 4) : []),
+    ...labelled(style, 'Base', info.against ? [describeBase(info.against)] : []),
     ...labelled(
       style,
       'Done when',

@@ -20,12 +20,12 @@ export async function holdsOnOriginals(comparison: Comparison, claim: ClaimedPas
   if (onOriginals.status !== 'holds') {
     return {
       evaluated: failing(onOriginals, `${onOriginals.summary}, on the originals`),
-      finding: await testChange(comparison, originals, `${name} passes only with the maker's changes to ${files}.`),
+      finding: await testChange(comparison, originals, `${name} passes only with the changes to ${files}.`),
     };
   }
   const weaker = evaluated.doubt ?? (scope.kind === 'tests' && weakerThan(onOriginals.tests, evaluated.tests));
   if (weaker) {
-    const message = `${name} passes on the originals, but the maker's version of ${files} is weaker: ${weaker}.`;
+    const message = `${name} passes on the originals, but the changed version of ${files} is weaker: ${weaker}.`;
     return {
       evaluated: failing(evaluated, `exits 0, but ${weaker}`),
       finding: await testChange(comparison, originals, message),
