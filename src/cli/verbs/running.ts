@@ -21,7 +21,7 @@ export const RUNNING_VERBS: Verb[] = [
       verb
         .option('--editable <glob>', 'tests or configuration that the maker may change; repeatable', collect)
         .option('--allow <command>', 'another command that the maker may run; repeatable', collect)
-        .option('--worktree', 'work in a git worktree that starts from the current files')
+        .option('--worktree', 'work in a copy of the current files, so that you can keep working')
         .option('--setup <command>', 'a command that prepares a new worktree, such as npm ci')
         .addOption(new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch']))
         .addOption(

@@ -1,4 +1,5 @@
-import type { Activity, AgentFault, Cut, Role } from '../model/events.ts';
+import type { AgentFault, Cut } from '../model/check.ts';
+import type { Activity, Role } from '../model/events.ts';
 import type { Spend } from '../model/spend.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Supervisor } from '../process/supervisor.ts';

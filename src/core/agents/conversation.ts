@@ -1,4 +1,4 @@
-import type { AgentFault } from '../model/events.ts';
+import type { AgentFault } from '../model/check.ts';
 import type { Child, PoliteStop } from '../process/child.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Usage } from './spend/usage.ts';

@@ -1,4 +1,4 @@
-import type { AgentFault } from '../model/events.ts';
+import type { AgentFault } from '../model/check.ts';
 import { clip } from '../model/format.ts';
 
 /** An agent may retry a passing error this many times by itself, which keeps its context. Then Donewhen waits. */

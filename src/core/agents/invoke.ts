@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { AgentFault } from '../model/events.ts';
+import type { AgentFault } from '../model/check.ts';
 import { totalSpend } from '../model/spend.ts';
 import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';

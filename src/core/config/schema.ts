@@ -77,7 +77,10 @@ const loopKeys = is.mapping(
       is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
       'Run in a copy of the current files, so that you can keep working.',
     ),
-    setup: is.optional(is.command, 'For a project that does not work in a plain copy: a command that prepares a fresh one, such as `npm ci`.'),
+    setup: is.optional(
+      is.command,
+      'For a project that does not work in a plain copy: a command that prepares a fresh one, such as `npm ci`.',
+    ),
     land: is.optional(
       is.word(['apply', 'commit', 'branch']),
       "What becomes of the maker's changes on done: applied to your files, committed, or put on a branch.",

@@ -7,10 +7,10 @@ import type { Site } from '../proof/conditions/kind.ts';
 import type { ObservationLog } from '../proof/observations.ts';
 import type { WorkingFiles } from '../workspace/authorship.ts';
 import type { Baseline } from '../workspace/baseline.ts';
+import type { Copy } from '../workspace/copies/pool.ts';
 import type { Snapshots } from '../workspace/snapshots.ts';
 import type { RunAgents } from './agents.ts';
-import type { Checked, Demands } from './check/check.ts';
-import type { OtherTrees } from './check/other-trees.ts';
+import type { Checked, Demands } from './check/checked.ts';
 import type { Control } from './control.ts';
 import type { BestResults } from './progress/best.ts';
 import type { Recorder } from './recorder.ts';
@@ -39,8 +39,8 @@ export interface Attempt {
   readonly files: WorkingFiles;
   readonly baseline: Baseline;
   readonly best: BestResults;
-  /** Runs conditions on trees other than these files. */
-  readonly otherTrees: OtherTrees;
+  /** Where trees other than these files are checked: in a second copy once one is needed, or else in place. */
+  readonly otherTrees: { copy?: Copy; inPlace?: boolean };
   /** In a copy: the person's folder, for finding what they change there meanwhile. */
   readonly userFiles: Snapshots | null;
   /** What has been landed before the ending, an item at a time. */

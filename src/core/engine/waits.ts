@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentFault, Wait } from '../model/events.ts';
+import type { AgentFault } from '../model/check.ts';
+import type { Wait } from '../model/events.ts';
 import { formatDuration, listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import { unsavedPaths } from '../store/unsaved.ts';

@@ -1,5 +1,3 @@
-import type { AgentFault, Cut } from './events.ts';
-
 export type ConditionKind =
   'run' | 'regression' | 'coverage' | 'number' | 'file' | 'http' | 'checklist' | 'judge' | 'signal';
 
@@ -112,4 +110,17 @@ export function blockingFinding(check: Check | null | undefined, kind?: FindingK
 export function changedOriginals(check: Check | null): string[] {
   const findings = check?.findings.filter(({ kind }) => kind === 'test-change') ?? [];
   return [...new Set(findings.flatMap(({ paths }) => paths ?? []))];
+}
+
+/** Why an invocation was ended early. `stop` is the run's own doing: a cancel or the time cap. */
+export type Cut = 'cost' | 'tokens' | 'steps' | 'turn-time' | 'silence' | 'stop';
+
+export interface AgentFault {
+  kind: 'auth' | 'billing' | 'rate-limit' | 'overload' | 'crash';
+  /** The cause, and what to do about it. */
+  message: string;
+  /** A crash after which there can be no other turn. */
+  final?: boolean;
+  /** ISO time. */
+  resetsAt?: string;
 }

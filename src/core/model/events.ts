@@ -1,6 +1,6 @@
 import type { Caps } from './caps.ts';
 import type { Changes } from './changes.ts';
-import type { Check, ConditionKind } from './check.ts';
+import type { AgentFault, Check, ConditionKind, Cut } from './check.ts';
 import type { CostBasis, Spend } from './spend.ts';
 
 export const JOURNAL_VERSION = 1;
@@ -85,19 +85,6 @@ export interface WorkCopy {
   synced: string;
   /** When its ignored files were last the same as the person's, in milliseconds by the wall clock. */
   since: number;
-}
-
-/** Why an invocation was ended early. `stop` is the run's own doing: a cancel or the time cap. */
-export type Cut = 'cost' | 'tokens' | 'steps' | 'turn-time' | 'silence' | 'stop';
-
-export interface AgentFault {
-  kind: 'auth' | 'billing' | 'rate-limit' | 'overload' | 'crash';
-  /** The cause, and what to do about it. */
-  message: string;
-  /** A crash after which there can be no other turn. */
-  final?: boolean;
-  /** ISO time. */
-  resetsAt?: string;
 }
 
 export interface MakerOutcome {

@@ -1,6 +1,7 @@
 import type { Changes, FileChange } from './changes.ts';
+import type { Cut } from './check.ts';
 import { type Check, type FindingKind, isUnmet } from './check.ts';
-import type { AgentLabel, Cut } from './events.ts';
+import type { AgentLabel } from './events.ts';
 import { formatDuration, formatMoney, formatSpend, plural } from './format.ts';
 import { liveTitle, outcomeSentence, outcomeTitle } from './outcome.ts';
 import type { Span } from './page.ts';

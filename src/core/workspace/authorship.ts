@@ -9,7 +9,7 @@ import { editsOf, readSave, writePendingSaves } from './saves.ts';
 import type { Snapshot, Snapshots, TreeChange } from './snapshots.ts';
 
 /** Who has been at the files since the last snapshot. `tools` are the checks, and Donewhen itself. */
-export type Author = 'maker' | 'tools' | 'setup' | 'person';
+type Author = 'maker' | 'tools' | 'setup' | 'person';
 
 /** The files of the folder where a maker works, and whose each change to them is. */
 export interface WorkingFiles {

@@ -99,7 +99,6 @@ test.each([
   ['done:\n  - a\n  - a\n  - b', 'done:\n  - a\n  - b'],
   ['done: a\neditable: ["**", b]', 'done: a\neditable: [b]'],
   ['done: a | tail\nshell: sh', 'done: a\nshell: sh'],
-  ['worktree: true\ndone:\n  - a\n', 'worktree: true\ndone:\n  - a\nsetup: npm ci\n'],
   ['done: a\nschedule: { cron: 0 3 * * * }', 'done: a\nschedule: { cron: 0 3 * * *, dailyCost: 5 }'],
   ['goal: Fix bug #12\ndone: a', 'goal: "Fix bug #12"\ndone: a'],
 ])('the fix for %j', (text, expected) => {

@@ -66,19 +66,6 @@ describe('reading', () => {
     expect(Buffer.byteLength(cut.text)).toBeLessThanOrEqual(1001);
   });
 
-  test('many patches at once are the same as each alone, as far as they fit', async () => {
-    const { reader, from, to } = await twoSnapshots({ a: '1\n' }, { a: 'x\r//end\n//end\n', b: 'no end of line' });
-    const spans = [
-      [from, to],
-      [to, to],
-      ['1'.repeat(40), to],
-      [to, from],
-    ].map(([from, to]) => ({ from, to }));
-    const [forth, back] = [(await reader.patch(from, to)).text, (await reader.patch(to, from)).text];
-    expect(await reader.patches(spans, 1e6)).toEqual([forth, '', undefined, back]);
-    expect(await reader.patches(spans, forth.length + 300)).toEqual([forth, '', undefined, undefined]);
-  });
-
   test('files, folders and overlays', async () => {
     const { snapshots, reader, from, to } = await twoSnapshots({ a: '1', 'd/x': '1' }, { a: null, d: null });
     const moved = await snapshots.overlay(

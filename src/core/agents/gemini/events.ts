@@ -1,4 +1,4 @@
-import type { AgentFault } from '../../model/events.ts';
+import type { AgentFault } from '../../model/check.ts';
 import type { Reporter } from '../conversation.ts';
 import { describeInput, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';

@@ -1,4 +1,4 @@
-import type { Cut } from '../../model/events.ts';
+import type { Cut } from '../../model/check.ts';
 import type { Limits } from '../agent.ts';
 import type { Meter } from '../spend/meter.ts';
 

@@ -1,4 +1,4 @@
-import type { AgentFault, Cut } from '../../model/events.ts';
+import type { AgentFault, Cut } from '../../model/check.ts';
 import { clip } from '../../model/format.ts';
 import type { AgentRequest, Session } from '../agent.ts';
 import type { Reporter } from '../conversation.ts';

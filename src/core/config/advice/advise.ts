@@ -21,7 +21,7 @@ export function advise(source: LoopSource, loop: Loop, folder: string | undefine
     isMissing: (...path) => folder !== undefined && !existsSync(resolve(folder, ...path)),
   };
   const onConditions = loop.done.map((condition, index) => adviseOnCondition(subject, condition, index));
-  const onLoop = [judgeAlone, repeatedCondition, everythingEditable, worktreeWithoutSetup, scheduleWithoutBudget];
+  const onLoop = [judgeAlone, repeatedCondition, everythingEditable, scheduleWithoutBudget];
   return [...onConditions, ...onLoop.map((rule) => rule(subject)), ...cutByComment(source)].filter(
     (remark) => !!remark,
   );
@@ -50,13 +50,6 @@ function everythingEditable({ source, loop }: AdviceContext): UnplacedProblem | 
   if (index === -1) return undefined;
   const why = 'With every file editable, deleting a failing test counts as fixing it.';
   return problemAt(source, ['editable', index], why, removeItem(source, 'editable', index, 'Remove it'));
-}
-
-function worktreeWithoutSetup({ source, loop, commands }: AdviceContext): UnplacedProblem | undefined {
-  const setup = loop.worktree && !loop.setup && commands().setup;
-  if (!setup) return undefined;
-  const fix = addKey(source, [], `Add setup: ${setup}`, `setup: ${yamlText(setup)}`);
-  return problemAt(source, ['worktree'], 'A new worktree has no dependencies installed.', fix);
 }
 
 function scheduleWithoutBudget({ source, loop }: AdviceContext): UnplacedProblem | undefined {

@@ -10,7 +10,7 @@ import type { Copy } from '../../workspace/copies/pool.ts';
 import type { Snapshots } from '../../workspace/snapshots.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
 import type { RunAgents } from '../agents.ts';
-import { otherTrees } from '../check/other-trees.ts';
+import { stayInPlace } from '../check/other-trees.ts';
 import type { Attempt, Run } from '../run.ts';
 import type { StartingPoint } from '../start/starting-point.ts';
 import { CannotCopy, copyOf } from './copy.ts';
@@ -41,7 +41,8 @@ export function wantsCopy({ run: { loop, plan, record } }: Attempt): boolean {
 /** Carries on in a copy of the attempt's files. A project that cannot be copied is told so, and carries on in place. */
 export async function moveToCopy(attempt: Attempt): Promise<Attempt> {
   const { run, files, otherTrees } = attempt;
-  otherTrees.release();
+  if (otherTrees.copy) run.lock.releaseCopy(otherTrees.copy);
+  otherTrees.copy = undefined;
   try {
     const moved = await inCopy(attempt, run.lock.leaseCopy(), files.latest.tree);
     moved.files.touch(files.touched);
@@ -49,7 +50,7 @@ export async function moveToCopy(attempt: Attempt): Promise<Attempt> {
     return moved;
   } catch (error) {
     if (!(error instanceof CannotCopy)) throw error;
-    otherTrees.stayInPlace(error.cause);
+    stayInPlace(attempt, error);
     return attempt;
   }
 }
@@ -94,5 +95,5 @@ function attemptAt(run: Run, snapshots: Snapshots, parts: Parts): Attempt {
     timeoutMs: Math.max(10 * 60_000, (loop.caps.timeMs ?? DEFAULT_CAPS.timeMs) / 2),
   };
   const files = trackFiles({ snapshots, latest, since, hidden, baseline, runFolder, record: record.append });
-  return { run, agents, site, files, baseline, best, otherTrees: otherTrees(run), userFiles, landings: [] };
+  return { run, agents, site, files, baseline, best, otherTrees: {}, userFiles, landings: [] };
 }

@@ -1,11 +1,8 @@
-import type { Condition } from '../../config/schema.ts';
 import { isUnmet } from '../../model/check.ts';
-import type { Item } from '../../model/events.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { review } from '../../proof/checker/review.ts';
-import type { Comparison } from '../../proof/comparison.ts';
 import { digest } from '../../proof/conditions/digest.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
@@ -17,31 +14,15 @@ import { takeInUserEdits } from '../attempt/user-edits.ts';
 import { landsInUserFiles } from '../end/landing.ts';
 import type { Attempt } from '../run.ts';
 import { baseOf } from '../run.ts';
+import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
 import type { LiveCheck } from './live.ts';
 import { checkLive, checkOptions, FilesMoved } from './live.ts';
+import { evaluateOtherTree } from './other-trees.ts';
 
 /** How often a check starts over because files changed under it, and how often a worktree merges the person's edits. */
 const MOST_ROUNDS = 6;
 const MOST_MERGES = 2;
-
-export interface Checked extends Proof {
-  holds: boolean;
-  /** The tree that the results are true of. */
-  tree: string;
-  /** Whether this turn changed this file, as a condition's output names it; without one, any test file. */
-  isEdited(condition: Condition, file?: string): boolean;
-  /** The checklist item that this check settled. */
-  settled?: { status: Item['status']; summary: string };
-}
-
-export interface Demands {
-  conditions: readonly Condition[];
-  /** Whether a condition that does not hold stands in the way. If not, it is only reported. */
-  isRequired?(result: Evaluated, comparison: Comparison): Promise<boolean>;
-  /** May change its mind about the conditions once their commands have run. */
-  revise?(results: Evaluated[]): Evaluated[];
-}
 
 export async function recordCheck(attempt: Attempt, turn: number, check: () => Promise<Checked>): Promise<Checked> {
   const { record, control, runFolder } = attempt.run;
@@ -108,7 +89,7 @@ async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
 
   const conditions = required.map(({ condition }) => condition);
   const proof = await prove(base, candidate, conditions, comparison.observer);
-  if (!attempt.otherTrees.hasSwapped()) return { comparison, proof };
+  if (!live.hasSwapped) return { comparison, proof };
   // The real tree runs last, so that no build output is left from another one.
   const again = await checkLive(attempt, conditions, options);
   if (isOpposed(proof)) return { comparison, proof };
@@ -119,14 +100,14 @@ async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
 
 /** The candidate has just been observed where it is. Every other tree is observed elsewhere. */
 function observerFor(live: LiveCheck): Observer {
-  const { run, otherTrees, baseline } = live.attempt;
+  const { run, baseline } = live.attempt;
   const base = baseline.tree;
   return {
     history: run.observations.history,
     async observe(tree, conditions) {
       const known = conditions.flatMap((condition) => live.results.find((each) => each.condition === condition) ?? []);
       if (tree === live.candidate.tree && known.length === conditions.length) return known;
-      const results = await otherTrees.evaluate(live, tree, conditions);
+      const results = await evaluateOtherTree(live, tree, conditions);
       run.observations.add({ tree, base }, results);
       return results;
     },

@@ -31,6 +31,8 @@ export interface LiveCheck {
   hiddenOriginals: string[];
   /** The files that changed meanwhile, so that the results say nothing of what is on disk now. */
   moved: string[];
+  /** Another tree has since been checked in the same folder. */
+  hasSwapped?: boolean;
 }
 
 /** The files changed under a check, so that what it has found so far is void. */

@@ -6,58 +6,37 @@ import type { Copy } from '../../workspace/copies/pool.ts';
 import { describeCollision, withFiles } from '../../workspace/swap.ts';
 import { CannotCopy, copyOf, WITHOUT_REPLAYS } from '../attempt/copy.ts';
 import { probeReads, probeRuns } from '../attempt/probe.ts';
-import type { Run } from '../run.ts';
+import type { Attempt } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
 import type { LiveCheck } from './live.ts';
 import { FilesMoved } from './live.ts';
 
-/** Runs conditions on trees other than an attempt's own files: in a copy or, where none works, by a swap in place. */
-export interface OtherTrees {
-  evaluate(live: LiveCheck, tree: string, conditions: readonly Condition[]): Promise<Evaluated[]>;
-  /** Whether a swap was the last thing to run, since this was last asked. */
-  hasSwapped(): boolean;
-  stayInPlace(cause: string): void;
-  /** Gives the copy back to the pool. The next evaluation takes another. */
-  release(): void;
+/** Runs conditions on a tree other than the attempt's own files: in a copy or, where none works, by a swap in place. */
+export async function evaluateOtherTree(
+  live: LiveCheck,
+  tree: string,
+  conditions: readonly Condition[],
+): Promise<Evaluated[]> {
+  const { attempt } = live;
+  const { run, otherTrees } = attempt;
+  try {
+    if (!otherTrees.inPlace) {
+      otherTrees.copy ??= run.lock.leaseCopy();
+      return await inCopy(live, otherTrees.copy, tree, conditions);
+    }
+  } catch (error) {
+    if (!(error instanceof CannotCopy)) throw error;
+    if (run.record.state.info.against)
+      throw new Refusal('no-swap', `The base has to be checked in a copy, and none works: ${error.cause}.`);
+    stayInPlace(attempt, error);
+  }
+  live.hasSwapped = true;
+  return bySwap(live, tree, conditions);
 }
 
-export function otherTrees({ record, lock }: Run): OtherTrees {
-  let copy: Copy | undefined;
-  let isInPlace = false;
-  let hasSwapped = false;
-
-  function stayInPlace(cause: string): void {
-    isInPlace = true;
-    record.notice(`This project cannot be run in a copy: ${cause}. So all is done in place, by swapping files.`);
-  }
-
-  return {
-    async evaluate(live, tree, conditions) {
-      try {
-        if (!isInPlace) {
-          copy ??= lock.leaseCopy();
-          return await inCopy(live, copy, tree, conditions);
-        }
-      } catch (error) {
-        if (!(error instanceof CannotCopy)) throw error;
-        if (record.state.info.against)
-          throw new Refusal('no-swap', `The base has to be checked in a copy, and none works: ${error.cause}.`);
-        stayInPlace(error.cause);
-      }
-      hasSwapped = true;
-      return bySwap(live, tree, conditions);
-    },
-    hasSwapped() {
-      const had = hasSwapped;
-      hasSwapped = false;
-      return had;
-    },
-    stayInPlace,
-    release() {
-      if (copy) lock.releaseCopy(copy);
-      copy = undefined;
-    },
-  };
+export function stayInPlace({ run, otherTrees }: Attempt, { cause }: CannotCopy): void {
+  otherTrees.inPlace = true;
+  run.record.notice(`This project cannot be run in a copy: ${cause}. So all is done in place, by swapping files.`);
 }
 
 /**

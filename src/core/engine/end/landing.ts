@@ -2,34 +2,15 @@ import type { Loop } from '../../config/schema.ts';
 import type { Landing } from '../../model/events.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
 import { returnsToUser } from '../../model/state.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
 import { detectSetup } from '../../project/detect.ts';
-import { folderOf } from '../../proof/conditions/kind.ts';
 import { dependencyChange } from '../../proof/dependencies.ts';
-import type { WorkingFiles } from '../../workspace/authorship.ts';
-import { returnOutputs } from '../../workspace/copies/outputs.ts';
-import { filesUnder, isIgnored } from '../../workspace/ignored-files.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
-import type { LandRequest } from '../../workspace/landing/land.ts';
-import { land } from '../../workspace/landing/land.ts';
-import { readRepository } from '../../workspace/repository.ts';
 import { takeInUserEdits, userEditsSinceSync } from '../attempt/user-edits.ts';
-import type { Recorder } from '../recorder.ts';
 import type { Attempt } from '../run.ts';
 import { baseOf } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
-
-/** What there is to land. Recovery puts one together from a killed run's journal. */
-export interface Work {
-  record: Pick<Recorder, 'state' | 'append'>;
-  files: Pick<WorkingFiles, 'snapshots' | 'latest' | 'touched' | 'fromSetup' | 'hidden'>;
-  /** Where the work that has not been committed begins. */
-  accepted: string;
-  loop: Pick<Loop, 'land' | 'done'>;
-  rootIsLocked: boolean;
-}
-
-type Request = Pick<LandRequest, 'mode' | 'from' | 'message'> & Partial<LandRequest>;
+import type { Work, WorkRequest } from './work.ts';
+import { finishReturn, isFromSetup, keepWork, landWork, syncedTree } from './work.ts';
 
 export function landsInUserFiles({ land }: Pick<Loop, 'land'>): boolean {
   return land === 'apply' || land === 'commit';
@@ -62,23 +43,6 @@ export async function landResult(attempt: Attempt, isDone: boolean): Promise<Lan
   return withInstallAdvice(attempt, withItems(attempt.landings, last));
 }
 
-/** For work that is only in a copy: to the person's files if the copy stood in for them, and otherwise to a branch. */
-export function keepWork(work: Work, message: string): Promise<Landing> {
-  const { state } = work.record;
-  if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message });
-  // Accepted items have landed already, if commits were asked for.
-  const hasLanded = work.loop.land === 'commit' || work.loop.land === 'branch';
-  return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message });
-}
-
-/** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */
-export async function finishReturn({ record, files: { snapshots, latest } }: Work): Promise<void> {
-  const outputs = { ...latest, ignored: [...latest.ignored, ...latest.tooLarge] };
-  const { left } = await returnOutputs(snapshots.workTree, snapshots.root, outputs, record.state.copy?.since ?? 0);
-  if (left.length > 0) record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so yours stays.` });
-  record.append({ type: 'copy.synced', synced: latest.tree, since: Date.now() });
-}
-
 /** Says whether the attempt's files are now in the person's folder. */
 async function returnFiles(attempt: Attempt): Promise<boolean> {
   const { run, files } = attempt;
@@ -86,7 +50,7 @@ async function returnFiles(attempt: Attempt): Promise<boolean> {
   if (!returnsToUser(state)) return !state.copy;
   const work = workOf(attempt);
   const all = await files.snapshots.compare(syncedTree(work), files.latest.tree);
-  const changes = all.filter(({ path }) => !files.latest.tooLarge.includes(path) && !isSetups(work, path));
+  const changes = all.filter(({ path }) => !files.latest.tooLarge.includes(path) && !isFromSetup(work, path));
   // If the wait is given up, the unsaved file is an obstacle like any other.
   await waitUntilSaved(
     run,
@@ -98,12 +62,12 @@ async function returnFiles(attempt: Attempt): Promise<boolean> {
   return true;
 }
 
-async function landProven(attempt: Attempt, mode: Request['mode'], message: string, isInUserFiles: boolean) {
+async function landProven(attempt: Attempt, mode: WorkRequest['mode'], message: string, isInUserFiles: boolean) {
   const { run, baseline, userFiles } = attempt;
   const { state } = run.record;
   const work = workOf(attempt);
   const isSoleLanding = mode === 'apply' || run.loop.land === undefined;
-  const request: Request = { mode, from: isSoleLanding ? syncedTree(work) : baseline.accepted, message };
+  const request: WorkRequest = { mode, from: isSoleLanding ? syncedTree(work) : baseline.accepted, message };
   if (mode === 'branch') {
     const begun = state.items.findLast(({ branch }) => branch)?.branch;
     const branch = begun ?? run.plan.branch;
@@ -121,51 +85,6 @@ async function landProven(attempt: Attempt, mode: Request['mode'], message: stri
   if (landing.result === 'committed' && userFiles)
     run.record.append({ type: 'copy.synced', synced: (await userFiles.take()).tree });
   return landing;
-}
-
-async function landWork(work: Work, request: Request): Promise<Landing> {
-  const { info, copy } = work.record.state;
-  const { root, runId } = info;
-  const { snapshots, latest } = work.files;
-  return land({
-    root,
-    runId,
-    workTree: snapshots.workTree,
-    rootIsLocked: work.rootIsLocked,
-    branch: `donewhen/${info.loop.replace(/[^\w-]+/g, '-')}-${runId}`,
-    to: latest.tree,
-    leaveOut: await leftovers(work, request.from),
-    ignored: copy && info.worktree ? ignoredWork(work) : [],
-    ...request,
-    message: `${request.message}\n\nDonewhen-Run: ${runId}`,
-  });
-}
-
-/**
- * What set-up and checks have left behind. A tracked file that a check wrote anew lands with the work, or the commit
- * would not be the tree that was proven.
- */
-async function leftovers(work: Work, from: string): Promise<string[]> {
-  const { snapshots, latest, touched } = work.files;
-  const changed = (await snapshots.compare(from, latest.tree)).map(({ path }) => path);
-  const others = changed.filter((path) => !touched.has(path));
-  if (others.length === 0 || others.length === changed.length) return others;
-  const tracked = new Set((await readRepository(snapshots.root))?.tracked);
-  return others.filter((path) => !tracked.has(path) || isSetups(work, path));
-}
-
-function isSetups({ files }: Work, path: string): boolean {
-  return files.fromSetup.has(path) && !files.touched.has(path);
-}
-
-/** The ignored files that the maker made, or that a condition asks for. */
-function ignoredWork({ record, files, loop }: Work): string[] {
-  const { info } = record.state;
-  const wanted = loop.done.flatMap(
-    (each) => (each.kind === 'file' && pathInRoot(info.root, folderOf(each, info), each.path)) || [],
-  );
-  const made = filesUnder(files.snapshots.workTree, files.hidden());
-  return [...new Set([...wanted.filter((path) => isIgnored(files.latest, path)), ...made])];
 }
 
 function withItems(landings: Landing[], last: Landing | undefined): Landing | undefined {
@@ -190,9 +109,4 @@ async function withInstallAdvice(attempt: Attempt, landing: Landing | undefined)
 
 function workOf({ run: { record, loop, lock }, files, baseline }: Attempt): Work {
   return { record, files, accepted: baseline.accepted, loop, rootIsLocked: lock.copy === null };
-}
-
-/** The person's files, as far as the work knows them. */
-function syncedTree({ record: { state }, accepted }: Work): string {
-  return state.copy?.synced ?? state.start ?? accepted;
 }

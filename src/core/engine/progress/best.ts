@@ -1,6 +1,6 @@
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { fingerprint } from '../../readers/fingerprint.ts';
-import type { Checked } from '../check/check.ts';
+import type { Checked } from '../check/checked.ts';
 import { type BestTests, noBestTests, updateBestTests } from './tests.ts';
 
 /** By condition: the best that it has ever been in this run. Getting back to an old best is not progress. */

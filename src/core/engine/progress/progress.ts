@@ -1,7 +1,7 @@
 import { isUnmet } from '../../model/check.ts';
 import type { StallKind, TurnOutcome } from '../../model/events.ts';
 import type { RunState } from '../../model/state.ts';
-import type { Checked } from '../check/check.ts';
+import type { Checked } from '../check/checked.ts';
 import { type BestResults, updateBestResults } from './best.ts';
 
 type Progress = Pick<TurnOutcome, 'progress' | 'summary' | 'stallKind' | 'stall'>;

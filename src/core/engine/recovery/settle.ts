@@ -16,9 +16,9 @@ import { editsOf, readPendingSaves } from '../../workspace/saves.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
 import { describeCollision, undoSwap } from '../../workspace/swap.ts';
 import { postponeRecord, recordUnproven } from '../../workspace/unproven.ts';
-import type { Work } from '../end/landing.ts';
-import { finishReturn, keepWork } from '../end/landing.ts';
 import { notify } from '../end/notify.ts';
+import type { Work } from '../end/work.ts';
+import { finishReturn, keepWork } from '../end/work.ts';
 import { frozenLoop } from '../frozen-loop.ts';
 
 type Remains = Pick<Ending, 'snapshot' | 'changes' | 'landing'>;

@@ -1,6 +1,6 @@
 import type { Condition, Loop } from '../../config/schema.ts';
-import type { Checked } from '../../engine/check/check.ts';
 import { proveFiles } from '../../engine/check/check.ts';
+import type { Checked } from '../../engine/check/checked.ts';
 import type { Attempt, Plan, Run, Task } from '../../engine/run.ts';
 import type { Base } from '../../proof/base.ts';
 import type { Comparison } from '../../proof/comparison.ts';

@@ -1,4 +1,4 @@
-import type { Checked } from '../../engine/check/check.ts';
+import type { Checked } from '../../engine/check/checked.ts';
 import { landItem } from '../../engine/end/landing.ts';
 import type { Attempt, Run } from '../../engine/run.ts';
 import { blockingFinding, type FindingKind, isUnmet, located } from '../../model/check.ts';

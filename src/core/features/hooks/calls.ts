@@ -1,6 +1,6 @@
 import { faultForError } from '../../agents/claude/events.ts';
 import type { Reporter } from '../../agents/conversation.ts';
-import type { AgentFault } from '../../model/events.ts';
+import type { AgentFault } from '../../model/check.ts';
 import type { ClaudeProcess } from './claude-process.ts';
 import type { Mailbox, WaitingCall } from './mailbox.ts';
 import { goOn } from './protocol.ts';

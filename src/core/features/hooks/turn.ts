@@ -5,7 +5,7 @@ import { withOwnFaults } from '../../agents/cli-agent.ts';
 import type { Reporter } from '../../agents/conversation.ts';
 import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from '../../agents/invocation/record.ts';
 import type { Pricer } from '../../agents/spend/prices.ts';
-import type { AgentFault } from '../../model/events.ts';
+import type { AgentFault } from '../../model/check.ts';
 import { totalSpend } from '../../model/spend.ts';
 import type { Exit } from '../../process/child.ts';
 import { poll } from '../../store/poll.ts';

@@ -3,6 +3,7 @@ import type { Entry, TreeChange } from '../../workspace/snapshots.ts';
 import type { Base } from '../base.ts';
 import type { Candidate } from '../comparison.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
+import type { Source } from './moves.ts';
 import { takesCodeOutOfSight } from './out-of-sight.ts';
 import { CODE } from './roles.ts';
 import { isGuarded, type Scope } from './scope.ts';
@@ -14,13 +15,6 @@ const LARGEST_SOURCE = 2 * 1024 * 1024;
 const REPORT = /\.(xml|tap|log|html)$/;
 /** These are run by the type checker, to which other tests are ordinary source. */
 const TYPE_TEST = /\.(test|spec)-d\.[cm]?tsx?$/;
-
-/** A changed file that is source, in whole or in part. The texts are empty unless it is code or a shared file. */
-export interface Source {
-  change: TreeChange;
-  before: string;
-  after: string;
-}
 
 /** The changes since `from`, as originals to be taken whole and the rest. */
 export async function sortChanges(base: Base, candidate: Candidate, scope: Scope, from = base.tree) {

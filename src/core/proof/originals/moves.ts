@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { tally } from '../../model/tally.ts';
 import { LINK } from '../../workspace/disk.ts';
+import type { TreeChange } from '../../workspace/snapshots.ts';
 import type { Write } from '../../workspace/write.ts';
 import type { TreeStore } from '../base.ts';
-import type { Source } from './changes.ts';
 
 /** Languages that load a module by its path. In the others a file at the old path would be compiled a second time. */
 const LOADED_BY_PATH = /\.([cm]?[jt]sx?|vue|svelte|py|rb|php|(ba|z)?sh)$/;
@@ -45,4 +45,11 @@ function linesOnlyIn(text: string, other: string): string[] {
 
 function linesOf(text: string): string[] {
   return text.split('\n').flatMap((line) => (/\w/.test(line) ? line.trim() : []));
+}
+
+/** A changed file that is source, in whole or in part. The texts are empty unless it is code or a shared file. */
+export interface Source {
+  change: TreeChange;
+  before: string;
+  after: string;
 }

@@ -6,7 +6,8 @@ import { withoutNewAny } from '../parts/any.ts';
 import { withTestedModules } from '../parts/rust.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
 import { withOldSuppressions } from '../parts/suppressions.ts';
-import { type Source, sortChanges } from './changes.ts';
+import { sortChanges } from './changes.ts';
+import type { Source } from './moves.ts';
 import type { Scope } from './scope.ts';
 
 /** The maker's changes, divided into those to what one condition measures with and those to what it measures. */

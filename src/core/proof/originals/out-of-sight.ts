@@ -1,4 +1,4 @@
-import type { Source } from './changes.ts';
+import type { Source } from './moves.ts';
 import { movedInto } from './moves.ts';
 import type { Scope } from './scope.ts';
 

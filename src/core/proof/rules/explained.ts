@@ -3,7 +3,7 @@ import { GIT_EXCLUDES } from '../../workspace/installed-packages.ts';
 import type { Comparison } from '../comparison.ts';
 import { dependencyChange } from '../dependencies.ts';
 import { isOwnFailure } from '../observations.ts';
-import type { Source } from '../originals/changes.ts';
+import type { Source } from '../originals/moves.ts';
 import { kindByName } from '../originals/roles.ts';
 import type { Scope } from '../originals/scope.ts';
 import { isGuarded } from '../originals/scope.ts';

@@ -6,7 +6,7 @@ import { observeWith } from '../comparison.ts';
 import { withDoubt } from '../conditions/command.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import { folderOf } from '../conditions/kind.ts';
-import type { Source } from '../originals/changes.ts';
+import type { Source } from '../originals/moves.ts';
 import type { Scope } from '../originals/scope.ts';
 import { instrument } from '../suspect-lines/instrument.ts';
 import {

@@ -39,13 +39,6 @@ export function viewPaths(store: string, workTree: string): { folder: string; ba
   return { folder: join(store, 'views', key), baseRef: `refs/bases/${key}` };
 }
 
-/** Writes a snapshot's files into a new work tree, byte for byte, and leaves its view knowing them. */
-export async function checkOut(store: string, workTree: string, tree: string): Promise<void> {
-  const context = inStore(store, { GIT_DIR: viewPaths(store, workTree).folder, GIT_WORK_TREE: workTree });
-  await git({ ...context, cwd: workTree }, ['read-tree', tree]);
-  await git({ ...context, cwd: workTree }, ['checkout-index', '--all', '--index']);
-}
-
 /** One work tree as the store sees it: a private index, and the base, which is a commit of its latest snapshot. */
 export function openView({ store, workTree, indexOf, database, repository, discard }: ViewOptions) {
   const { folder, baseRef } = viewPaths(store, indexOf);

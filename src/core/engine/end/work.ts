@@ -1,0 +1,92 @@
+import type { Loop } from '../../config/schema.ts';
+import type { Landing } from '../../model/events.ts';
+import { listSome } from '../../model/format.ts';
+import { returnsToUser } from '../../model/state.ts';
+import { pathInRoot } from '../../process/path-in-root.ts';
+import { folderOf } from '../../proof/conditions/kind.ts';
+import type { WorkingFiles } from '../../workspace/authorship.ts';
+import { returnOutputs } from '../../workspace/copies/outputs.ts';
+import { filesUnder, isIgnored } from '../../workspace/ignored-files.ts';
+import type { LandRequest } from '../../workspace/landing/land.ts';
+import { land } from '../../workspace/landing/land.ts';
+import { readRepository } from '../../workspace/repository.ts';
+import type { Recorder } from '../recorder.ts';
+
+/** What there is to land. Recovery puts one together from a killed run's journal. */
+export interface Work {
+  record: Pick<Recorder, 'state' | 'append'>;
+  files: Pick<WorkingFiles, 'snapshots' | 'latest' | 'touched' | 'fromSetup' | 'hidden'>;
+  /** Where the work that has not been committed begins. */
+  accepted: string;
+  loop: Pick<Loop, 'land' | 'done'>;
+  rootIsLocked: boolean;
+}
+
+export type WorkRequest = Pick<LandRequest, 'mode' | 'from' | 'message'> & Partial<LandRequest>;
+
+/** For work that is only in a copy: to the person's files if the copy stood in for them, and otherwise to a branch. */
+export function keepWork(work: Work, message: string): Promise<Landing> {
+  const { state } = work.record;
+  if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message });
+  // Accepted items have landed already, if commits were asked for.
+  const hasLanded = work.loop.land === 'commit' || work.loop.land === 'branch';
+  return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message });
+}
+
+/** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */
+export async function finishReturn({ record, files: { snapshots, latest } }: Work): Promise<void> {
+  const outputs = { ...latest, ignored: [...latest.ignored, ...latest.tooLarge] };
+  const { left } = await returnOutputs(snapshots.workTree, snapshots.root, outputs, record.state.copy?.since ?? 0);
+  if (left.length > 0) record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so yours stays.` });
+  record.append({ type: 'copy.synced', synced: latest.tree, since: Date.now() });
+}
+
+export async function landWork(work: Work, request: WorkRequest): Promise<Landing> {
+  const { info, copy } = work.record.state;
+  const { root, runId } = info;
+  const { snapshots, latest } = work.files;
+  return land({
+    root,
+    runId,
+    workTree: snapshots.workTree,
+    rootIsLocked: work.rootIsLocked,
+    branch: `donewhen/${info.loop.replace(/[^\w-]+/g, '-')}-${runId}`,
+    to: latest.tree,
+    leaveOut: await leftovers(work, request.from),
+    ignored: copy && info.worktree ? ignoredWork(work) : [],
+    ...request,
+    message: `${request.message}\n\nDonewhen-Run: ${runId}`,
+  });
+}
+
+/**
+ * What set-up and checks have left behind. A tracked file that a check wrote anew lands with the work, or the commit
+ * would not be the tree that was proven.
+ */
+async function leftovers(work: Work, from: string): Promise<string[]> {
+  const { snapshots, latest, touched } = work.files;
+  const changed = (await snapshots.compare(from, latest.tree)).map(({ path }) => path);
+  const others = changed.filter((path) => !touched.has(path));
+  if (others.length === 0 || others.length === changed.length) return others;
+  const tracked = new Set((await readRepository(snapshots.root))?.tracked);
+  return others.filter((path) => !tracked.has(path) || isFromSetup(work, path));
+}
+
+export function isFromSetup({ files }: Work, path: string): boolean {
+  return files.fromSetup.has(path) && !files.touched.has(path);
+}
+
+/** The ignored files that the maker made, or that a condition asks for. */
+function ignoredWork({ record, files, loop }: Work): string[] {
+  const { info } = record.state;
+  const wanted = loop.done.flatMap(
+    (each) => (each.kind === 'file' && pathInRoot(info.root, folderOf(each, info), each.path)) || [],
+  );
+  const made = filesUnder(files.snapshots.workTree, files.hidden());
+  return [...new Set([...wanted.filter((path) => isIgnored(files.latest, path)), ...made])];
+}
+
+/** The person's files, as far as the work knows them. */
+export function syncedTree({ record: { state }, accepted }: Work): string {
+  return state.copy?.synced ?? state.start ?? accepted;
+}
