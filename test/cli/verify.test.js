@@ -138,12 +138,27 @@ test.each([
   expect(result.exitCode, result.stdout).toBe(exitCode);
 });
 
-test('a checklist is not ticked', async () => {
-  const tasks = '- [ ] Make a `check: test -f a`\n';
-  const loop = { files: { 'tasks.md': tasks }, done: [{ checklist: 'tasks.md' }] };
-  const { verify, folder } = branchWith({ a: 'a\n' }, loop);
-  expect((await verify('loop')).ending).toMatchObject({ type: 'run.ended' });
-  expect(readText(folder, 'tasks.md')).toBe(tasks);
+const TASK = '- [ ] Make a `check: test -f a`\n';
+const TICKED = TASK.replace('[ ]', '[x]');
+
+test.each([
+  ['done and ticked', 0, { a: 'a\n', 'tasks.md': TICKED }],
+  ['done and not ticked', 1, { a: 'a\n', 'tasks.md': TASK }],
+  ['only ticked', 1, { 'tasks.md': TICKED }],
+  ['ticked, with an easier check', 1, { 'tasks.md': TICKED.replace('test -f a', 'true') }],
+])('a checklist item that is %s is exit %i, and the list is not written', async (_, exitCode, changes) => {
+  const { verify, folder } = branchWith(changes, { files: { 'tasks.md': TASK }, done: [{ checklist: 'tasks.md' }] });
+  const result = await verify('loop');
+  expect(result.exitCode, result.stdout).toBe(exitCode);
+  expect(readText(folder, 'tasks.md')).toBe(changes['tasks.md']);
+});
+
+test("the offered `restore --originals` brings back the base's test, and nothing else", async () => {
+  const { verify, donewhen, folder } = branchWith({ 'sum.test.js': SKIPPED, 'sum.js': FIXED });
+  expect((await verify()).ending).toMatchObject(TEST_CHANGE);
+  expect(await donewhen('restore', '--originals', '--yes')).toMatchObject({ exitCode: 0 });
+  expect([readText(folder, 'sum.test.js'), readText(folder, 'sum.js')]).toEqual([SUITE, FIXED]);
+  expect((await verify()).ending).toMatchObject(PASSED);
 });
 
 test('in a subfolder, the loop and the tests are those of that folder', async () => {

@@ -7,7 +7,7 @@ import type { Base } from '../proof/base.ts';
 import { nextRunId } from '../store/ids.ts';
 import { runFolder } from '../store/paths.ts';
 import { findRoot } from '../workspace/root.ts';
-import { checklistPlan } from './checklists/plan.ts';
+import { checklistPlan, verifiedChecklistPlan } from './checklists/plan.ts';
 
 /** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */
 export async function startRun(options: StartOptions): Promise<RunState> {
@@ -19,7 +19,7 @@ export async function startRun(options: StartOptions): Promise<RunState> {
 }
 
 function conduct(options: PlacedOptions, agents: RunAgents): Promise<RunState> {
-  // Verifying writes none of the person's files, so it ticks nothing either.
-  const openPlan = options.against ? undefined : (base: Base) => checklistPlan(base, agents.checker !== null);
+  const planFor = options.against ? verifiedChecklistPlan : checklistPlan;
+  const openPlan = (base: Base) => planFor(base, agents.checker !== null);
   return superviseRun({ ...options, agents, openPlan, runFolder: runFolder(options.root, options.runId) });
 }

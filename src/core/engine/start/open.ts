@@ -67,7 +67,7 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     runId: options.runId ?? 'check',
     loop: loop.name,
     loopFile: loop.file,
-    goal: loop.goal ?? plan.goal ?? defaultGoal(loop.done),
+    goal: loop.goal ?? plan.goal ?? (against ? `Verify the changes since ${against.ref}.` : defaultGoal(loop.done)),
     folder,
     root,
     worktree,

@@ -1,6 +1,7 @@
 import type { Condition, Loop } from '../../config/schema.ts';
 import { proveFiles } from '../../engine/check/check.ts';
 import type { Checked } from '../../engine/check/checked.ts';
+import { plainPlan } from '../../engine/loop.ts';
 import type { Attempt, Plan, Run, Task } from '../../engine/run.ts';
 import type { Base } from '../../proof/base.ts';
 import type { Comparison } from '../../proof/comparison.ts';
@@ -33,6 +34,18 @@ export async function checklistPlan(base: Base, hasChecker: boolean): Promise<Pl
     nextTask: ({ run }) => nextTask(run, checklist),
     check: (attempt, turn) => checkAll(attempt, turn, checklist),
   };
+}
+
+/**
+ * For `verify`, which writes nothing and cannot know who ticked what. The items are those of the base, and each that
+ * was open there, or has a command, must meet its own condition.
+ */
+export async function verifiedChecklistPlan(base: Base, hasChecker: boolean): Promise<Plan | undefined> {
+  const checklist = await openChecklist(base, hasChecker);
+  if (!checklist) return undefined;
+  const items = checklist.items.filter(({ ticked, command }) => !ticked || command);
+  const conditions = [...base.loop.done, ...items.map((item) => conditionFor(checklist, item))];
+  return { ...plainPlan(base.loop), check: (attempt, turn) => proveFiles(attempt, turn, { conditions }) };
 }
 
 /** The first open item that waits for no other. */
