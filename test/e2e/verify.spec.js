@@ -12,8 +12,10 @@ test('Verify Changes blocks a skipped test from the Source Control title bar, an
   git(editor.folder, 'commit', '-qam', 'Skip the test');
 
   await editor.page.locator('.activitybar a.action-label[aria-label^="Source Control"]').click();
+  // The view is laid out again once the history has loaded, which would move it from under the pointer.
+  await expect(editor.row('Skip the test')).toBeVisible();
   await editor.inlineAction(
-    editor.page.locator('.part.sidebar .pane', { hasText: 'Changes' }).first(),
+    editor.page.locator('.part.sidebar .pane-header', { hasText: 'Changes' }),
     'Verify Changes',
   );
   await expect(editor.status).toContainText('Blocked: tests changed');
