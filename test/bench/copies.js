@@ -1,5 +1,5 @@
 // How long a copy takes: the first, a warm one, and the first snapshot in it. The packages are this project's own.
-import { cpSync, readdirSync } from 'node:fs';
+import { constants, cpSync, lstatSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { leaseCopy } from '../../src/core/workspace/copies/pool.ts';
@@ -10,15 +10,17 @@ import { generatedRepository, median } from './measure.js';
 
 process.env.DONEWHEN_HOME = scratchFolder();
 
-function addPackages(root, least) {
-  const modules = join(root, 'node_modules');
-  const count = () => readdirSync(modules, { recursive: true, withFileTypes: true }).filter((item) => item.isFile());
-  for (let n = 0; n === 0 || count().length < least; n++)
-    cpSync(join(projectRoot, 'node_modules'), join(modules, `set-${n}/node_modules`), {
+function addPackages(root, count) {
+  let files = 0;
+  const filter = (path) => files < count && (lstatSync(path).isDirectory() || ++files > 0);
+  for (let n = 0; files < count; n++)
+    cpSync(join(projectRoot, 'node_modules'), join(root, `node_modules/set-${n}/node_modules`), {
       recursive: true,
       verbatimSymlinks: true,
+      filter,
+      mode: constants.COPYFILE_EXCL,
     });
-  return count().length;
+  return files;
 }
 
 async function timed(work) {

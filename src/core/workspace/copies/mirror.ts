@@ -157,7 +157,7 @@ function chooseTimes({ copy, hasOuterBuild }: Job, present: Map<string, Stats>) 
   };
 }
 
-/** Makes `to` a copy of a file or link of `workTree`, with its times, and with the paths in it relocated. */
+/** Creates `to` as a copy of a file or link of `workTree`, with its times, and with the paths in it relocated. */
 export function copyIgnored(workTree: string, path: string, stats: Stats, to: Buffer, relocate: Relocation): void {
   const from = onDisk(workTree, path);
   if (stats.isSymbolicLink()) makeLink(mirroredTarget(workTree, path, relocate), to, from);
@@ -166,7 +166,8 @@ export function copyIgnored(workTree: string, path: string, stats: Stats, to: Bu
       mode: stats.mode,
     });
   else if (mayHoldPaths(path, stats.size)) writeFileSync(to, relocate.bytes(readFileSync(from)), { mode: stats.mode });
-  else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  // Without `EXCL` the new file is first truncated, which makes ext4 write it out when it is closed.
+  else copyFileSync(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   lutimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 

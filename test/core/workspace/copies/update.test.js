@@ -136,6 +136,27 @@ test('an update that is cut short is mended by the next', async () => {
   }
 });
 
+test('reports progress only once it has taken a second, and then every two', async () => {
+  const root = project();
+  const copy = await copyOf(root);
+  const [files, reports] = [await copy.source.take(), []];
+  const [signal, started] = [new AbortController().signal, Date.now()];
+  let now = started;
+  // Each look at the signal, of which there is one a file, takes 400 ms.
+  signal.throwIfAborted = () => {
+    now += 400;
+  };
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now);
+  await copy
+    .update({}, { files, signal, onProgress: (done, total) => reports.push({ at: now, done, total }) })
+    .finally(() => clock.mockRestore());
+  expect(reports.map(({ done, total }) => [done, total])).toEqual([
+    [0, 7],
+    [5, 7],
+  ]);
+  expect(reports[0].at - started).toBeGreaterThanOrEqual(1000);
+});
+
 test('links lead into the copy, or to the same place outside', async () => {
   const outer = scratchFolder({ 'shared/data': 'outside', 'lib/data': 'library', 'my app/src/a.js': 'a' });
   const root = join(outer, 'my app');
