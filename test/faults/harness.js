@@ -19,6 +19,7 @@ export const gatedInSwap = ({ write }) => ({
   done: [`if [ -f begun ] && git diff --quiet sum.test.js; then ${gate()}; fi; ${TESTS}`],
   turns: [{ write: { ...write, begun: '' } }, {}],
   caps: { turns: 1 },
+  uncopyable: true,
 });
 
 export const until = (holds) => vi.waitUntil(holds, { timeout: 240_000, interval: 20 });
@@ -27,11 +28,17 @@ export const inboxRead = (donewhen) =>
   until(() => readdirSync(join(runFoldersOf(donewhen).at(-1), 'inbox')).length === 0);
 
 /** `scriptedLoop` with one failing test by default, and a folder `$OUT` outside the project. */
-export function project({ env, files, ...loop } = {}) {
+export function project({ env, files, uncopyable, ...loop } = {}) {
   const out = scratchFolder();
   const defaults = { done: [TESTS], notify: 'cat >> "$OUT/endings"' };
   const made = scriptedLoop({ ...defaults, ...loop, files: { ...FILES, ...files }, env: { OUT: out, ...env } });
-  const { donewhen } = made;
+  const { donewhen, folder } = made;
+  // Only a project that cannot be copied has its files swapped, and a configured CMake build makes it one.
+  const build = {
+    '.git/info/exclude': 'build/\n',
+    'build/CMakeCache.txt': `CMAKE_HOME_DIRECTORY:INTERNAL=${folder}\n`,
+  };
+  if (uncopyable) writeFiles(folder, build);
   const endings = () => linesOf(out, 'endings').map((line) => JSON.parse(line));
   return {
     ...made,

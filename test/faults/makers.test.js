@@ -96,11 +96,10 @@ test("a maker that stashes the person's work is reported as having changed it, a
   expect(readText(folder, 'draft.md')).toBe('Untracked.');
 });
 
-test('a maker that switches branch has its fix committed there, and the first branch does not move', async () => {
+test('a maker that switches branch does so in its copy, and its fix is committed on the first branch', async () => {
   const { run, folder } = project({ turns: [{ ...fix, shell: 'git switch -qc other' }], land: 'commit' });
-  const before = git(folder, 'rev-parse', 'main');
   expect((await run()).ending.landing.result).toBe('committed');
-  expect([git(folder, 'rev-parse', 'main'), `${git(folder, 'show', 'other:sum.js')}\n`]).toEqual([before, FIXED]);
+  expect([git(folder, 'branch'), `${git(folder, 'show', 'main:sum.js')}\n`]).toEqual(['* main', FIXED]);
 });
 
 test('a maker that edits the makefile so that no failing test runs is not done', async (context) => {

@@ -113,7 +113,7 @@ test('a file saved during a turn is still theirs after the runner is killed', as
 });
 
 test('a run outlives the editor that started it, whose unsaved buffers then hold up nothing', async () => {
-  const it = project({ turns: [fixAndAdd] });
+  const it = project({ uncopyable: true, turns: [fixAndAdd] });
   const program = bundleProgram(new URL('fixtures/editor.js', import.meta.url));
   const args = [program, join(it.folder, 'sum.test.js'), cliPath, 'run', 'loop'];
   const editor = spawn(process.execPath, args, { cwd: it.folder, env: it.donewhen.env, stdio: 'ignore' });
@@ -138,14 +138,14 @@ test("a save over a file that stands in keeps both the person's edit and the mak
 
 test('a version that the person saves during a swap is not sent back to the maker', async () => {
   const it = await inSwap(skip);
-  await save(it, 'sum.test.js', `// This one is wrong.\n${SKIPPED}`);
+  await save(it, 'sum.test.js', RELAXED);
   it.open();
   expect((await it.runner.ended).outcome).toBe('done');
-  expect(readText(it.folder, 'sum.test.js')).toBe(`// This one is wrong.\n${SKIPPED}`);
+  expect(readText(it.folder, 'sum.test.js')).toBe(RELAXED);
 });
 
 test('an unsaved buffer holds up a swap until it is closed', async () => {
-  const it = project({ turns: [fixAndAdd] });
+  const it = project({ uncopyable: true, turns: [fixAndAdd] });
   leaveUnsaved(it, 'sum.test.js');
   const runner = it.start();
   await it.waits('unsaved');
@@ -155,7 +155,7 @@ test('an unsaved buffer holds up a swap until it is closed', async () => {
 });
 
 test('a buffer that stays unsaved stops the run, which names the file', async () => {
-  const it = project({ turns: [fixAndAdd], caps: { wait: '1s' } });
+  const it = project({ uncopyable: true, turns: [fixAndAdd], caps: { wait: '1s' } });
   leaveUnsaved(it, 'sum.test.js');
   const { ending } = await it.run();
   expect(ending).toMatchObject({ reason: 'check-error', detail: expect.stringContaining('sum.test.js has unsaved') });
@@ -164,7 +164,7 @@ test('a buffer that stays unsaved stops the run, which names the file', async ()
 });
 
 test('a cancel during the wait for an unsaved buffer is a cancel', async () => {
-  const it = project({ turns: [fixAndAdd] });
+  const it = project({ uncopyable: true, turns: [fixAndAdd] });
   leaveUnsaved(it, 'sum.test.js');
   const runner = it.start();
   await it.waits('unsaved');

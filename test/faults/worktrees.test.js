@@ -47,7 +47,7 @@ test('three loops land in three ways at once, while the person keeps editing and
 test.each([
   ['apply', false, '', ' M sum.js'],
   ['commit', false, 'sum.js', ''],
-  ['branch', false, 'sum.js', ' M sum.js'],
+  ['branch', false, 'sum.js', ''],
   ['apply', true, '', ' M sum.js'],
   ['commit', true, 'sum.js', ''],
   ['branch', true, 'sum.js', ''],

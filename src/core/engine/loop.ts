@@ -49,6 +49,7 @@ async function takeTurn(attempt: Attempt, agent: ConfiguredAgent, turn: number):
   const neverBegan = maker.fault && maker.fault.kind !== 'crash' && maker.changes.count === 0;
   if (control.cancelled.aborted || neverBegan) return;
 
+  if (returnsToUser(record.state)) await takeInUserEdits(attempt);
   const checked = await recordCheck(attempt, turn, () => (task ?? plan).check(attempt, turn));
   const progress = judgeProgress(best, record.state, checked);
   record.append({ type: 'turn.ended', turn, ...progress, snapshot: files.latest.tree, workMs: control.workMs() });

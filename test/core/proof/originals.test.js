@@ -61,7 +61,11 @@ test("putting the originals back keeps the maker's work on the rest of a shared 
 
 test.each([
   ['leaves the originals alone costs no second check', fix, 2],
-  ['adds a test is checked on the originals too', { write: { 'sum.js': FIXED, 'sum.test.js': MORE } }, 3],
+  [
+    'adds a test is checked on the originals too, in a copy that is probed once',
+    { write: { 'sum.js': FIXED, 'sum.test.js': MORE } },
+    4,
+  ],
 ])('a turn that %s', async (_, turn, checks) => {
   const tally = scratchFolder();
   const { run } = scriptedLoop({ ...failing, done: [`printf x >> "${tally}/count"; node --test`], turns: [turn] });

@@ -79,7 +79,7 @@ test.each([
   ['npm test', ['eslint .', 'tsc', 'mocha test/*.js']],
   ['make check', ['ruff check', 'mypy .', 'pytest -q']],
   ['cd web && npm test', ['cd web && npm test']],
-  ['echo "a && b" && tsc', ['echo "a && b" && tsc']],
+  ['echo "a && b" && tsc', ['echo "a && b"', 'tsc']],
   ['tsc && jest || true', ['tsc && jest || true']],
 ])('%s is run step by step as %j', async (command, steps) => {
   const { project } = projectOf({
