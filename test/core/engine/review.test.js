@@ -45,10 +45,10 @@ test('no verdict is never a pass, and running again reviews the same work', asyn
 test.each([
   ['accept', ({ donewhen }) => donewhen('accept')],
   ['a commit', ({ folder }) => git(folder, 'commit', '-qam', 'Mine now')],
-  ['an edit', ({ folder }) => writeFiles(folder, { 'sum.js': `${SPECIAL}// on purpose\n` })],
 ])('vetoed code is judged again in the next run, until %s makes it theirs', async (_, makeTheirs) => {
   const loop = scriptedLoop({ ...failing, caps: { turns: 1 }, turns: [specialCase], verdicts: [VETO] });
   expect((await loop.run()).ending.reason).toBe('veto');
+  writeFiles(loop.folder, { 'sum.js': `${SPECIAL}// A comment approves nothing.\n` });
   expect((await loop.run()).ending.reason).toBe('veto');
   await makeTheirs(loop);
   expect((await loop.run()).ending).toMatchObject({ outcome: 'done', reason: 'already-passing' });

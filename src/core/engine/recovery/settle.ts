@@ -76,7 +76,7 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
   const snapshots = await openSnapshots({ root, workTree, runId });
   try {
     const latest = await snapshots.take();
-    const known = lastSnapshot(state) ?? start;
+    const known = lastSnapshot(state) || start;
     const saves = readPendingSaves(folder, origin).filter(([path]) => !isIgnored(latest, path));
     const baseline = openBaseline(snapshots, { tree: origin, accepted: state.checkpoint ?? origin }, () => {});
     await baseline.addUserEdits(await editsOf(snapshots, known, saves), workTree !== root);
