@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readJson, writeJson } from '../../../../src/core/store/files.ts';
 import { slotOf } from '../../../../src/core/workspace/copies/links.ts';
-import { isCopy, leaseCopy, pruneCopies, releaseCopiesOf } from '../../../../src/core/workspace/copies/pool.ts';
+import { leaseCopy, pruneCopies, releaseCopiesOf } from '../../../../src/core/workspace/copies/pool.ts';
 import { readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
 import { isolateGit } from '../../../support/snapshots.js';
 import { copyOf } from './copying.js';
@@ -35,7 +35,7 @@ test('gives the free copy that was used last, and none twice', async () => {
   newer.release();
   expect(leaseCopy(root).path).toBe(older.path);
   expect([older.path, newer.path]).not.toContain(leaseCopy(root).path);
-  expect([isCopy(older.path), isCopy(root), basename(older.path)]).toEqual([true, false, basename(root)]);
+  expect(basename(older.path)).toBe(basename(root));
   expect(statSync(older.path).mode & 0o777).toBe(0o700);
 });
 
@@ -85,9 +85,9 @@ test('has no space in its path, though the state folder and the project have', a
   writeFiles(outer, { 'my app/a': 'a' });
   vi.stubEnv('DONEWHEN_HOME', join(outer, 'my state'));
   const copy = await warmCopy(join(outer, 'my app'));
-  expect([/\s/.test(copy.path), isCopy(copy.path), readText(copy.path, 'a')]).toEqual([false, true, 'a']);
-  copy.release();
   const folder = join(slotOf(copy.path), '..');
   onTestFinished(() => rmSync(folder, { recursive: true }));
+  expect([/\s/.test(copy.path), readText(copy.path, 'a')]).toEqual([false, 'a']);
+  copy.release();
   expect(statSync(folder).mode & 0o777).toBe(0o700);
 });
