@@ -22,6 +22,7 @@ export const RUNNING_VERBS: Verb[] = [
         .option('--editable <glob>', 'tests or configuration that the maker may change; repeatable', collect)
         .option('--allow <command>', 'another command that the maker may run; repeatable', collect)
         .option('--worktree', 'work in a copy of the current files, so that you can keep working')
+        .option('--parallel <n>', 'makers at once: on the items of a checklist, or else in a race')
         .option('--setup <command>', 'a command that prepares a new worktree, such as npm ci')
         .addOption(new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch']))
         .addOption(

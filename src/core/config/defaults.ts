@@ -26,6 +26,21 @@ export function defaultAgent(): MakerKeys {
   return { use: null, allow: [], permissions: 'least', context: 'fresh', args: [] };
 }
 
+/** A loop's makers: `agent` begins, and `laterAgents` take over from it in turn. */
+export interface Makers {
+  agent: MakerKeys | null;
+  laterAgents?: MakerKeys[];
+}
+
+export function inOrder([agent, ...laterAgents]: MakerKeys[]): Makers {
+  return { agent: agent ?? null, ...(laterAgents.length > 0 && { laterAgents }) };
+}
+
+/** The makers that a loop names, in order. */
+export function namedAgents({ agent, laterAgents = [] }: Makers): MakerKeys[] {
+  return agent ? [agent, ...laterAgents] : [];
+}
+
 export function commandCondition(command: string) {
   return { kind: 'run' as const, command, repeat: 1, body: {} as BodyKeys };
 }

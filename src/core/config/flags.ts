@@ -2,7 +2,15 @@ import type { Caps } from '../model/caps.ts';
 import { listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import { detectTestCommand } from '../project/detect.ts';
-import { commandCondition, defaultAgent, emptyLoop, nameConditions } from './defaults.ts';
+import {
+  commandCondition,
+  defaultAgent,
+  emptyLoop,
+  inOrder,
+  type Makers,
+  nameConditions,
+  namedAgents,
+} from './defaults.ts';
 import { LOOP_EXTENSION, listLoops, whereToGetLoops } from './files.ts';
 import { loadLoop } from './load.ts';
 import type { UnnamedCondition } from './schema/conditions.ts';
@@ -28,6 +36,7 @@ export interface LoopFlags {
   maxStall?: string;
   completionSignal?: string;
   setup?: string;
+  parallel?: string;
 }
 
 const CAP_FLAGS = [
@@ -66,11 +75,13 @@ export async function resolveLoop(
 
 /** Lists and conditions are added to the loop's own. Everything else replaces what it says. */
 export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
-  const { goalFile, ...withoutGoalFile } = loop;
+  const { laterAgents, ...rest } = loop;
+  const { goalFile, ...withoutGoalFile } = rest;
   return {
-    ...(flags.goal === undefined ? loop : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
+    ...(flags.goal === undefined ? rest : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
     ...(flags.setup !== undefined && { setup: read('--setup', parseText, flags.setup) }),
-    agent: agentWith(loop.agent, flags),
+    ...(flags.parallel !== undefined && { parallel: read('--parallel', parseCount, flags.parallel) }),
+    ...makersWith(loop, flags),
     done: nameConditions([...loop.done, ...conditionsOf(flags)]),
     caps: { ...loop.caps, ...capsOf(flags) },
     editable: [...loop.editable, ...(flags.editable ?? []).map((glob) => read('--editable', parseGlob, glob))],
@@ -96,6 +107,17 @@ function conditionsOf({ until = [], completionSignal }: LoopFlags): UnnamedCondi
 function capsOf(flags: LoopFlags): Partial<Caps> {
   const given = CAP_FLAGS.filter(([key]) => flags[key] !== undefined);
   return Object.fromEntries(given.map(([key, flag, cap, parse]) => [cap, read(flag, parse, flags[key])]));
+}
+
+/** `--agent` names the only maker, and `--model` is for the first. The other flags are for all of them. */
+function makersWith(loop: Makers, flags: LoopFlags): Makers {
+  const named = loop.laterAgents && namedAgents(loop).find(({ use }) => use === flags.agent);
+  const later = flags.agent === undefined ? (loop.laterAgents ?? []) : [];
+  const makers = [
+    agentWith(named ?? loop.agent, flags),
+    ...later.map((each) => agentWith(each, { ...flags, model: undefined })),
+  ];
+  return inOrder(makers.filter((each) => each !== null));
 }
 
 function agentWith(stated: AgentSpec | null, { agent, model, allow = [] }: LoopFlags): AgentSpec | null {

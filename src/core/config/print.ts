@@ -1,6 +1,6 @@
 import { Document, isMap, isSeq } from 'yaml';
 import type { Caps } from '../model/caps.ts';
-import { nameConditions, subjectOf } from './defaults.ts';
+import { nameConditions, namedAgents, subjectOf } from './defaults.ts';
 import { CAP_FIELDS } from './schema/caps.ts';
 import type { AgentSpec, CheckerSpec, Condition, Loop } from './schema.ts';
 
@@ -34,10 +34,11 @@ export function printLoop(loop: Loop): string {
 }
 
 /** The same as data. */
-export function loopKeys({ name, file, goal, goalFile, agent, checker, done, caps, schedule, ...rest }: Loop): Keys {
+export function loopKeys(loop: Loop): Keys {
+  const { name, file, goal, goalFile, agent, laterAgents, checker, done, caps, schedule, ...rest } = loop;
   return stated({
     ...(goalFile ? { goalFile } : { goal }),
-    agent: agent && programKeys(agent),
+    agent: laterAgents ? namedAgents(loop).map(programKeys) : agent && programKeys(agent),
     checker: checker === 'off' ? checker : checker && programKeys(checker),
     done: done.map(conditionKeys),
     caps: capKeys(caps),

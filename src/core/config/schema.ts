@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { ConditionKind } from '../model/check.ts';
-import { emptyLoop, nameConditions } from './defaults.ts';
+import { emptyLoop, inOrder, nameConditions } from './defaults.ts';
 import { agentSchema, type CheckerKeys, checkerSchema, type MakerKeys } from './schema/agents.ts';
 import type { BodyKeys } from './schema/body.ts';
 import { capsSchema } from './schema/caps.ts';
@@ -58,7 +58,18 @@ const loopKeys = is.mapping(
       'The conditions. All must hold. A bare string is a `run`.',
     ),
     caps: is.optional(capsSchema, 'The limits at which the run is stopped. None of them can be switched off.'),
-    agent: is.optional(agentSchema, 'The maker: the agent that edits files. Default: the first one installed.'),
+    agent: is.optional(
+      agentSchema,
+      'The maker: the agent that edits files. In a list, the next takes over from one that is stuck, out of quota or broken. Default: the first one installed.',
+    ),
+    parallel: is.optional(
+      is.count,
+      'How many makers work at once, each in a copy: on the items of a checklist, or else in a race that the first proven pass wins. Default: 1.',
+    ),
+    parallelChecks: is.optional(
+      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      'With `parallel`, let checks overlap. Only for tests that share no port, database or other service.',
+    ),
     checker: is.optional(
       checkerSchema,
       "A second, read-only model that can veto a pass. Default: the maker's CLI on its cheap model, and none for a `command` maker.",
@@ -95,8 +106,8 @@ const loopKeys = is.mapping(
 /** The loop file. Validation, types, the JSON Schema, completions, hovers and the reference all come from it. */
 export const loopSchema = is.into(loopKeys, (keys, faults) => {
   checkAsWhole(keys, faults);
-  const { version, done, ...stated } = keys;
-  return { ...emptyLoop(''), ...stated, done: nameConditions(done) };
+  const { version, done, agent = [], ...stated } = keys;
+  return { ...emptyLoop(''), ...stated, ...inOrder(agent), done: nameConditions(done) };
 });
 
 function checkAsWhole({ goal, goalFile, done, checker }: z.output<typeof loopKeys>, faults: is.Faults): void {

@@ -23,12 +23,50 @@ export interface RunAgents {
   /** None in a run that only checks. */
   maker: ConfiguredAgent | null;
   checker: ConfiguredAgent | null;
+  /** The makers that take over in turn. Each has its own checker, since a default one shares its maker's quota. */
+  later?: Pair[];
+  /** Why each maker that is left out cannot start. */
+  leftOut?: string[];
+}
+
+export interface Pair {
+  maker: ConfiguredAgent;
+  checker: ConfiguredAgent | null;
 }
 
 type Place = Pick<Site, 'root' | 'folder'>;
 
-/** Refuses, with what to do about it, if the agent cannot start. Spends nothing. */
-export async function resolveMaker(loop: Loop, place: Place): Promise<ConfiguredAgent> {
+/** A run's makers in order, each with its checker. */
+export function pairsOf({ maker, checker, later = [] }: RunAgents): Pair[] {
+  return maker ? [{ maker, checker }, ...later] : [];
+}
+
+/** Leaves out the makers that cannot start, and refuses, with what to do about it, if none can. Spends nothing. */
+export async function resolveMakers(loop: Loop, place: Place): Promise<RunAgents> {
+  const found: { maker: ConfiguredAgent; loop: Loop }[] = [];
+  const refusals: Refusal[] = [];
+  for (const agent of [loop.agent, ...(loop.laterAgents ?? [])]) {
+    try {
+      found.push({ maker: await resolveMaker({ ...loop, agent }, place), loop: { ...loop, agent } });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push(error);
+    }
+  }
+  const leftOut = [...new Set(refusals.map(({ message }) => message))];
+  // A command has no checker of its own, and borrows one: who made the work must not decide whether it is reviewed.
+  const lender = found.find(({ maker }) => maker.label.command === undefined);
+  const pairs: Pair[] = [];
+  for (const each of found) {
+    const from = each.maker.label.command === undefined ? each : (lender ?? each);
+    pairs.push({ maker: each.maker, checker: await resolveChecker(from.loop, place, from.maker.agent) });
+  }
+  const [first, ...later] = pairs;
+  if (!first) throw new Refusal(refusals[0]?.code ?? 'no-agent', leftOut.join('\n'));
+  return { ...first, later, leftOut };
+}
+
+async function resolveMaker(loop: Loop, place: Place): Promise<ConfiguredAgent> {
   const spec = loop.agent ?? defaultAgent();
   const settings = { permissions: spec.permissions, allow: [...spec.allow] };
   return { ...configured(await find(spec, loop, place), spec, settings), resumes: spec.context === 'resume' };

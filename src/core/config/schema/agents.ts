@@ -3,6 +3,7 @@ import { expected } from '../values/mistake.ts';
 import { parsePrice } from '../values/quantities.ts';
 import { AGENT_NAMES, type AgentName, oneWordOf, parseLiteral, parseSwitch } from '../values/words.ts';
 import {
+  choice,
   command,
   type Faults,
   field,
@@ -70,17 +71,26 @@ const checkerKeys = mapping(
   '{ use: codex }',
 );
 
+const makerWord = word(AGENT_NAMES);
 const CHECKER_WORDS = ['off', ...AGENT_NAMES] as const;
 const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : oneWordOf(CHECKER_WORDS)(input)), {
   type: 'string',
   enum: CHECKER_WORDS,
 });
 
-export const agentSchema = into(wordOrMapping(word(AGENT_NAMES), makerKeys), (given, faults) => {
+const makerSchema = into(wordOrMapping(makerWord, makerKeys), (given, faults) => {
   const keys: z.output<typeof makerKeys> = typeof given === 'string' ? { use: given } : given;
   const { allow = [], permissions = 'least', context = 'fresh', args = [] } = keys;
   return { ...keys, use: programOf(keys, faults), allow, permissions, context, args };
 });
+
+const makerList = z.array(makerSchema).check(z.minLength(1, 'needs an agent, such as [claude, codex].'));
+
+/** One maker, or several in order. */
+export const agentSchema = into(
+  choice([makerWord, makerKeys, makerList], (input) => (Array.isArray(input) ? makerList : makerSchema)),
+  (read) => [read].flat() as MakerKeys[],
+);
 
 export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (given, faults) => {
   if (given === 'off') return given;
@@ -93,7 +103,7 @@ export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (give
   return { ...keys, use, args: keys.args ?? [] };
 });
 
-export type MakerKeys = z.output<typeof agentSchema>;
+export type MakerKeys = z.output<typeof makerSchema>;
 export type CheckerKeys = Exclude<z.output<typeof checkerSchema>, 'off'>;
 
 interface Program {

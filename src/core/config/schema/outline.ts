@@ -51,7 +51,8 @@ function spread(form: JsonSchemaNode): JsonSchemaNode[] {
 
 /** Of several mappings, the one for the kind that the value names. A list's item may be written without the list. */
 function narrow(forms: JsonSchemaNode[], value: unknown): JsonSchemaNode[] {
-  const options = forms.flatMap((form) => (form.items ? spread(form.items) : [form]));
+  const hasOwnMapping = forms.some((form) => form.properties);
+  const options = forms.flatMap((form) => (form.items && !hasOwnMapping ? spread(form.items) : [form]));
   const [kind] = isMapping(value) ? kindsIn(value) : [];
   const ofKind = options.filter((form) => kind && form.required?.includes(kind));
   return ofKind.length > 0 ? ofKind : options;

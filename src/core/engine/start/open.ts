@@ -5,6 +5,7 @@ import type { RunInfo } from '../../model/events.ts';
 import { secretMasker } from '../../process/secrets.ts';
 import { commandEnv } from '../../process/shell.ts';
 import { openObservations } from '../../proof/observations.ts';
+import { pairsOf } from '../agents.ts';
 import { takeControl } from '../control.ts';
 import { freezeLoop } from '../frozen-loop.ts';
 import { plainPlan } from '../loop.ts';
@@ -39,9 +40,8 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   const { start, tree, accepted, paths } = point;
   const base = { snapshots: lock.snapshots, tree, accepted, loop, site: { root, folder } };
   const plan = (await openPlan?.(base)) ?? plainPlan(loop);
-  agents.maker?.settings.allow.unshift(
-    ...(await commandsToAllow([...loop.done, ...plan.taskConditions], projectOf(base))),
-  );
+  for (const { maker } of pairsOf(agents))
+    maker.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...plan.taskConditions], projectOf(base))));
   const info = describeRun(options, plan, lock.copy?.path ?? null);
 
   // First, so that every run on record can be continued and notified, wherever a kill falls.
@@ -51,6 +51,7 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   record.append({ type: 'work.started', start, origin: tree, inherited: paths });
   if (accepted !== tree) record.append({ type: 'origin.moved', origin: tree, checkpoint: accepted });
   for (const text of point.notices) record.notice(text);
+  for (const why of agents.leftOut ?? []) record.notice(`One of the agents is left out. ${why}`);
 
   const { caps } = info;
   const observations = lock.closeLater(openObservations(runFolder, point.observations));

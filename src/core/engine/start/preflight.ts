@@ -4,7 +4,7 @@ import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { isRepositoryTop } from '../../workspace/root.ts';
-import { type RunAgents, resolveAnyChecker, resolveChecker, resolveMaker } from '../agents.ts';
+import { type RunAgents, resolveAnyChecker, resolveChecker, resolveMakers } from '../agents.ts';
 import type { StartOptions } from './options.ts';
 
 const BUILT_IN =
@@ -18,8 +18,8 @@ export async function resolveAgents(
   refuseLandingNowhere(loop, root);
   await refuseMissingCommands(loop, folder, root);
   if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
-  const maker = checkOnly ? null : await resolveMaker(loop, { root, folder });
-  return { maker, checker: await resolveChecker(loop, { root, folder }, maker?.agent) };
+  if (checkOnly) return { maker: null, checker: await resolveChecker(loop, { root, folder }) };
+  return resolveMakers(loop, { root, folder });
 }
 
 function refuseLandingNowhere({ land }: Loop, root: string): void {

@@ -66,8 +66,11 @@ export function exportGithub(folder: string, loops: Loop[]): string {
   return workflow({ jobs, secrets, folder: slashed(relative(root, folder)) || '.' });
 }
 
-function agentsOf({ agent, checker }: Loop): AgentName[] {
-  const names = [agent?.use ?? 'claude', checker === 'off' ? null : checker?.use];
+function agentsOf({ agent, laterAgents = [], checker }: Loop): AgentName[] {
+  const names = [
+    ...[agent, ...laterAgents].map((each) => each?.use ?? 'claude'),
+    checker === 'off' ? null : checker?.use,
+  ];
   return names.flatMap((name) => (name && name !== 'command' ? [name] : []));
 }
 

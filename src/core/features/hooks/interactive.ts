@@ -73,6 +73,8 @@ function withClaude(loop: Loop): Loop {
     throw refusal(
       'leaves you in the conversation, and a worktree is removed when its run ends. Do without the worktree',
     );
+  if (loop.laterAgents || (loop.parallel ?? 1) > 1)
+    throw refusal('is one conversation with one agent. Add --agent claude --parallel 1');
   if (!isatty(0) || !isatty(1)) throw refusal('needs a terminal for its input and output. Run it in one');
   return { ...loop, agent: { ...agent, use: 'claude' } };
 }
