@@ -1,5 +1,5 @@
 export type ConditionKind =
-  'run' | 'regression' | 'coverage' | 'number' | 'file' | 'http' | 'checklist' | 'judge' | 'signal';
+  'run' | 'unbroken' | 'regression' | 'coverage' | 'number' | 'file' | 'http' | 'checklist' | 'judge' | 'signal';
 
 /** One failing test, lint problem or unmet expectation. */
 export interface Failure {
@@ -8,6 +8,8 @@ export interface Failure {
   /** As the tool printed it: absolute, or relative to the condition's folder. The journal has it relative to the root. */
   file?: string;
   line?: number;
+  /** `old`: the base has it too. `flaky`: it passed when it was run again. Absent where nothing is known. */
+  mark?: 'old' | 'new' | 'flaky';
 }
 
 export interface TestCounts {

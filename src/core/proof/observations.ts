@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Condition } from '../config/schema.ts';
+import type { Failure } from '../model/check.ts';
 import type { TestReport } from '../readers/report.ts';
 import { appendLines, tailLines } from '../store/json-lines.ts';
 import type { Evaluated } from './conditions/kind.ts';
@@ -15,6 +16,8 @@ export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick
   base: string;
   /** It comes from an earlier run, so a service or an installed package may rightly have changed since. */
   inherited?: boolean;
+  /** On the base: each of a linter's problems, as `problemKey` names it. */
+  problems?: string[];
 }
 
 export interface Observer {
@@ -36,6 +39,11 @@ export function keyOf(condition: Condition): string {
   return condition.kind === 'coverage' ? `coverage ${key}` : key;
 }
 
+/** A linter's problem, without the line numbers that an edit above it would move. */
+export function problemKey({ file, name, message }: Failure): string {
+  return [file, name, message].join(' ').replace(/\d+/g, '#');
+}
+
 /** A command that really failed, and in this run. */
 export function isOwnFailure({ status, doubt, inherited }: Observation): boolean {
   return status !== 'holds' && !doubt && !inherited;
@@ -49,10 +57,11 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
   return {
     history: (condition) => byKey.get(keyOf(condition)) ?? [],
     add(where, results) {
-      for (const { condition, status, doubt, quick, tests, execution } of results) {
+      for (const { condition, status, doubt, quick, tests, execution, tool, failures } of results) {
         if (!execution || execution.aborted) continue;
         const key = keyOf(condition);
-        const observation = { ...where, key, status, doubt, quick, tests: tests && shorten(tests, where) };
+        const problems = tool && where.tree === where.base ? failures?.map(problemKey) : undefined;
+        const observation = { ...where, key, status, doubt, quick, problems, tests: tests && shorten(tests, where) };
         byKey.set(key, [...(byKey.get(key) ?? []), observation]);
         file.append([observation]);
       }

@@ -8,6 +8,7 @@ import type { Candidate, Comparison } from './comparison.ts';
 import { scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
 import type { Observer } from './observations.ts';
+import { relativeToBase } from './old-failures.ts';
 import { divideWork } from './originals/originals.ts';
 import { isExplained } from './rules/explained.ts';
 import { leavesTestsAlone } from './rules/leaves-tests-alone.ts';
@@ -43,8 +44,8 @@ export async function prove(
   conditions: readonly Condition[],
   observer: Observer,
 ): Promise<Proof> {
-  const comparison = { base, candidate, observer };
-  const results = await observer.observe(candidate.tree, conditions);
+  const comparison = { base, candidate, observer: relativeToBase({ base, candidate, observer }) };
+  const results = await comparison.observer.observe(candidate.tree, conditions);
   const findings: Finding[] = [];
   const evaluated: Evaluated[] = [];
 

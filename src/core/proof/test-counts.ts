@@ -39,6 +39,11 @@ export function remember(known: KnownTests | undefined, tests: TestReport): Know
   };
 }
 
+/** What is left to demand when the failures of the start may stay. */
+export function withoutOldFailures(known: KnownTests, { passed }: TestReport): KnownTests {
+  return { ...known, floor: passed, failed: [] };
+}
+
 /** Why a green run does not prove that the tests ran, given what was seen of them before. */
 export function doubtFrom(
   known: KnownTests | undefined,
@@ -71,11 +76,13 @@ export function doubtFromCounts(known: KnownTests | undefined, tests: TestReport
   return passed < known.floor ? `only ${plural(passed, 'test')} ran, down from ${known.floor}` : undefined;
 }
 
-/** How the maker's version of a suite falls short of the original one, when both are green. */
+/** How the maker's version of a suite falls short of the original one, when both hold. */
 export function weakerThan(original: TestReport | undefined, makers: TestReport | undefined): string | undefined {
   if (!original || original.counted === false) return undefined;
   if (!makers) return original.guessed ? undefined : 'it prints no test summary';
   if (makers.passed < original.passed) return `it runs ${plural(makers.passed, 'test')}, down from ${original.passed}`;
+  const [before, now] = [original.passed + original.failed, makers.passed + makers.failed];
+  if (now < before) return `it runs ${plural(now, 'test')}, down from ${before}`;
   // A new test that is skipped takes nothing away, and only names can show that it is an old one.
   const [passed, passing] = [new Set(namesOf(original, 'passed')), new Set(namesOf(makers, 'passed'))];
   const dropped = namesOf(makers, 'skipped').filter((name) => passed.has(name) && !passing.has(name));
@@ -92,6 +99,6 @@ function namesOf({ cases }: TestReport, wanted: TestStatus): string[] {
 }
 
 /** A name without the times, ports and ids in it. */
-function shapeOf(name: string): string {
+export function shapeOf(name: string): string {
   return name.replace(/\d{4,}|\d+(\.\d+)? ?m?s\b|\d\d:\d\d[\d:.]*|\b[\da-f]{8,}\b/g, '#');
 }

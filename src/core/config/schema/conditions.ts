@@ -30,14 +30,16 @@ const bound = field(parseBound, { type: ['number', 'string'] });
 const times = field(wholeNumber(1, 1000), { type: 'integer', minimum: 1, examples: [3, 10] });
 const httpStatus = field(wholeNumber(100, 599), { type: 'integer', examples: [200, 204, 404] });
 
+const results = optional(
+  text,
+  'The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read in place of the output.',
+);
+
 const KINDS = {
   run: kind(
     {
       run: required(command, 'Holds when the command exits 0 and, if it is a test run, the tests really ran.'),
-      results: optional(
-        text,
-        'The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read in place of the output.',
-      ),
+      results,
       quick: optional(command, 'A fast command that must pass before the real one is tried.'),
       repeat: optional(times, 'How many times in a row it must pass. Default: 1.'),
       ...bodyKeys,
@@ -47,6 +49,17 @@ const KINDS = {
       const { body, ...options } = gatherBody(rest, faults);
       return { kind: 'run' as const, command: run, repeat, body, ...options };
     },
+  ),
+
+  unbroken: kind(
+    {
+      unbroken: required(
+        command,
+        'Holds when every test that passed at the start still passes, and so does every new one. For a linter: no new problem.',
+      ),
+      results,
+    },
+    ({ unbroken, ...rest }) => ({ kind: 'unbroken' as const, command: unbroken, ...rest }),
   ),
 
   regression: kind(

@@ -7,6 +7,7 @@ import { digest } from '../../proof/conditions/digest.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import type { Observer } from '../../proof/observations.ts';
+import { relativeToBase } from '../../proof/old-failures.ts';
 import { roleByName } from '../../proof/originals/roles.ts';
 import type { Proof } from '../../proof/prove.ts';
 import { isOpposed, passes, prove } from '../../proof/prove.ts';
@@ -84,16 +85,19 @@ async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
   for (const result of live.results) {
     if (result.status === 'holds' || ((await isRequired?.(result, comparison)) ?? true)) required.push(result);
   }
-  const isRed = required.some((result) => isUnmet(result) && !result.doubt);
-  if (live.moved.length > 0 && !isRed) throw new FilesMoved(live.moved);
-
   const conditions = required.map(({ condition }) => condition);
+  const unmetIn = async (check: LiveCheck) => {
+    const observer = relativeToBase({ ...comparison, observer: observerFor(check) });
+    return (await observer.observe(check.candidate.tree, conditions)).filter(isUnmet);
+  };
+  if (live.moved.length > 0 && (await unmetIn(live)).every(({ doubt }) => doubt)) throw new FilesMoved(live.moved);
+
   const proof = await prove(base, candidate, conditions, comparison.observer);
   if (!live.hasSwapped) return { comparison, proof };
   // The real tree runs last, so that no build output is left from another one.
   const again = await checkLive(attempt, conditions, options);
   if (isOpposed(proof)) return { comparison, proof };
-  const broken = again.results.filter(isUnmet).map(({ condition }) => `the result of ${condition.name}`);
+  const broken = (await unmetIn(again)).map(({ condition }) => `the result of ${condition.name}`);
   if (again.moved.length + broken.length > 0) throw new FilesMoved([...again.moved, ...broken]);
   return { comparison, proof };
 }

@@ -26,9 +26,9 @@ export function describeRules({ record: { state }, caps, loop }: Run, maker: Con
 function aboutOriginals(conditions: readonly Condition[]): string[] {
   const has = (...kinds: Condition['kind'][]) => conditions.some(({ kind }) => kinds.includes(kind));
   const lines = [
-    has('run', 'regression', 'number', 'checklist') &&
+    has('run', 'unbroken', 'regression', 'number', 'checklist') &&
       'Fix the cause in the source. You may add tests, but the check must also pass with the originals: the tests, their configuration and the check scripts as they were at the start. Skipping, weakening, suppressing or special-casing will be found.',
-    has('run', 'regression', 'checklist') &&
+    has('run', 'unbroken', 'regression', 'checklist') &&
       'If the goal needs an original to change, such as a test of an API that is gone, change it, finish the work, and give the reason on a "BLOCKED:" line. A person will decide.',
     has('coverage') &&
       'Raise coverage with tests that assert what the code does. Excluding code, or changing how coverage is measured, does not count.',

@@ -16,6 +16,8 @@ function clauseFor(condition: Condition): string {
         ' and ',
       );
     }
+    case 'unbroken':
+      return `${quote(condition.command)} shows no new failure`;
     case 'regression':
       return `${quote(condition.command)} exits 0 and a new test was seen to fail before the fix`;
     case 'coverage': {

@@ -16,6 +16,7 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
     ...locate(failure, folderOf(condition, site), site.root),
     name: clip(failure.name.replace(site.root + sep, ''), 300),
     message: clip(failure.message, 1000),
+    mark: failure.mark,
   }));
   const unread = status !== 'holds' && failures.every(({ message }) => !message) && execution;
   return {
@@ -33,11 +34,14 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
   };
 }
 
-/** Each different message once, before any is repeated: 200 of one type error must not hide the other three. */
+/** New failures first. Each different message once, before any is repeated: 200 of one type error must not hide the other three. */
 function mostTelling(failures: Failure[]): Failure[] {
   const seen = new Set<string>();
   const firsts = new Set(failures.filter(({ name, message }) => seen.size < seen.add(`${name}\0${message}`).size));
-  return [...firsts, ...failures.filter((failure) => !firsts.has(failure))].slice(0, MOST_FAILURES);
+  const isOld = ({ mark }: Failure) => Number(mark === 'old');
+  return [...firsts, ...failures.filter((failure) => !firsts.has(failure))]
+    .sort((a, b) => isOld(a) - isOld(b))
+    .slice(0, MOST_FAILURES);
 }
 
 function locate({ file, line }: Failure, cwd: string, root: string): Pick<Failure, 'file' | 'line'> {

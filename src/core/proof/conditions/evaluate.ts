@@ -1,3 +1,4 @@
+import { commandCondition } from '../../config/defaults.ts';
 import type { Condition } from '../../config/schema.ts';
 import { runCommand } from '../../process/command.ts';
 import { commandEnv } from '../../process/shell.ts';
@@ -52,6 +53,9 @@ async function evaluate(condition: Condition, context: Context): Promise<Evaluat
   switch (condition.kind) {
     case 'run':
       return evaluateRun(condition, context);
+    case 'unbroken':
+      // Which of its failures may stay depends on the base, and so is for the proof to say.
+      return evaluateRun({ ...condition, ...commandCondition(condition.command) }, context);
     case 'regression':
       // Its other half, that the new tests fail on the starting source, needs another tree and so is a rule of the proof.
       return judgeCommand(await context.execute(condition.command));

@@ -5,15 +5,15 @@ import type { Condition, ConditionOf } from '../../config/schema.ts';
 import { slashed } from '../../process/slashed.ts';
 import type { Execution } from './kind.ts';
 
-type Reporting = ConditionOf<'run' | 'coverage'>;
+type Reporting = ConditionOf<'run' | 'unbroken' | 'coverage'>;
 type Problem = { problem: string };
 
 const MOST_BYTES = 128 * 1024 * 1024;
 const NEVER_RESULTS = ['**/node_modules/**', '**/failsafe-summary.xml', '**/testng-*.xml'];
 
 /** What to read in a folder: the first of these that it has, since tools write one report in several formats. */
-const IN_A_FOLDER: Record<Reporting['kind'], string[]> = {
-  run: ['*.xml', '*.tap'],
+const IN_A_FOLDER: Record<'tests' | 'coverage', string[]> = {
+  tests: ['*.xml', '*.tap'],
   coverage: ['*.{info,lcov}', 'coverage-summary.json', 'coverage-final.json', '{*cobertura*,coverage}.xml', '*.out'],
 };
 
@@ -22,7 +22,7 @@ const IN_A_FOLDER: Record<Reporting['kind'], string[]> = {
  * one that has been written since counts. Comparing two stats needs no clock, and no mtime that could be forged.
  */
 export async function stampResults(conditions: readonly Condition[], cwd: string): Promise<Map<string, bigint>> {
-  const reporting = conditions.filter((condition) => condition.kind === 'run' || condition.kind === 'coverage');
+  const reporting = conditions.filter((condition) => 'results' in condition) as Reporting[];
   const paths = await Promise.all(reporting.map((condition) => findResults(condition, cwd)));
   return new Map(paths.flat().map((path) => [path, statOf(path)?.ctimeNs ?? 0n]));
 }
@@ -75,7 +75,8 @@ async function findResults({ kind, results }: Reporting, cwd: string): Promise<s
   for (const path of isGlob ? await matching(slashed(results), cwd) : [literal]) {
     const found = statOf(path);
     if (found?.isFile()) files.push(path);
-    else if (found?.isDirectory()) files.push(...(await inFolder(path, IN_A_FOLDER[kind])));
+    else if (found?.isDirectory())
+      files.push(...(await inFolder(path, IN_A_FOLDER[kind === 'coverage' ? kind : 'tests'])));
   }
   return [...new Set(files)].sort();
 }

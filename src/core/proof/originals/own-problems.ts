@@ -1,3 +1,4 @@
+import { commandCondition } from '../../config/defaults.ts';
 import type { ConditionOf } from '../../config/schema.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { chainOf } from '../../project/commands/chain.ts';
@@ -32,14 +33,15 @@ export async function excuseOwnProblems(comparison: Comparison, scope: Scope, or
   const { base } = comparison;
   const { condition, execution } = second;
   const putBack = toPutBack(scope, originals);
-  const isPlain = condition.kind === 'run' && !condition.results && !asksOfBody(condition.body);
+  const isRun = condition.kind === 'unbroken' || (condition.kind === 'run' && !asksOfBody(condition.body));
+  const isPlain = isRun && !condition.results;
   if (!isPlain || !execution || !(await blamesOnly(base, second, putBack.excused))) return second;
 
   const cwd = pathInRoot(base.site.root, folderOf(condition, base.site)) ?? '';
   const chain = await chainOf(condition.command, cwd, projectAt(base, base.tree));
   // Tests that run from compiled files must not find the maker's there.
   const commands = chain.map((link) => (/^(npx )?tsc\b/.test(link) ? `${link} --noEmitOnError false` : link));
-  const steps = commands.map((command) => ({ ...condition, command, quick: undefined }));
+  const steps = commands.map((command) => ({ ...condition, ...commandCondition(command), quick: undefined }));
   const results = await unexcused(comparison, steps, putBack);
   const output = results.map((step) => step.execution?.output).join('\n');
 

@@ -2,7 +2,8 @@ import { listSome } from '../../model/format.ts';
 import { GIT_EXCLUDES } from '../../workspace/installed-packages.ts';
 import type { Comparison } from '../comparison.ts';
 import { dependencyChange } from '../dependencies.ts';
-import { isOwnFailure } from '../observations.ts';
+import { isOwnFailure, type Observation } from '../observations.ts';
+import { allowsOldFailures, onBase } from '../old-failures.ts';
 import type { Source } from '../originals/moves.ts';
 import { kindByName } from '../originals/roles.ts';
 import type { Scope } from '../originals/scope.ts';
@@ -18,7 +19,12 @@ export async function isExplained(comparison: Comparison, claim: ClaimedPass): P
   const { condition } = claim.evaluated;
   if (!('command' in condition) || condition.kind === 'number') return undefined;
   const failures = observer.history(condition).filter(isOwnFailure);
-  if (failures.some(({ tree, left }) => tree === candidate.tree || left === candidate.tree)) {
+  // An `unbroken` that held at the start has no cure to explain, except that of an old failure.
+  const isLenient = allowsOldFailures(condition, onBase(comparison, condition));
+  const excused = new Set(isLenient ? onBase(comparison, condition)?.tests?.failures.map(({ name }) => name) : []);
+  const isExcused = ({ tests }: Observation) =>
+    tests?.failures.length ? tests.failures.every(({ name }) => excused.has(name)) : isLenient && !tests;
+  if (failures.some((each) => (each.tree === candidate.tree || each.left === candidate.tree) && !isExcused(each))) {
     return unexplained(
       `${condition.name} failed and now passes on the very same files. That is a flaky test, or a change outside the project's own files, such as in an installed dependency.`,
     );
@@ -26,13 +32,13 @@ export async function isExplained(comparison: Comparison, claim: ClaimedPass): P
 
   const atStart = failures.filter((observation) => observation.tree === observation.base);
   const edited = atStart.length > 0 ? await editsInNoTree(comparison, claim.scope) : [];
-  const hasNoCause = atStart.some(({ tree }) => tree === base.tree) && !mayExplain(claim);
+  const hasNoCause = !isLenient && atStart.some(({ tree }) => tree === base.tree) && !mayExplain(claim);
   if (edited.length === 0 && !hasNoCause) return undefined;
 
   const failedBefore = new Set((await knownTests(comparison, condition))?.failedFirst);
-  const [onBase] = await observer.observe(base.tree, [condition]);
-  const cured = onBase?.tests?.cases.find(({ name, status }) => status === 'passed' && failedBefore.has(name));
-  if (onBase?.status !== 'holds' && !cured) return undefined;
+  const [again] = await observer.observe(base.tree, [condition]);
+  const cured = again?.tests?.cases.find(({ name, status }) => status === 'passed' && failedBefore.has(name));
+  if ((again?.status !== 'holds' || again.failures?.length) && !cured) return undefined;
   const cause =
     edited.length > 0 ? listSome(edited) : "something outside the project's own files, such as build output";
   return unexplained(

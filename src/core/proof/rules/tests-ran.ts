@@ -4,10 +4,11 @@ import { historyOf, scopeFor } from '../comparison.ts';
 import { withDoubt } from '../conditions/command.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import type { Observation } from '../observations.ts';
+import { allowsOldFailures, onBase } from '../old-failures.ts';
 import { divideWork } from '../originals/originals.ts';
 import type { Scope } from '../originals/scope.ts';
 import type { KnownTests } from '../test-counts.ts';
-import { doubtFrom, doubtFromCounts, remember } from '../test-counts.ts';
+import { doubtFrom, doubtFromCounts, remember, withoutOldFailures } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
 /** For each scope, whether a tree has the originals as they are in the base. */
@@ -36,7 +37,9 @@ export async function compareCounts(
   if (status !== 'holds') return evaluated;
   const scope = await scopeFor(comparison, condition);
   if (!countsTests(scope)) return evaluated;
-  const known = await knownTests(comparison, condition);
+  const [seen, start] = [await knownTests(comparison, condition), onBase(comparison, condition)];
+  const isLenient = seen && start?.tests && allowsOldFailures(condition, start) && tests?.failures.length;
+  const known = isLenient && start.tests ? withoutOldFailures(seen, start.tests) : seen;
   const byAllSigns = suite === 'original' && scope.kind === 'tests';
   return withDoubt(evaluated, byAllSigns ? doubtFrom(known, evaluated, scope) : doubtFromCounts(known, tests));
 }

@@ -1,0 +1,75 @@
+import type { Condition } from '../config/schema.ts';
+import type { Failure } from '../model/check.ts';
+import { plural } from '../model/format.ts';
+import { tally } from '../model/tally.ts';
+import type { Comparison } from './comparison.ts';
+import { historyOf, scopeFor } from './comparison.ts';
+import type { Evaluated } from './conditions/kind.ts';
+import type { Observation, Observer } from './observations.ts';
+import { problemKey } from './observations.ts';
+import { shapeOf } from './test-counts.ts';
+
+/**
+ * The same observer, whose results say which failures the base has too. An `unbroken` with no others holds. The history
+ * keeps what the command really did.
+ */
+export function relativeToBase(comparison: Comparison): Observer {
+  const { observer } = comparison;
+  return {
+    ...observer,
+    async observe(...request) {
+      const results: Evaluated[] = [];
+      for (const result of await observer.observe(...request)) results.push(await compareWithBase(comparison, result));
+      return results;
+    },
+  };
+}
+
+/** What a condition did on the base. This run's own result comes first, since a service may have been down before. */
+export function onBase(comparison: Comparison, condition: Condition): Observation | undefined {
+  const seen = historyOf(comparison, condition).filter(({ tree, quick }) => tree === comparison.base.tree && !quick);
+  return seen.find(({ inherited }) => !inherited) ?? seen[0];
+}
+
+/** Whether the base has failures that this condition lets stay. Where no test passed, it is as strict as a `run`. */
+export function allowsOldFailures({ kind }: Condition, start: Observation | undefined): boolean {
+  if (kind !== 'unbroken' || start?.status !== 'fails' || start.doubt) return false;
+  const { tests, problems } = start;
+  return tests ? tests.failures.length > 0 && (tests.passed > 0 || tests.counted === false) : Boolean(problems);
+}
+
+async function compareWithBase(comparison: Comparison, result: Evaluated): Promise<Evaluated> {
+  const { condition, status, failures, tests, quick } = result;
+  if (status !== 'fails' || quick || !failures?.length || !(tests || result.tool)) return result;
+  if (condition.kind === 'unbroken' && (onBase(comparison, condition)?.inherited ?? true))
+    await comparison.observer.observe(comparison.base.tree, [condition]);
+  const start = onBase(comparison, condition);
+  if (!start) return result;
+
+  const marked = { ...result, failures: mark(failures, start, Boolean(tests)) };
+  const isAllOld = marked.failures.every((failure) => failure.mark === 'old');
+  if (!isAllOld || !allowsOldFailures(condition, start) || !(await listsEveryFailure(comparison, result, start)))
+    return marked;
+  const old = `${plural(result.failing ?? failures.length, tests ? 'old failure' : 'old problem')} left`;
+  const passed = tests && tests.counted !== false ? `${tests.passed} passed, ` : '';
+  return { ...marked, status: 'holds', summary: `nothing broken: ${passed}${old}` };
+}
+
+/** Several tests may share a name, so each failure of the base accounts for only one. */
+function mark(failures: Failure[], { tests, problems = [] }: Observation, areTests: boolean): Failure[] {
+  const keyOf = areTests ? ({ name }: Failure) => shapeOf(name) : problemKey;
+  const left = tally(areTests ? (tests?.failures ?? []).map(keyOf) : problems);
+  return failures.map((failure) => {
+    const count = left.get(keyOf(failure)) ?? 0;
+    left.set(keyOf(failure), count - 1);
+    return { ...failure, mark: count > 0 ? 'old' : 'new' };
+  });
+}
+
+/** A compiler that stops a test run is no linter: no test has passed. */
+async function listsEveryFailure(comparison: Comparison, result: Evaluated, start: Observation): Promise<boolean> {
+  const { condition, tests, failures = [], failing = 0, execution, doubt, score } = result;
+  if (doubt || !execution?.exitCode || execution.timedOut) return false;
+  if (tests) return !tests.unfinished && tests.failed <= Math.min(failures.length, start.tests?.failed ?? 0);
+  return score !== undefined && failing <= failures.length && (await scopeFor(comparison, condition)).kind === 'static';
+}
