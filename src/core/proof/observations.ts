@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { Condition } from '../config/schema.ts';
 import type { Failure } from '../model/check.ts';
+import type { ChosenTest } from '../project/narrowing/runners.ts';
 import type { TestReport } from '../readers/report.ts';
 import { appendLines, tailLines } from '../store/json-lines.ts';
 import type { Evaluated } from './conditions/kind.ts';
 
 /** What one condition did on one tree. Observations are the only memory of test results. */
-export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick' | 'tests'> {
+export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick' | 'narrowed' | 'tests'> {
   /** The condition, as `keyOf` names it. */
   key: string;
   tree: string;
@@ -18,16 +19,22 @@ export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick
   inherited?: boolean;
   /** On the base: each of a linter's problems, as `problemKey` names it. */
   problems?: string[];
+  ms?: number;
 }
 
 export interface Observer {
-  /** Evaluates the conditions on the tree, and adds the results to the history. */
-  observe(tree: string, conditions: readonly Condition[]): Promise<Evaluated[]>;
-  /** Oldest first. */
+  /**
+   * Evaluates the conditions on the tree, and adds the results to the history. With `tests` it runs afresh, also on the
+   * candidate: only those where it can, which gives a `narrowed` result, and else the whole command.
+   */
+  observe(tree: string, conditions: readonly Condition[], tests?: readonly ChosenTest[]): Promise<Evaluated[]>;
+  /** The runs of the whole command, oldest first. */
   history(condition: Condition): readonly Observation[];
 }
 
 export interface ObservationLog extends Pick<Observer, 'history'> {
+  /** The runs of only some tests, oldest first. */
+  partialRuns(condition: Condition): readonly Observation[];
   add(where: Pick<Observation, 'tree' | 'left' | 'base'>, results: readonly Evaluated[]): void;
   close(): void;
 }
@@ -55,13 +62,15 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
   const byKey = Map.groupBy(inherited, ({ key }) => key);
   file.append(inherited);
   return {
-    history: (condition) => byKey.get(keyOf(condition)) ?? [],
+    history: (condition) => byKey.get(keyOf(condition))?.filter(({ narrowed }) => !narrowed) ?? [],
+    partialRuns: (condition) => byKey.get(keyOf(condition))?.filter(({ narrowed }) => narrowed) ?? [],
     add(where, results) {
-      for (const { condition, status, doubt, quick, tests, execution, tool, failures } of results) {
+      for (const { condition, status, doubt, quick, narrowed, tests, execution, tool, failures } of results) {
         if (!execution || execution.aborted) continue;
         const key = keyOf(condition);
         const problems = tool && where.tree === where.base ? failures?.map(problemKey) : undefined;
-        const observation = { ...where, key, status, doubt, quick, problems, tests: tests && shorten(tests, where) };
+        const result = { status, doubt, quick, narrowed, problems, ms: execution.ms };
+        const observation = { ...where, key, ...result, tests: tests && shorten(tests, where) };
         byKey.set(key, [...(byKey.get(key) ?? []), observation]);
         file.append([observation]);
       }

@@ -6,7 +6,6 @@ import { review } from '../../proof/checker/review.ts';
 import { digest } from '../../proof/conditions/digest.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
-import type { Observer } from '../../proof/observations.ts';
 import { relativeToBase } from '../../proof/old-failures.ts';
 import { roleByName } from '../../proof/originals/roles.ts';
 import type { Proof } from '../../proof/prove.ts';
@@ -19,7 +18,7 @@ import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
 import type { LiveCheck } from './live.ts';
 import { checkLive, checkOptions, FilesMoved } from './live.ts';
-import { evaluateOtherTree } from './other-trees.ts';
+import { observerFor } from './observer.ts';
 
 /** How often a check starts over because files changed under it, and how often a worktree merges the person's edits. */
 const MOST_ROUNDS = 6;
@@ -100,22 +99,6 @@ async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
   const broken = (await unmetIn(again)).map(({ condition }) => `the result of ${condition.name}`);
   if (again.moved.length + broken.length > 0) throw new FilesMoved([...again.moved, ...broken]);
   return { comparison, proof };
-}
-
-/** The candidate has just been observed where it is. Every other tree is observed elsewhere. */
-function observerFor(live: LiveCheck): Observer {
-  const { run, baseline } = live.attempt;
-  const base = baseline.tree;
-  return {
-    history: run.observations.history,
-    async observe(tree, conditions) {
-      const known = conditions.flatMap((condition) => live.results.find((each) => each.condition === condition) ?? []);
-      if (tree === live.candidate.tree && known.length === conditions.length) return known;
-      const results = await evaluateOtherTree(live, tree, conditions);
-      run.observations.add({ tree, base }, results);
-      return results;
-    },
-  };
 }
 
 /** Other trees and a review take a while. Work in a copy is also about to be merged with what the person did meanwhile. */

@@ -60,6 +60,8 @@ export interface Evaluation {
   doubt?: string;
   /** It got no further than its `quick` command, so the rest describes that one. */
   quick?: boolean;
+  /** Only some of its tests ran. That can refuse a pass, and is never one. */
+  narrowed?: boolean;
 }
 
 export type Evaluated = Evaluation & { condition: Condition; ms: number };
