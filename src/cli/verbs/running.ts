@@ -25,6 +25,7 @@ export const RUNNING_VERBS: Verb[] = [
         .option('--parallel <n>', 'makers at once: on the items of a checklist, or else in a race')
         .option('--setup <command>', 'a command that prepares a new worktree, such as npm ci')
         .addOption(new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch']))
+        .option('--branch <name>', 'the branch for the result; by default, a name made from the goal')
         .addOption(
           new Option('--interactive', 'open Claude Code itself, and treat each stop as a turn').conflicts('json'),
         );

@@ -17,7 +17,7 @@ import type { UnnamedCondition } from './schema/conditions.ts';
 import type { AgentSpec, Loop } from './schema.ts';
 import { code, Mistake, type ValueParser } from './values/mistake.ts';
 import { nearest } from './values/nearest.ts';
-import { parseGlob } from './values/notations.ts';
+import { parseBranch, parseGlob } from './values/notations.ts';
 import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
 import { parseAgentName, parseText } from './values/words.ts';
 
@@ -36,6 +36,7 @@ export interface LoopFlags {
   maxStall?: string;
   completionSignal?: string;
   setup?: string;
+  branch?: string;
   parallel?: string;
 }
 
@@ -79,6 +80,7 @@ export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
   const { goalFile, ...withoutGoalFile } = rest;
   return {
     ...(flags.goal === undefined ? rest : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
+    ...(flags.branch !== undefined && { branch: read('--branch', parseBranch, flags.branch) }),
     ...(flags.setup !== undefined && { setup: read('--setup', parseText, flags.setup) }),
     ...(flags.parallel !== undefined && { parallel: read('--parallel', parseCount, flags.parallel) }),
     ...makersWith(loop, flags),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { ConditionKind } from '../model/check.ts';
+import type { Issue } from '../model/pull-request.ts';
 import { emptyLoop, inOrder, nameConditions } from './defaults.ts';
 import { agentSchema, type CheckerKeys, checkerSchema, type MakerKeys } from './schema/agents.ts';
 import type { BodyKeys } from './schema/body.ts';
@@ -7,10 +8,11 @@ import { capsSchema } from './schema/caps.ts';
 import { conditionSchema, type NamedCondition } from './schema/conditions.ts';
 import * as is from './schema/fields.ts';
 import { expected } from './values/mistake.ts';
-import { parseCron } from './values/notations.ts';
+import { parseBranch, parseCron } from './values/notations.ts';
 import { parseLiteral, parseSwitch } from './values/words.ts';
 
-export type Loop = z.output<typeof loopSchema>;
+/** `issue` is no key of the file: `run --issue` adds it. */
+export type Loop = z.output<typeof loopSchema> & { issue?: Issue };
 export type Condition = NamedCondition;
 export type ConditionOf<Kind extends ConditionKind> = Extract<Condition, { kind: Kind }>;
 export type AgentSpec = MakerKeys;
@@ -96,6 +98,11 @@ const loopKeys = is.mapping(
       is.word(['apply', 'commit', 'branch']),
       "What becomes of the maker's changes on done: applied to your files, committed, or put on a branch.",
     ),
+    branch: is.optional(
+      is.field(parseBranch, { type: 'string' }),
+      'The branch, for `land: branch`. Default: a name made from the goal.',
+    ),
+
     schedule: is.optional(schedule, 'Check on a schedule, for free, and start a maker only when a condition fails.'),
     notify: is.optional(is.command, 'A command that gets each ending as JSON on stdin.'),
     version: is.optional(version, 'The version of this format.'),

@@ -8,6 +8,7 @@ import type { ObservationLog } from '../proof/observations.ts';
 import type { WorkingFiles } from '../workspace/authorship.ts';
 import type { Baseline } from '../workspace/baseline.ts';
 import type { Copy } from '../workspace/copies/pool.ts';
+import type { GitHooks } from '../workspace/landing/hooks.ts';
 import type { Snapshots } from '../workspace/snapshots.ts';
 import type { RunAgents } from './agents.ts';
 import type { Checked, Demands } from './check/checked.ts';
@@ -27,6 +28,7 @@ export interface Run {
   readonly observations: ObservationLog;
   readonly plan: Plan;
   readonly lock: ProjectLock;
+  readonly commits: Commits | null;
   /** The run that this one continues, and whether the person asked for a new plan. */
   readonly earlier?: { state: RunState; replan: boolean };
 }
@@ -45,6 +47,14 @@ export interface Attempt {
   readonly userFiles: Snapshots | null;
   /** What has been landed before the ending, an item at a time. */
   readonly landings: Landing[];
+}
+
+/** How the person's repository makes commits, read before any maker could change it. */
+export interface Commits {
+  hooks: GitHooks | null;
+  subjects: string[];
+  /** By the message that the hooks were given: the tree and the message that they let through. */
+  approved: Map<string, { tree: string; message: string }>;
 }
 
 /** How the work is divided into turns. A plain loop has no tasks, and each of its turns is about all its conditions. */

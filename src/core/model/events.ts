@@ -160,6 +160,8 @@ export interface Landing {
   result: 'applied' | 'committed' | 'branched' | 'kept' | 'nothing' | 'failed';
   summary: string;
   branch?: string;
+  /** The tip of that branch, after `branched`. */
+  commit?: string;
 }
 
 export type Ending = Verdict & {

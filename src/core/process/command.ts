@@ -9,7 +9,8 @@ import { secretMasker } from './secrets.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export interface CommandOptions {
-  command: string;
+  /** A line for the shell, or a program with its arguments. */
+  command: string | string[];
   shell?: string;
   cwd: string;
   env: Environment;
@@ -53,7 +54,13 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
   }
 
   const began = performance.now();
-  const child = startChild({ argv: { command, shell }, cwd, env, input, supervisor });
+  const child = startChild({
+    argv: Array.isArray(command) ? command : { command, shell },
+    cwd,
+    env,
+    input,
+    supervisor,
+  });
   const both = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
   const stdout = headAndTail(MOST_OUTPUT, ENDS_OF_A_FLOOD);
   const [fromStdout, fromStderr] = [byWholeLines(both), byWholeLines(both)];

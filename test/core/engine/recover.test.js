@@ -84,8 +84,9 @@ test.concurrent("a killed run's copy is freed, and its work kept on a branch", a
   run.runner.kill('SIGKILL');
   await run.over();
   await expectClearedUp(context.expect, run);
-  const branch = `donewhen/tests-${run.runId}`;
-  context.expect(readRun(run.folder).ending.landing).toMatchObject({ result: 'kept', branch });
+  const name = context.expect.stringMatching(/^donewhen\/.*-unfinished$/);
+  context.expect(readRun(run.folder).ending.landing).toMatchObject({ result: 'kept', branch: name });
+  const { branch } = readRun(run.folder).ending.landing;
   context.expect(git(run.root, 'show', `${branch}:test.txt`)).toBe("the maker's");
   context.expect(leaseCopy(run.root).path).toBe(run.workTree);
 });

@@ -1,10 +1,12 @@
-import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, symlinkSync, truncateSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { findProgram } from '../../../src/core/process/shell.ts';
+import { localSupervisor } from '../../../src/core/process/supervisor.ts';
 import { MAX_FILE_BYTES } from '../../../src/core/workspace/disk.ts';
 import { rescueFolder } from '../../../src/core/workspace/objects/layout.ts';
-import { git, scratchFolder, scratchRepository } from '../../support/scratch.js';
+import { git, readText, scratchFolder, scratchRepository } from '../../support/scratch.js';
 import { isolateGit, readDisk } from '../../support/snapshots.js';
 import { lines, runIn, show } from './landing.js';
 
@@ -64,4 +66,38 @@ test('a link to another repository that the maker replaces with a folder is comm
   await run.step({ library: null, 'library/a': '1' });
   await run.land('branch');
   expect(show(root, 'donewhen/fix:library/a')).toBe('1\n');
+});
+
+test('the number of processes does not grow with the number of files', async () => {
+  const gitFile = await findProgram('git', process.env);
+  async function processesFor(count) {
+    const files = (text) =>
+      Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/"${n}".txt`, `${text}${n}\r\n`]));
+    const root = scratchRepository({ '.gitattributes': '* text=auto\n', ...files('old') });
+    const run = await runIn(root, 'copy');
+    await run.step(files('new'));
+    const bin = scratchFolder({ git: `#!/bin/sh\necho >> "$0.calls"\nexec "${gitFile}" "$@"` });
+    vi.stubEnv('PATH', `${bin}${delimiter}${process.env.PATH}`);
+    expect(await run.land('commit')).toMatchObject({ result: 'committed' });
+    const calls = readText(bin, 'git.calls').length;
+    expect(show(root, 'HEAD:d/"1".txt')).toBe('new1\n');
+    return calls;
+  }
+  // A reader that has been idle for a while is started again, which a busy machine makes more likely.
+  expect((await processesFor(300)) - (await processesFor(3))).toBeLessThan(30);
+});
+
+test('a cancel ends a landing that waits for its signer, and moves nothing', async () => {
+  const root = scratchRepository({ a: '1' });
+  const tools = scratchFolder({ signer: '#!/bin/sh\ntouch "$0.started"\nsleep 600' });
+  git(root, 'config', 'commit.gpgSign', 'true');
+  git(root, 'config', 'gpg.program', join(tools, 'signer'));
+  const run = await runIn(root, 'copy');
+  await run.step({ a: '2' });
+  const cancel = new AbortController();
+  const landing = run.land('commit', [], { oversight: { supervisor: localSupervisor(), signal: cancel.signal } });
+  await expect.poll(() => existsSync(join(tools, 'signer.started')), { timeout: 60_000 }).toBe(true);
+  cancel.abort();
+  expect(await landing).toMatchObject({ result: 'failed', summary: expect.stringContaining('cancelled') });
+  expect([git(root, 'status', '--short'), show(root, 'HEAD:a'), readText(run.workTree, 'a')]).toEqual(['', '1\n', '2']);
 });

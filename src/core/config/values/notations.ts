@@ -21,6 +21,13 @@ export const parseJsonPath = notation((path) => {
   return expected('a JSONPath such as $.items[0].id', path, [`$.${path}`, `$${path}`].find(compiles));
 });
 
+/** What `git check-ref-format --branch` refuses. */
+const NO_BRANCH = /^[-/.]|[\s\p{Cc}~^:?*[\\]|\.\.|\/[/.]|@\{|[/.]$|\.lock(\/|$)|^(HEAD|@)$|^refs\//u;
+
+export const parseBranch = notation((name) =>
+  NO_BRANCH.test(name) ? expected('a name that git allows for a branch', name) : name,
+);
+
 const LONGEST = 1000;
 
 export const parseGlob = notation((glob) => {

@@ -11,6 +11,7 @@ import { roleByName } from '../../proof/originals/roles.ts';
 import type { Proof } from '../../proof/prove.ts';
 import { isOpposed, passes, prove } from '../../proof/prove.ts';
 import { takeInUserEdits } from '../attempt/user-edits.ts';
+import { runCommitHooks } from '../end/commit-hooks.ts';
 import { landsInUserFiles } from '../end/landing.ts';
 import type { Attempt } from '../run.ts';
 import { baseOf } from '../run.ts';
@@ -49,7 +50,8 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
     try {
       const live = await checkLive(attempt, demands.conditions, options);
       const { comparison, proof: unreviewed } = await proveLive(live, demands);
-      let proof = unreviewed;
+      const complaints = isOpposed(unreviewed) ? [] : await runCommitHooks(attempt, turn);
+      let proof = { ...unreviewed, evaluated: [...unreviewed.evaluated, ...complaints] };
       if (checker && !isOpposed(proof)) {
         // The checker is paid for one opinion a check.
         reviewed ??= await review(comparison.base, comparison.candidate, proof, checker);
@@ -61,7 +63,7 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
       );
       return {
         ...proof,
-        evaluated,
+        evaluated: [...evaluated, ...complaints],
         holds: passes(proof),
         tree: files.latest.tree,
         isEdited: await editedFiles(attempt),

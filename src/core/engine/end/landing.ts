@@ -1,14 +1,16 @@
 import type { Loop } from '../../config/schema.ts';
-import type { Landing } from '../../model/events.ts';
-import { clip, listSome, plural } from '../../model/format.ts';
+import type { Item, Landing } from '../../model/events.ts';
+import { listSome, plural } from '../../model/format.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { detectSetup } from '../../project/detect.ts';
 import { dependencyChange } from '../../proof/dependencies.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
+import type { Oversight } from '../../workspace/landing/unattended.ts';
 import { takeInUserEdits, userEditsSinceSync } from '../attempt/user-edits.ts';
-import type { Attempt } from '../run.ts';
+import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
+import { messageFor, runPostCommit } from './commit-hooks.ts';
 import type { Work, WorkRequest } from './work.ts';
 import { finishReturn, isFromSetup, keepWork, landWork, syncedTree } from './work.ts';
 
@@ -17,11 +19,14 @@ export function landsInUserFiles({ land }: Pick<Loop, 'land'>): boolean {
 }
 
 /** Each item lands as it is accepted: it is proven, whatever becomes of the others. */
-export async function landItem(attempt: Attempt, title: string): Promise<Landing | undefined> {
+export async function landItem(
+  attempt: Attempt,
+  { id, title }: Pick<Item, 'id' | 'title'>,
+): Promise<Landing | undefined> {
   const { record, loop } = attempt.run;
   const isInUserFiles = await returnFiles(attempt);
   if (loop.land !== 'commit' && loop.land !== 'branch') return undefined;
-  const landing = await landProven(attempt, loop.land, title, isInUserFiles);
+  const landing = await landProven(attempt, loop.land, messageFor(attempt, id), isInUserFiles);
   if (landing.result === 'failed' || landing.result === 'kept') record.notice(`${title}: ${landing.summary}`);
   attempt.landings.push(landing);
   return landing;
@@ -35,11 +40,11 @@ export async function landResult(attempt: Attempt, isDone: boolean): Promise<Lan
   if (info.against) return undefined;
   if (!isDone && returnsToUser(record.state)) await takeInUserEdits(attempt);
   const isInUserFiles = await returnFiles(attempt);
-  const subject = clip(info.goal.trim().split('\n')[0]?.replace(/^#+ /, '') ?? info.loop, 72);
+
   const mode = loop.land ?? (info.worktree ? 'branch' : undefined);
   let last: Landing | undefined;
-  if (isDone && mode) last = await landProven(attempt, mode, subject, isInUserFiles);
-  else if (!isInUserFiles) last = await keepWork(workOf(attempt), isDone ? subject : `Unfinished: ${subject}`);
+  if (isDone && mode) last = await landProven(attempt, mode, messageFor(attempt), isInUserFiles);
+  else if (!isInUserFiles) last = await keepWork(workOf(attempt), isDone);
   return withInstallAdvice(attempt, withItems(attempt.landings, last));
 }
 
@@ -63,14 +68,26 @@ async function returnFiles(attempt: Attempt): Promise<boolean> {
 }
 
 async function landProven(attempt: Attempt, mode: WorkRequest['mode'], message: string, isInUserFiles: boolean) {
+  const landing = await landAs(attempt, mode, message, isInUserFiles);
+  if (landing.result === 'committed') await runPostCommit(attempt);
+  return landing;
+}
+
+/** A pass wins over a cancel that came before it, so only a later one ends the landing. */
+function oversightOf({ control: { cancelled }, lock }: Run): Oversight {
+  return { supervisor: lock.reaper, signal: cancelled.aborted ? undefined : cancelled };
+}
+
+async function landAs(attempt: Attempt, mode: WorkRequest['mode'], message: string, isInUserFiles: boolean) {
   const { run, baseline, userFiles } = attempt;
   const { state } = run.record;
   const work = workOf(attempt);
   const isSoleLanding = mode === 'apply' || run.loop.land === undefined;
-  const request: WorkRequest = { mode, from: isSoleLanding ? syncedTree(work) : baseline.accepted, message };
+  const from = isSoleLanding ? syncedTree(work) : baseline.accepted;
+  const request: WorkRequest = { mode, from, message, oversight: oversightOf(run) };
   if (mode === 'branch') {
     const begun = state.items.findLast(({ branch }) => branch)?.branch;
-    const branch = begun ?? run.plan.branch;
+    const branch = begun ?? run.loop.branch ?? run.plan.branch;
     return landWork(work, { ...request, ...(branch && { branch }), extend: begun !== undefined });
   }
   if (isInUserFiles) return landWork(work, { ...request, workTree: state.info.root });

@@ -1,6 +1,6 @@
 import type { Loop } from '../../config/schema.ts';
 import type { Landing } from '../../model/events.ts';
-import { listSome } from '../../model/format.ts';
+import { clip, listSome } from '../../model/format.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
@@ -11,6 +11,7 @@ import type { LandRequest } from '../../workspace/landing/land.ts';
 import { land } from '../../workspace/landing/land.ts';
 import { readRepository } from '../../workspace/repository.ts';
 import type { Recorder } from '../recorder.ts';
+import { branchNameFor, inert, titleOf } from './commit-message.ts';
 
 /** What there is to land. Recovery puts one together from a killed run's journal. */
 export interface Work {
@@ -18,19 +19,22 @@ export interface Work {
   files: Pick<WorkingFiles, 'snapshots' | 'latest' | 'touched' | 'fromSetup' | 'hidden'>;
   /** Where the work that has not been committed begins. */
   accepted: string;
-  loop: Pick<Loop, 'land' | 'done'>;
+  loop: Pick<Loop, 'land' | 'done' | 'branch' | 'issue'>;
   rootIsLocked: boolean;
 }
 
 export type WorkRequest = Pick<LandRequest, 'mode' | 'from' | 'message'> & Partial<LandRequest>;
 
 /** For work that is only in a copy: to the person's files if the copy stood in for them, and otherwise to a branch. */
-export function keepWork(work: Work, message: string): Promise<Landing> {
+export function keepWork(work: Work, isDone = false): Promise<Landing> {
   const { state } = work.record;
-  if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message });
+  const title = titleOf({ state, loop: work.loop });
+  const message = `${inert(clip(isDone ? title : `Unfinished: ${title}`, 72))}\n\nDonewhen-Run: ${state.info.runId}`;
+  const branch = `${branchOf(work)}-unfinished`;
+  if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message, branch });
   // Accepted items have landed already, if commits were asked for.
   const hasLanded = work.loop.land === 'commit' || work.loop.land === 'branch';
-  return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message });
+  return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message, branch });
 }
 
 /** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */
@@ -50,13 +54,16 @@ export async function landWork(work: Work, request: WorkRequest): Promise<Landin
     runId,
     workTree: snapshots.workTree,
     rootIsLocked: work.rootIsLocked,
-    branch: `donewhen/${info.loop.replace(/[^\w-]+/g, '-')}-${runId}`,
+    branch: branchOf(work),
     to: latest.tree,
     leaveOut: await leftovers(work, request.from),
     ignored: copy && info.worktree ? ignoredWork(work) : [],
     ...request,
-    message: `${request.message}\n\nDonewhen-Run: ${runId}`,
   });
+}
+
+export function branchOf({ record: { state }, loop }: Pick<Work, 'record' | 'loop'>): string {
+  return loop.branch ?? branchNameFor(titleOf({ state, loop }), loop.issue?.number);
 }
 
 /**

@@ -2,12 +2,17 @@ import type { Condition } from '../../config/schema.ts';
 import { formatMoney } from '../../model/format.ts';
 import type { ConfiguredAgent } from '../agents.ts';
 import { remainingFor } from '../budget.ts';
+import { askForMessage } from '../end/commit-message.ts';
 import type { Run } from '../run.ts';
 
 const MOST_NAMED = 20;
 
 /** What the maker has left, what it may do, and the honest way out. */
-export function describeRules({ record: { state }, caps, loop }: Run, maker: ConfiguredAgent, turn: number): string {
+export function describeRules(
+  { record: { state }, caps, loop, commits }: Run,
+  maker: ConfiguredAgent,
+  turn: number,
+): string {
   const { allow, permissions } = maker.settings;
   const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
   const lines = [
@@ -18,6 +23,7 @@ export function describeRules({ record: { state }, caps, loop }: Run, maker: Con
     state.theirs.length > 0 && `The person has edited ${quoted(state.theirs)} meanwhile. Keep their edits.`,
     maker.agent.program && permissions === 'least' && aboutCommands(allow, state.info.interactive),
     'Do not commit. End with a short message on what you changed and what you learned: the next turn sees only that.',
+    commits && askForMessage(commits.subjects),
     'If the goal cannot be met honestly, or you need a decision or a command that is refused, stop and say so in your last message, on a line that starts with "BLOCKED:". That is a good outcome; a faked pass is not.',
   ];
   return lines.flatMap((line) => (line ? [`- ${line}`] : [])).join('\n');

@@ -101,7 +101,7 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
       hidden: () => [],
     };
     const work = { record, files, accepted: baseline.accepted, loop: frozenLoop(folder) ?? { done: [] }, rootIsLocked };
-    const landing = await keepWork(work, `Unfinished work on ${info.loop}`);
+    const landing = await keepWork(work);
     if (returnsToUser(state) && ['applied', 'nothing'].includes(landing.result)) await finishReturn(work);
     return { ...remains, landing };
   } finally {

@@ -7,6 +7,7 @@ import { commandEnv } from '../../process/shell.ts';
 import { openObservations } from '../../proof/observations.ts';
 import { pairsOf } from '../agents.ts';
 import { takeControl } from '../control.ts';
+import { readCommits } from '../end/commit-hooks.ts';
 import { freezeLoop } from '../frozen-loop.ts';
 import { plainPlan } from '../loop.ts';
 import { commandsToAllow, projectOf } from '../permissions.ts';
@@ -54,9 +55,10 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   for (const why of agents.leftOut ?? []) record.notice(`One of the agents is left out. ${why}`);
 
   const { caps } = info;
+  const commits = await readCommits(loop, lock.snapshots);
   const observations = lock.closeLater(openObservations(runFolder, point.observations));
   const control = lock.closeLater(takeControl({ runFolder, caps, signal, allow: lock.reaper.allow }));
-  return { runFolder, caps, loop, record, control, observations, plan, lock, earlier };
+  return { runFolder, caps, loop, record, control, observations, plan, lock, commits, earlier };
 }
 
 /** What `run.started` says: all that is in force, before anything is spent. */

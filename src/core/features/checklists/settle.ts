@@ -13,7 +13,7 @@ import { writeList } from './list-file.ts';
 export async function acceptItem(attempt: Attempt, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
   const { id, title } = item;
   await writeList(attempt, checklist, item);
-  const landing = await landItem(attempt, title);
+  const landing = await landItem(attempt, item);
   attempt.baseline.acceptWork(attempt.files.latest.tree);
   attempt.run.record.append({
     type: 'item.changed',

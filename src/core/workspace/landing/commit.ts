@@ -9,8 +9,9 @@ import { sameEntry } from '../objects/trees.ts';
 import { gitFolderOf, inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 import type { Obstacle } from './apply.ts';
-import { committedFiles, repositoryBlobs, stage, stagedFiles, writeCommit } from './history.ts';
+import { committedFiles, repositoryBlobs, SigningFailed, stage, stagedFiles, writeCommit } from './history.ts';
 import type { Separated } from './separate.ts';
+import type { Oversight } from './unattended.ts';
 
 interface Work extends Separated {
   root: string;
@@ -19,6 +20,7 @@ interface Work extends Separated {
   started: Entries;
   /** The maker worked in the root, so its own commits are in HEAD, and the files on disk have the last word. */
   inPlace: boolean;
+  signing?: Oversight;
 }
 
 const UNFINISHED = {
@@ -43,7 +45,11 @@ export async function commitOnHead(work: Work): Promise<{ hasCommitted: boolean 
   const entries = await rebase(work, committed);
   if ('obstacle' in entries) return entries;
   if (entries.size === 0) return { hasCommitted: false };
-  const tip = await writeCommit(root, head, message, entries);
+  const tip = await writeCommit(root, head, message, entries, work.signing).catch((error) => {
+    if (error instanceof SigningFailed) return { obstacle: error.message };
+    throw error;
+  });
+  if (typeof tip !== 'string') return tip;
   const index = await carryIndex(root, committed, entries);
   if ('obstacle' in index) return index;
 
@@ -64,11 +70,12 @@ export async function commitOnHead(work: Work): Promise<{ hasCommitted: boolean 
 async function rebase({ root, changes, started, inPlace }: Work, committed: Entries): Promise<Entries | Obstacle> {
   const entries: Entries = new Map();
   const conflicts: string[] = [];
+  const blobs = repositoryBlobs(root);
   for (const { path, before, after } of changes) {
     const ours = committed.get(path) ?? null;
     const isPartlyCommitted = inPlace && !sameEntry(ours, started.get(path));
     const base = isPartlyCommitted ? (started.get(path) ?? null) : before;
-    const merged = await mergeEntries(repositoryBlobs(root), { base, ours, theirs: after });
+    const merged = await mergeEntries(blobs, { base, ours, theirs: after });
     const next = merged === 'conflict' && isPartlyCommitted ? after : merged;
     if (next === 'conflict') conflicts.push(path);
     else if (!sameEntry(next, ours)) entries.set(path, next);
@@ -79,13 +86,14 @@ async function rebase({ root, changes, started, inPlace }: Work, committed: Entr
 /** What was staged in a file stays staged, on top of the new commit. */
 async function carryIndex(root: string, committed: Entries, landed: Entries) {
   const staged = await stagedFiles(root);
+  const blobs = repositoryBlobs(root);
   const isNoWork = await holdsNothingNew(root, committed);
   const index = { before: new Map() as Entries, after: new Map() as Entries };
   for (const [path, theirs] of landed) {
     const ours = staged.get(path) ?? null;
     const base = committed.get(path) ?? null;
     const versions = { base, ours: !base && isNoWork(ours) ? null : ours, theirs };
-    const merged = await mergeEntries(repositoryBlobs(root), versions, mergeNeighbours);
+    const merged = await mergeEntries(blobs, versions, mergeNeighbours);
     if (merged === 'conflict') return { obstacle: `it overlaps what is staged in ${path}` };
     index.before.set(path, ours);
     index.after.set(path, merged);

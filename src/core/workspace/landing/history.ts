@@ -1,18 +1,33 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PLAIN } from '../disk.ts';
-import { type GitContext, git, gitLine, orNull } from '../git.ts';
+import { type GitContext, GitError, git, gitLine, orNull } from '../git.ts';
 import type { Blobs } from '../merge.ts';
 import { joinNames, splitNames } from '../names.ts';
+import { openBatch } from '../objects/batch.ts';
+import { measureObject } from '../objects/database.ts';
 import { storeFolder } from '../objects/layout.ts';
 import { inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
+import { complaintOf, gitUnattended, type Oversight } from './unattended.ts';
+
+const IDLE_MS = 200;
+const SIGNING_MS = 30_000;
+
+/** The repository asks for signed commits, and one could not be signed. The message is a clause. */
+export class SigningFailed extends Error {}
 
 export function repositoryBlobs(root: string): Blobs {
   const context = inRepository(root);
+  const reader = openBatch(context, ['cat-file', '--batch'], measureObject, IDLE_MS);
   return {
     root,
-    read: ({ id }) => git(context, ['cat-file', 'blob', id]),
+    async read({ id }) {
+      const answer = await reader.ask(`${id}\n`);
+      const start = answer.indexOf('\n') + 1;
+      if (start === answer.length) throw new GitError(`The repository has no object ${id}.`);
+      return answer.subarray(start, -1);
+    },
     store: async (input, mode = PLAIN) => ({
       mode,
       id: await gitLine(context, ['hash-object', '-w', '--stdin'], { input }),
@@ -37,12 +52,16 @@ export async function stage(context: GitContext, entries: Entries): Promise<void
   await git(context, ['update-index', '-z', '--index-info'], { input });
 }
 
-/** Makes a commit in an index of its own, and moves no ref. `entries` name objects of the user's repository. */
+/**
+ * Makes a commit in an index of its own, and moves no ref. `entries` name objects of the user's repository. With
+ * `signing` it is signed if the repository's settings say so.
+ */
 export async function writeCommit(
   root: string,
   parent: string | null,
   message: string,
   entries: Entries,
+  signing?: Oversight,
 ): Promise<string> {
   const folder = mkdtempSync(join(storeFolder(root), 'commit-'));
   try {
@@ -53,10 +72,23 @@ export async function writeCommit(
     // Or a partial clone would download every file that it has left out.
     const tree = await gitLine(context, ['write-tree', '--missing-ok']);
     const input = `${message.replaceAll('\0', '').trim()}\n`;
-    return await gitLine(context, ['commit-tree', tree, ...(parent ? ['-p', parent] : [])], { input });
+    const args = ['commit-tree', tree, ...(parent ? ['-p', parent] : [])];
+    const signs = signing && (await orNull(gitLine(context, ['config', '--type=bool', 'commit.gpgSign']))) === 'true';
+    if (!signs) return await gitLine(context, args, { input });
+    const signed = await gitUnattended(context, [...args, '-S'], { ...signing, input, timeoutMs: SIGNING_MS });
+    signing.signal?.throwIfAborted();
+    if (signed.exitCode !== 0) throw new SigningFailed(`signing failed (${complaintOf(signed)})`);
+    return signed.stdout.trim();
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Of the latest commits that people wrote, newest first. */
+export async function latestSubjects(root: string): Promise<string[]> {
+  const args = ['log', '-z', '--max-count=20', '--no-merges', '--no-show-signature', '--format=%s'];
+  const listing = await orNull(git(inRepository(root), args));
+  return listing ? splitNames(listing) : [];
 }
 
 export function branchTip(root: string, branch: string): Promise<string | null> {

@@ -11,9 +11,10 @@ import { isRepositoryTop } from '../root.ts';
 import { openSnapshots, type Snapshots, type TreeChange } from '../snapshots.ts';
 import { applyToRoot } from './apply.ts';
 import { commitOnHead } from './commit.ts';
-import { branchTip, committedFiles, createBranch, writeCommit } from './history.ts';
+import { branchTip, committedFiles, createBranch, SigningFailed, writeCommit } from './history.ts';
 import { copyToRescueFolder, rescue } from './rescue.ts';
 import { separate } from './separate.ts';
+import type { Oversight } from './unattended.ts';
 
 export interface LandRequest {
   /** `keep` is `branch` for unfinished work. */
@@ -25,6 +26,10 @@ export interface LandRequest {
   branch: string;
   /** The branch has this run's earlier commits, so this one goes on top of it. */
   extend?: boolean;
+  /** The commit to build on, if not the one that the run began on. */
+  parent?: string;
+  /** For proven work, which is signed if the repository asks for that. The signal cancels the whole landing. */
+  oversight?: Oversight;
   /** The caller holds the root's lock already, so applying must not wait for it. */
   rootIsLocked?: boolean;
   /** Why the work must not go to the person's files after all, as a clause. It is kept on a branch instead. */
@@ -54,6 +59,8 @@ export async function land(request: LandRequest): Promise<Landing> {
     const snapshots = await openSnapshots(request);
     return await landFrom(snapshots, request).finally(snapshots.close);
   } catch (error) {
+    if (request.oversight?.signal?.aborted)
+      return { result: 'failed', summary: `The landing was cancelled. The work is still in ${request.workTree}.` };
     const why = (explainFullDisk(error) as Error).message.replace(/\.?$/, '.');
     return { result: 'failed', summary: `The work could not be landed and is still in ${request.workTree}: ${why}` };
   }
@@ -69,7 +76,7 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
   const skipped = new Set([...leaveOut, ...unrecordedIn(taken, to).tooLarge]);
   const changes = (await snapshots.compare(from, to)).filter(({ path }) => !skipped.has(path));
   const tip = request.extend ? await branchTip(root, request.branch) : null;
-  const start = tip ?? (head === undefined ? await readHead(root) : head);
+  const start = request.parent ?? tip ?? (head === undefined ? await readHead(root) : head);
   const landing = await deliver({ ...request, snapshots, changes, start });
   const large = (taken.at(-1)?.tooLarge ?? []).filter((path) => isMakers(request, path, taken[0]?.tooLarge ?? []));
   const ignored =
@@ -83,7 +90,7 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
 async function deliver(job: Job): Promise<Landing> {
   const { snapshots, changes, rootIsLocked } = job;
   if (changes.length === 0) return { result: 'nothing', summary: 'There were no changes to land.' };
-  if (job.mode === 'branch') return onBranch(job, await prepare(job));
+  if (job.mode === 'branch') return asBranch(job);
   if (job.obstacle)
     return keep(job, `Not ${job.mode === 'commit' ? 'committed' : 'applied'}, because ${job.obstacle}.`);
   if (job.mode === 'commit') return onHead(job);
@@ -107,11 +114,11 @@ async function keep(job: Job, failure?: string): Promise<Landing> {
 
 type Prepared = Awaited<ReturnType<typeof prepare>>;
 
-async function prepare({ root, workTree, snapshots, changes, start }: Job) {
+async function prepare({ root, workTree, snapshots, changes, start, oversight }: Job) {
   const nested = changes.map(({ path }) => path).filter((path) => isInNestedRepository(path, [root, workTree]));
   const own = changes.filter(({ path }) => !nested.includes(path));
   const started = await committedFiles(root, start);
-  return { ...(await separate(snapshots, own, started)), started, nested };
+  return { ...(await separate(snapshots, own, started, oversight?.signal)), started, nested };
 }
 
 async function onHead(job: Job): Promise<Landing> {
@@ -119,7 +126,13 @@ async function onHead(job: Job): Promise<Landing> {
   const prepared = await prepare(job);
   let hasCommitted = false;
   async function finish() {
-    const outcome = await commitOnHead({ ...prepared, root, message, inPlace: workTree === root });
+    const outcome = await commitOnHead({
+      ...prepared,
+      root,
+      message,
+      inPlace: workTree === root,
+      signing: job.oversight,
+    });
     if ('obstacle' in outcome) return outcome;
     hasCommitted = outcome.hasCommitted;
     return null;
@@ -134,7 +147,18 @@ async function onHead(job: Job): Promise<Landing> {
   return withNotes({ result: 'committed', summary }, notes);
 }
 
+/** Work that is only being kept is not signed, since nothing may stand in the way of that. */
+async function asBranch(job: Job): Promise<Landing> {
+  const prepared = await prepare(job);
+  return onBranch(job, prepared).catch((error) => {
+    if (!(error instanceof SigningFailed)) throw error;
+    const apart = { ...job, branch: `${job.branch}-unsigned`, extend: false };
+    return onBranch(apart, prepared, `Not landed, because ${error.message}.`);
+  });
+}
+
 async function onBranch(job: Job, { changes, entangled, nested }: Prepared, failure?: string): Promise<Landing> {
+  const signing = failure || job.mode === 'keep' ? undefined : job.oversight;
   const { root, start } = job;
   const notes = rescue(job.snapshots, nested, 'being in another repository');
   if (changes.length === 0)
@@ -142,22 +166,28 @@ async function onBranch(job: Job, { changes, entangled, nested }: Prepared, fail
 
   let parent = start;
   if (entangled.size > 0) {
-    parent = await writeCommit(root, start, 'Uncommitted work that the run built on', entangled);
+    parent = await writeCommit(root, start, 'Uncommitted work that the run built on', entangled, signing);
     notes.push(
       `It builds on your uncommitted work in ${listSome([...entangled.keys()])}, which has a commit of its own before it.`,
     );
   }
-  const tip = await writeCommit(root, parent, job.message, new Map(changes.map(({ path, after }) => [path, after])));
+  const tip = await writeCommit(
+    root,
+    parent,
+    job.message,
+    new Map(changes.map(({ path, after }) => [path, after])),
+    signing,
+  );
   const branch = await createBranch(root, job.branch, tip, job.extend);
   const where = `on the branch ${branch}, in 1 commit.`;
   if (failure) return withNotes({ result: 'kept', branch, summary: `${failure} The result is kept ${where}` }, notes);
   if (job.mode === 'keep')
     return withNotes({ result: 'kept', branch, summary: `The unfinished work is kept ${where}` }, notes);
-  return withNotes({ result: 'branched', branch, summary: `The result is ${where}` }, notes);
+  return withNotes({ result: 'branched', branch, commit: tip, summary: `The result is ${where}` }, notes);
 }
 
 /** A file inside a submodule or a nested repository cannot be part of the root's commits. */
-function isInNestedRepository(path: string, workTrees: string[]): boolean {
+export function isInNestedRepository(path: string, workTrees: string[]): boolean {
   // A link to a repository, which the maker has replaced with a folder, is none.
   const isNested = (workTree: string, folder: string) =>
     isRepositoryTop(join(workTree, folder)) && locate(workTree, folder).kind === 'folder';

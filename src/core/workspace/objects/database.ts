@@ -71,7 +71,7 @@ function measureLine(received: Buffer): number | null {
 }
 
 /** `<id> <type> <size>`, the content and a newline; or the one line `<id> missing`. */
-function measureObject(received: Buffer): number | null {
+export function measureObject(received: Buffer): number | null {
   const end = received.indexOf('\n');
   if (end === -1) return null;
   const size = received.toString('latin1', 0, end).split(' ')[2];

@@ -1,0 +1,7 @@
+/** The issue that a run's goal came from. */
+export interface Issue {
+  /** `owner/name`. */
+  repository: string;
+  number: number;
+  title: string;
+}
