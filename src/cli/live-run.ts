@@ -8,7 +8,7 @@ import type { RunState } from '../core/model/state.ts';
 import { createRenderer } from '../core/present/terminal.ts';
 import { journalFile, runFolder } from '../core/store/paths.ts';
 import { cancelSignal } from './cancel-signal.ts';
-import { flush, isReaderBehind, print, printJson, screen, warn } from './output.ts';
+import { flush, isReaderBehind, print, printInBackground, printJson, screen, warn } from './output.ts';
 import { root, self } from './place.ts';
 
 export interface LiveOptions extends Pick<Wiring, 'runId' | 'interactive'> {
@@ -25,6 +25,8 @@ export async function showRun(options: LiveOptions, start: (wiring: Wiring) => P
   if (runId && existsSync(journalFile(runFolder(root, runId)))) {
     throw new Refusal('usage', `There is already a run with the id ${runId}.`);
   }
+  // Claude Code's own screen must follow what was printed before it.
+  if (!interactive) printInBackground();
   const view = json ? jsonView() : textView();
   const state = await start({ self, runId, interactive, signal: cancelSignal(), ...view });
   if (!state.ending) throw new Error(`Run ${state.info.runId} returned without an ending.`);

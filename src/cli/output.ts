@@ -1,5 +1,8 @@
+import { fstatSync } from 'node:fs';
+import type { Writable } from 'node:stream';
 import { createStyle, type Style } from '../core/present/terminal/style.ts';
 import { joinLines, table } from '../core/present/terminal/text.ts';
+import { backgroundWriter } from './background-writer.ts';
 
 /** How much may wait for a slow reader before an agent's chatter is dropped. The run's own files still have it. */
 const MOST_UNREAD_BYTES = 4_000_000;
@@ -10,13 +13,22 @@ const READER_LEFT = ['EPIPE', 'EIO', 'ECONNRESET', 'EOF'];
 let lost: Error | undefined;
 
 // No failed write may end a run, so what can no longer be shown is dropped.
-process.stderr.on('error', () => {});
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (!READER_LEFT.includes(error.code ?? '')) lost ??= error;
-});
+let stdout: Writable = process.stdout.on('error', noteLoss);
+let stderr: Writable = process.stderr.on('error', () => {});
 
 export const screen = { color: wantsColor(), columns: process.stdout.isTTY ? process.stdout.columns : undefined };
 export const style: Style = createStyle(screen);
+
+/**
+ * From now on, printing never holds up this process. Node waits for each write to a terminal, and on Windows to a pipe,
+ * so Ctrl-S or a selection in a console would otherwise stop a runner from metering, and from ending its run.
+ */
+export function printInBackground(): void {
+  const blocks = ({ isTTY, fd }: typeof process.stdout | typeof process.stderr) =>
+    isTTY || (process.platform === 'win32' && !fstatSync(fd).isFile());
+  if (stdout === process.stdout && blocks(process.stdout)) stdout = backgroundWriter(1).on('error', noteLoss);
+  if (stderr === process.stderr && blocks(process.stderr)) stderr = backgroundWriter(2).on('error', () => {});
+}
 
 export function print(text: string): void {
   if (text) printExactly(withoutWorkflowCommands(text));
@@ -33,21 +45,21 @@ export function printJson(value: unknown): void {
 
 /** For output that another program reads byte for byte, such as a patch. */
 export function printExactly(data: string | Uint8Array): void {
-  if (process.stdout.writable) process.stdout.write(data);
+  if (stdout.writable) stdout.write(data);
 }
 
 /** A line for the person, on stderr. */
 export function warn(text: string): void {
-  if (process.stderr.writable) process.stderr.write(withoutWorkflowCommands(`${text}\n`));
+  if (stderr.writable) stderr.write(withoutWorkflowCommands(`${text}\n`));
 }
 
 export function isReaderBehind(): boolean {
-  return process.stdout.writableLength > MOST_UNREAD_BYTES;
+  return stdout.writableLength > MOST_UNREAD_BYTES;
 }
 
 /** Waits until everything printed has been handed on, or can no longer be. Says so, and gives `false`, if some is lost. */
 export async function flush(): Promise<boolean> {
-  const busy = [process.stdout, process.stderr].filter((stream) => stream.writable && stream.writableLength > 0);
+  const busy = [stdout, stderr].filter((stream) => stream.writable && stream.writableLength > 0);
   await Promise.all(busy.map((stream) => new Promise((resolve) => stream.write('', resolve))));
   // A write that has failed says so a tick later.
   await new Promise(setImmediate);
@@ -55,6 +67,10 @@ export async function flush(): Promise<boolean> {
   warn(`donewhen: The output could not be written (${lost.message}).`);
   lost = undefined;
   return false;
+}
+
+function noteLoss(error: NodeJS.ErrnoException): void {
+  if (!READER_LEFT.includes(error.code ?? '')) lost ??= error;
 }
 
 function wantsColor(): boolean {

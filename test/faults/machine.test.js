@@ -15,12 +15,11 @@ const SHIFTED_CLOCK = {
 const history = async ({ donewhen }) => (await donewhen.json('history')).ending;
 
 test('a runner that is suspended and resumed finishes its run', async () => {
-  const it = project({ turns: [{ ...fix, shell: `${gate()}; : > "$OUT/finished"` }] });
+  const it = project({ turns: [{ ...fix, shell: gate() }] });
   const runner = it.start();
   await it.reaches();
   runner.process.kill('SIGSTOP');
   it.open();
-  await it.reaches('finished');
   expect(await history(it)).toMatchObject([{ live: true, outcome: null }]);
   runner.process.kill('SIGCONT');
   expect((await runner.ended).outcome).toBe('done');

@@ -17,7 +17,7 @@ import { Refusal } from '../../core/model/refusal.ts';
 import { indent, oneLine } from '../../core/present/terminal/text.ts';
 import { cancelSignal } from '../cancel-signal.ts';
 import { textView } from '../live-run.ts';
-import { printJson, printLines, printTable } from '../output.ts';
+import { printInBackground, printJson, printLines, printTable } from '../output.ts';
 import { folder, self } from '../place.ts';
 
 /** It looks at the clock again and again, because one long timer would be late by however long the machine slept. */
@@ -64,6 +64,7 @@ async function fireWhatIsDue(signal: AbortSignal, json?: boolean): Promise<numbe
 }
 
 async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Promise<number> {
+  printInBackground();
   const firing = await fire(due, { self, signal, ...(!json && textView()) });
   if (!firing) return 0;
   const { state, ...said } = firing;

@@ -6,7 +6,7 @@ import { type Exit, startChild } from '../process/child.ts';
 import type { Agent, AgentRequest, AgentResult } from './agent.ts';
 import type { Conversation } from './conversation.ts';
 import { TICK_MS } from './invocation/brake.ts';
-import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from './invocation/record.ts';
+import { createRecord, type InvocationRecord } from './invocation/record.ts';
 import { createTail } from './invocation/tail.ts';
 import { loadPricer } from './spend/prices.ts';
 import { readVerdict } from './verdict.ts';
@@ -39,11 +39,9 @@ async function invokeOnce(agent: Agent, request: AgentRequest): Promise<AgentRes
   await supervise(agent, request, conversation, record);
 
   const { message, cut, fault, session, answered } = record;
-  let spend = record.meter.spend();
-  if (countsTokens && spend.costUsd === null) {
-    if (answered) record.report.notice(UNREADABLE_SPEND);
-    else if (fault && fault.kind !== 'crash') spend = totalSpend([]);
-  }
+  if (answered) record.estimateIfUnread();
+  const isFree = countsTokens && record.meter.spend().costUsd === null && fault && fault.kind !== 'crash';
+  const spend = isFree ? totalSpend([]) : record.meter.spend();
   const hasVerdict = request.role === 'checker' && record.finishedAt !== undefined && !fault;
   const last = hasVerdict ? readVerdict(message) : undefined;
   const verdict = last?.pass ? readVerdict(record.transcript + message) : last;
@@ -63,7 +61,7 @@ async function supervise(agent: Agent, request: AgentRequest, conversation: Conv
   const { argv, cwd = request.cwd, input, polite } = conversation;
   const { supervisor, signal } = request;
   const env = { ...request.env, ...conversation.env };
-  const child = startChild({ argv, cwd, env, input, keepStdinOpen: input === undefined, supervisor });
+  const child = startChild({ argv, cwd, env, input, keepStdinOpen: input === undefined, metered: true, supervisor });
 
   const stderr = createTail(STDERR_BYTES);
   child.stderr?.on('data', stderr.add).on('data', record.brake.heard);

@@ -15,12 +15,9 @@ export function remainingFor(role: Role, { info, spend }: RunState): Pick<Limits
   };
 }
 
-/**
- * An agent CLI cannot be stopped before its first response, so it is not started with less than its last one cost.
- * A command is told its budget, and may be able to do something smaller.
- */
+/** A maker cannot be stopped before its first charge, so it is not started with less than its last first charge. */
 export function canAffordTurn(state: RunState): boolean {
   const { costUsd } = remainingFor('maker', state);
   const last = state.invocations.findLast(({ by, firstUsd }) => by === 'maker' && firstUsd);
-  return costUsd > 0 && (state.info.maker.command !== undefined || costUsd >= (last?.firstUsd ?? 0));
+  return costUsd > 0 && costUsd >= (last?.firstUsd ?? 0);
 }

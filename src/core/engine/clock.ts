@@ -1,6 +1,6 @@
+import { awakeClock } from '../process/awake-clock.ts';
+
 const TICK_MS = 50;
-/** A longer gap between two ticks is a laptop that slept, not work. */
-const LONGEST_TICK_MS = 10_000;
 
 /** Counts working time. Setting the system's clock does not move it. */
 export interface Clock {
@@ -14,12 +14,13 @@ export interface Clock {
 export function startClock(until: AbortSignal): Clock {
   const deadlines = new Map<number, AbortController>();
   let worked = 0;
-  let last = performance.now();
+  const awake = awakeClock();
+  let last = 0;
   let isRunning = true;
 
   const tick = () => {
-    const now = performance.now();
-    if (isRunning && now - last < LONGEST_TICK_MS) worked += now - last;
+    const now = awake();
+    if (isRunning) worked += now - last;
     last = now;
     for (const [at, controller] of deadlines) if (worked >= at) controller.abort();
     return Math.round(worked);

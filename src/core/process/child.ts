@@ -5,6 +5,7 @@ import { type Descriptors, shellDescriptors } from './descriptors.ts';
 import type { Environment } from './environment.ts';
 import { shellInvocation } from './shell.ts';
 import type { Supervisor } from './supervisor.ts';
+import { contained } from './tree/contain.ts';
 import { processTree, sendSignal, suspendAlong } from './tree/end.ts';
 import { MARKS_VARIABLE } from './tree/family.ts';
 
@@ -16,6 +17,8 @@ export interface ChildOptions {
   input?: string;
   keepStdinOpen?: boolean;
   inheritTerminal?: boolean;
+  /** It spends money, so it may run only while this process does. */
+  metered?: boolean;
   supervisor: Supervisor;
 }
 
@@ -46,7 +49,8 @@ export interface Child {
   stop(polite?: PoliteStop): Promise<void>;
 }
 
-const LOOK_EVERY_MS = 250;
+/** Without /proc, a look costs a process. */
+const LOOK_EVERY_MS = process.platform === 'linux' ? 250 : 500;
 /** How long a pipe may stay open after the tree is gone. By then its writer is something we cannot reach. */
 const DRAIN_MS = 250;
 
@@ -63,7 +67,7 @@ export function startChild(options: ChildOptions): Child {
   const { stdout, stderr } = descriptors ?? subprocess;
   if (pid === undefined) return neverStarted(subprocess.then((result) => explainStart(result, options)));
 
-  const untrack = options.supervisor.track(pid);
+  const untrack = options.supervisor.track(pid, options.metered ? mark : undefined);
   const tree = processTree(mark, [pid], pid);
   const looking = setInterval(tree.look, LOOK_EVERY_MS).unref();
   // One that has the terminal gets its Ctrl-Z from there.
@@ -110,7 +114,7 @@ function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']
   const marks = [process.env[MARKS_VARIABLE], mark].filter(Boolean).join(',');
   const stdin = input !== undefined || keepStdinOpen ? 'pipe' : 'ignore';
   try {
-    const invocation = Array.isArray(argv) ? { argv } : shellInvocation(argv, env);
+    const invocation = contained(Array.isArray(argv) ? { argv } : shellInvocation(argv, env), mark, options);
     const [program = '', ...args] = invocation.argv;
     return execa(program, args, {
       cwd,
@@ -119,6 +123,7 @@ function spawn(options: ChildOptions, mark: string, stdio?: Descriptors['stdio']
       stdio: inheritTerminal ? 'inherit' : ((stdio as ['pipe', 'pipe', 'pipe'] | undefined) ?? [stdin, 'pipe', 'pipe']),
       // A session of its own takes away the terminal, and on Windows would open a console window.
       detached: !inheritTerminal && process.platform !== 'win32',
+      argv0: invocation.argv0,
       windowsVerbatimArguments: invocation.verbatim ?? false,
       buffer: false,
       cleanup: false,

@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { readProc, readProcess } from './tree/linux.ts';
 import { parsePs, ps } from './tree/ps.ts';
+import { askJob, hasJobs } from './windows/job.ts';
 
 /** Names one process for good: its pid alone will be given to another. */
 export interface Identity {
@@ -14,14 +14,14 @@ export interface Identity {
 
 /** `ps` gives whole seconds, and Node notes its own start a moment after the system does. */
 const START_TOLERANCE_MS = 2000;
-/** Asking the system costs a process, so an answer is trusted for this long while the pid stays in use. */
-const TRUST_MS = 2000;
+/** Asking the system costs a process, so its answer stands for as long as the pid is seen in use this often. */
+const TRUST_MS = 5000;
 const GONE = 'gone';
 /** The kernel gives the first pid namespace this fixed number. */
 const OUTSIDE_CONTAINERS = 'pid:[4026531836]';
 
 let machine: { host: string; boot: string } | undefined;
-const confirmedAt = new Map<string, number>();
+const answers = new Map<string, { isSame: boolean; seenAt: number }>();
 
 /** This process, or a child that it has just started. */
 export function identify(pid = process.pid): Identity {
@@ -36,12 +36,16 @@ export function isFromThisHost({ host }: Identity): boolean {
 /** Whether that very process is running on this machine. A suspended one is. */
 export function isRunning({ pid, started }: Identity): boolean {
   if (process.platform === 'linux') return !started.endsWith(GONE) && linuxStart(pid) === started;
-  if (!pidInUse(pid)) return false;
   const key = `${pid} ${started}`;
-  if (Date.now() - (confirmedAt.get(key) ?? 0) < TRUST_MS) return true;
-  if (!(systemStartTime(pid) <= Number(started) + START_TOLERANCE_MS)) return false;
-  confirmedAt.set(key, Date.now());
-  return true;
+  if (!pidInUse(pid)) {
+    answers.delete(key);
+    return false;
+  }
+  const last = answers.get(key);
+  const isFresh = last && Math.abs(Date.now() - last.seenAt) < TRUST_MS;
+  const isSame = isFresh ? last.isSame : systemStartTime(pid) <= Number(started) + START_TOLERANCE_MS;
+  answers.set(key, { isSame, seenAt: Date.now() });
+  return isSame;
 }
 
 function linuxStart(pid: number): string {
@@ -77,9 +81,6 @@ function systemStartTime(pid: number): number {
     const [row] = parsePs(ps('-p', String(pid), '-o', 'pid=,ppid=,pgid=,stat=,lstart='));
     return row ? Date.parse(`${row.started} UTC`) : Number.NaN;
   }
-  const script = `(Get-Process -Id ${Number(pid)}).StartTime.ToUniversalTime().ToString('o')`;
-  const options = { encoding: 'utf8', windowsHide: true } as const;
-  const { stdout, error } = spawnSync('powershell', ['-NoProfile', '-NonInteractive', '-Command', script], options);
   // With no way to ask, a pid in use is taken to be the same process.
-  return error ? 0 : Date.parse(stdout.trim());
+  return hasJobs() ? Number.parseInt(askJob('started', pid), 10) : 0;
 }

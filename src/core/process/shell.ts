@@ -6,15 +6,20 @@ export interface Invocation {
   argv: string[];
   /** cmd.exe reads its command line by rules of its own, so Node must not quote it. */
   verbatim?: boolean;
+  /** What the program is told that it is called. */
+  argv0?: string;
 }
 
 /** These cannot be told to stop at a line that fails. cmd.exe would not even run a second line. */
 const WITHOUT_BLOCKS = ['cmd', 'powershell', 'fish'];
+/** Windows also counts `.js` and other scripts as programs, and opens them with whatever is registered for them. */
+const WINDOWS_PROGRAMS = '.COM;.EXE;.BAT;.CMD';
 const POWERSHELL_STOPS = "$ErrorActionPreference = 'Stop'; $PSNativeCommandUseErrorActionPreference = $true\n";
 
 /** Our environment with `extra` on top, and the project's own tools, from `cwd` up to `root`, first on the PATH. */
 export function commandEnv(cwd: string, root: string, extra: Environment = {}): Environment {
-  const env = cleanEnv();
+  // .NET prints its results in the system's language, and they can be read only in English.
+  const env: Environment = { ...cleanEnv(), DOTNET_CLI_UI_LANGUAGE: 'en' };
   for (const [given, value] of Object.entries(extra)) {
     const name = variableName(env, given);
     env[name] = withOwnValue(value, given, env[name]);
@@ -29,8 +34,19 @@ export function commandEnv(cwd: string, root: string, extra: Environment = {}): 
 
 /** The full path of a program, by the PATH of `env`. On Windows that may be a `.cmd` shim, which `startChild` runs. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv, cwd = process.cwd()): Promise<string | null> {
+  return Promise.resolve(locateProgram(name, env, cwd));
+}
+
+export function locateProgram(name: string, env: NodeJS.ProcessEnv, cwd = process.cwd()): string | null {
+  // `which` is given whole paths, because on Windows it would look for a bare name in the current folder first.
+  const folders = (env[variableName(env, 'PATH')] ?? '').split(delimiter).filter(Boolean);
   const isPath = name.includes('/') || name.includes(sep);
-  return Promise.resolve(which.sync(isPath ? resolve(cwd, name) : name, searchIn(env)));
+  for (const folder of isPath ? [cwd] : folders) {
+    const path = resolve(cwd, folder.replace(/^"(.*)"$/, '$1'), name);
+    const found = which.sync(path, { pathExt: WINDOWS_PROGRAMS, nothrow: true });
+    if (found) return found;
+  }
+  return null;
 }
 
 /** One word for the default shell, whatever it contains. */
@@ -95,12 +111,7 @@ function withOwnValue(value: string, name: string, before = ''): string {
 
 function defaultShell(env: Environment, platform: NodeJS.Platform): string {
   if (platform === 'win32') return env[variableName(env, 'ComSpec', platform)] ?? 'cmd.exe';
-  return which.sync('bash', searchIn(env)) ? 'bash' : '/bin/sh';
-}
-
-function searchIn(env: NodeJS.ProcessEnv) {
-  const path = env[variableName(env, 'PATH')] ?? '';
-  return { path, pathExt: env[variableName(env, 'PATHEXT')], nothrow: true as const };
+  return locateProgram('bash', env) ? 'bash' : '/bin/sh';
 }
 
 function foldersUpTo(folder: string, root: string): string[] {

@@ -76,12 +76,12 @@ describe('the real Claude Code', () => {
 });
 
 describe('a Claude Code that behaves as this version cannot be made to', () => {
-  const printing = (events, then = '') => {
+  const printing = (events, then = '', more = {}) => {
     const lines = events.map((event) => `echo '${JSON.stringify(event)}'`).join('\n');
     const folder = scratchFolder({ claude: `#!/bin/sh\n${lines}\n${then}\n` });
     return invoke(
       { use: 'claude' },
-      { env: scratchEnv({ DONEWHEN_AGENT_PATH: folder, ANTHROPIC_API_KEY: 'made-up' }) },
+      { env: scratchEnv({ DONEWHEN_AGENT_PATH: folder, ANTHROPIC_API_KEY: 'made-up' }), ...more },
     );
   };
   const said = { type: 'assistant', message: { content: [{ type: 'text', text: 'Done.' }] } };
@@ -121,9 +121,29 @@ describe('a Claude Code that behaves as this version cannot be made to', () => {
     expect(spend).toEqual({ costUsd: 0.018, costBasis: 'estimated', tokens: 2000 });
   });
 
-  test('has its spend called unknown, aloud, when it cannot be read', async () => {
+  test('has its sub-agents metered from their messages when it gives no totals', async () => {
+    const message = {
+      id: 'a',
+      model: 'claude-sonnet-4-6',
+      usage: { input_tokens: 1e6, output_tokens: 1 },
+      content: [],
+    };
+    const fromSubagent = { type: 'assistant', parent_tool_use_id: 'call', message };
+    const hook = { type: 'control_request', request_id: 'hook' };
+    const ended = await printing([fromSubagent, hook], 'sleep 300', { limits: { costUsd: 4 } });
+    expect(ended).toMatchObject({ cut: 'cost', spend: { costUsd: expect.closeTo(3, 3) } });
+  });
+
+  test('has its spend estimated, aloud, when it cannot be read', async () => {
     const { spend, notices } = await printing([said, { type: 'result', subtype: 'success', bill: { cents: 50 } }]);
-    expect(spend.costUsd).toBeNull();
+    expect(spend).toMatchObject({ costUsd: 0.195, costBasis: 'estimated' });
     expect(notices).toEqual([expect.stringContaining('spend cannot be read')]);
+  });
+
+  test('is stopped by that estimate if it works on and on', async () => {
+    const call = { type: 'assistant', message: { content: [{ type: 'tool_use', id: 'a', name: 'Read' }] } };
+    const forEver = `while :; do echo '${JSON.stringify(call)}'; sleep 1.1; done`;
+    const ended = await printing([], forEver, { limits: { costUsd: 0.5 } });
+    expect(ended).toMatchObject({ cut: 'cost', spend: { costBasis: 'estimated' } });
   });
 });

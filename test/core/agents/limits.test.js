@@ -36,6 +36,15 @@ describe('the meter', () => {
     meter.response('c', { costUsd: 0.01 });
     expect(meter.atRisk(limits)).toBe('cost');
   });
+
+  test('estimates unread responses by the dearest so far, until usage comes again', async () => {
+    const meter = createMeter({ onSpend() {}, onNotice() {} }, await loadPricer());
+    meter.total([{ costUsd: 0.1 }]);
+    meter.estimate(4);
+    expect(meter.spend()).toMatchObject({ costUsd: 0.5, costBasis: 'estimated' });
+    meter.total([{ costUsd: 0.2 }]);
+    expect(meter.spend()).toMatchObject({ costUsd: 0.2, costBasis: 'reported' });
+  });
 });
 
 describe('the brake', () => {

@@ -30,6 +30,11 @@ test("each invocation is told the rest of one budget, with the checker's share s
   expect(readText(folder, '.git/budgets').trim().split('\n').map(Number)).toEqual([9, 8, 7]);
 });
 
+test('a command is not given a turn that would cost more than is left', async () => {
+  const { ending } = await scriptedLoop({ done: ['false'], caps: { cost: 1 }, turns: [{ costUsd: 0.4 }] }).run();
+  expect(ending).toMatchObject({ reason: 'cost-cap', turns: 2, costUsd: 0.8 });
+});
+
 test.each([
   ['cost', { cost: 2 }, { ...fix, shell: spendsForEver }],
   ['time', { time: '6s' }, { ...fix, shell: 'sleep 100' }],

@@ -1,8 +1,11 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { startChild } from '../../../src/core/process/child.ts';
 import { onLines } from '../../../src/core/process/lines.ts';
 import { localSupervisor } from '../../../src/core/process/supervisor.ts';
+import { processTree } from '../../../src/core/process/tree/end.ts';
+import { watchFamily } from '../../../src/core/process/tree/family.ts';
 import { parsePs, psTable } from '../../../src/core/process/tree/ps.ts';
 import { bundleProgram, isPidAlive } from '../../support/programs.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -25,6 +28,7 @@ const STRAYS = {
   'ignores TERM': "trap '' TERM; sleep 600 & echo $!",
   ...(process.platform === 'linux' && {
     'left both its session and its environment': 'setsid env -i /bin/sleep 600 >/dev/null 2>&1 & echo $!',
+    'is a daemon with no parent, session, environment or open file of ours': `"$NODE" -e "${detach("env: {}, stdio: 'ignore'")} process.exit()" 10<&-`,
   }),
 };
 
@@ -51,6 +55,36 @@ test('a descendant with nothing but its parent to tell it by is gone after a sto
   await child.stop({ signal: 'SIGINT', graceMs: 60_000 });
   expect(isPidAlive(pid)).toBe(false);
   expect((await child.ended).signal).toBe('SIGINT');
+});
+
+test.runIf(process.platform === 'linux')(
+  "such a daemon is found by its supervisor's marker alone, as after a kill",
+  async () => {
+    const supervisor = localSupervisor();
+    const child = start(
+      { command: `"$NODE" -e "${detach("env: {}, stdio: 'ignore'")}" 10<&-; sleep 600` },
+      { supervisor },
+    );
+    const pid = await firstLine(child);
+    await processTree(localSupervisor().marker, []).end();
+    expect(isPidAlive(pid)).toBe(true);
+    await processTree(supervisor.marker, []).end();
+    expect(isPidAlive(pid)).toBe(false);
+    await child.ended;
+  },
+);
+
+test('by ps alone, a descendant that was seen once is still known when it has no parent and shows no marks', async () => {
+  const script = `${detach("env: {}, stdio: 'ignore'")} process.stdin.on('data', () => process.exit())`;
+  const parent = spawn(process.execPath, ['-e', script], { detached: true });
+  const pid = Number(await firstLine(parent));
+  const find = watchFamily(psTable, crypto.randomUUID(), [parent.pid]);
+  find();
+  parent.stdin.write('go');
+  await once(parent, 'exit');
+  const { pids } = find();
+  process.kill(pid);
+  expect(pids).toEqual([pid]);
 });
 
 test('a process that starts as its parent exits is found every time', async () => {
@@ -91,7 +125,8 @@ test('a polite stop lets the child finish by itself', async () => {
 });
 
 test('a pipe that something out of reach holds open does not keep it from ending', async () => {
-  const child = node(detach("env: {}, stdio: 'inherit'"));
+  const unmarked = process.platform === 'linux' ? ['prlimit', '--locks=unlimited'] : [];
+  const child = start([...unmarked, process.execPath, '-e', detach("env: {}, stdio: 'inherit'")]);
   const pid = await firstLine(child);
   try {
     expect((await child.ended).exitCode).toBe(0);

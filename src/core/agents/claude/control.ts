@@ -47,7 +47,11 @@ export function openControl(stdin: Writable | null): ControlChannel {
         response: { subtype: 'success', request_id: textAt(event, 'request_id'), response },
       });
     },
-    received: (event) => settle(textAt(event, 'response.request_id'), valueAt(event, 'response.response')),
+    received(event) {
+      // An answer that comes too late shows that the channel was only slow.
+      ignored = false;
+      settle(textAt(event, 'response.request_id'), valueAt(event, 'response.response'));
+    },
     close: () => stdin?.end(),
   };
 }

@@ -39,7 +39,10 @@ export function claudeEvents(control: ControlChannel, metering: Metering, report
       const [status, waitMs] = [amountAt(event, 'error_status'), amountAt(event, 'retry_delay_ms')];
       const message = status ? '' : "the model's server cannot be reached";
       const retried = fault(textAt(event, 'error'), status ?? UNREACHABLE, message, waitMs);
-      if (!mayRetry(retried, amountAt(event, 'attempt') ?? 1, waitMs)) report.fault(retried);
+      const attempt = amountAt(event, 'attempt') ?? 1;
+      // It renews an expired login, or asks its key helper again, before it retries.
+      const mayRenewLogin = retried.kind === 'auth' && attempt === 1;
+      if (!mayRenewLogin && !mayRetry(retried, attempt, waitMs)) report.fault(retried);
     },
   };
 
@@ -69,6 +72,7 @@ export function claudeEvents(control: ControlChannel, metering: Metering, report
     control_request: (event) =>
       metering.refresh(() => control.answer(event, { continue: !hasVerdict && report.continuing() })),
     assistant(event) {
+      metering.answered(event);
       error = textAt(event, 'error');
       if (!error) for (const block of listAt(event, 'message.content')) dispatch(blocks, block);
     },

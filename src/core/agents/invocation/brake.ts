@@ -1,4 +1,5 @@
 import type { Cut } from '../../model/check.ts';
+import { awakeClock } from '../../process/awake-clock.ts';
 import type { Limits } from '../agent.ts';
 import type { Meter } from '../spend/meter.ts';
 
@@ -25,8 +26,8 @@ export interface Brake {
   now(): Cut | undefined;
 }
 
-/** `clock` is monotonic, so that neither a change of the system's time nor a sleeping laptop ends a turn. */
-export function createBrake(limits: Limits, meter: Meter, clock = () => performance.now()): Brake {
+/** By `clock`, neither a change of the system's time, a sleeping laptop nor a suspended runner ends a turn. */
+export function createBrake(limits: Limits, meter: Meter, clock = awakeClock()): Brake {
   const startedAt = clock();
   const running = new Set<string>();
   let heardAt = startedAt;
@@ -34,6 +35,7 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
   let overSince: number | undefined;
   let chargedAt = -Infinity;
   let paceMs = Infinity;
+  let lastGapMs = Infinity;
 
   const overspent = () => {
     // One that charges at a pace is stopped halfway to the charge that would break the limit.
@@ -49,7 +51,9 @@ export function createBrake(limits: Limits, meter: Meter, clock = () => performa
       heardAt = clock();
     },
     charged() {
-      if (clock() - chargedAt >= ONE_BURST_MS) paceMs = clock() - chargedAt;
+      const gapMs = clock() - chargedAt;
+      // The shorter of the last two gaps, since the agent may have been suspended during one.
+      if (gapMs >= ONE_BURST_MS) [paceMs, lastGapMs] = [Math.min(gapMs, lastGapMs), gapMs];
       chargedAt = clock();
     },
     toolStarted(id) {

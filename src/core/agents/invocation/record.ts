@@ -5,11 +5,8 @@ import type { Reporter } from '../conversation.ts';
 import { createMeter, type Meter } from '../spend/meter.ts';
 import type { Pricer } from '../spend/prices.ts';
 import { type Brake, createBrake } from './brake.ts';
+import { countUnmetered } from './unmetered.ts';
 
-export const UNREADABLE_SPEND = "The agent's spend cannot be read, so only the other caps bound it.";
-
-/** Side files are written a moment after the events that they belong to. */
-const USAGE_LAG_MS = 3000;
 const MOST_DENIALS = 20;
 const LONGEST_TOOL_TEXT = 2000;
 
@@ -31,17 +28,19 @@ export interface InvocationRecord {
   /** Aborted once there is a cut or a fault. */
   stopping: AbortSignal;
   cutShort(cut: Cut | undefined): void;
+  /** For the end of an invocation that the model has answered: if no usage ever came, an estimate is charged. */
+  estimateIfUnread(): void;
 }
 
 export function createRecord(request: AgentRequest, pricer?: Pricer): InvocationRecord {
   const by = request.role;
-  let firstRoundAt: number | undefined;
+  const unmetered = countUnmetered();
   const noticed = new Set<string>();
   const notice = (text: string) => {
     if (!noticed.has(text)) request.onNotice(text);
     noticed.add(text);
   };
-  const meter = createMeter({ ...request, onNotice: notice }, pricer);
+  const meter = createMeter({ ...request, onNotice: notice, onUsage: unmetered.metered }, pricer);
   const brake = createBrake(request.limits, meter);
   const stop = new AbortController();
 
@@ -72,14 +71,12 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     toolStarted(id, name, text) {
       record.answered = true;
       brake.toolStarted(id);
+      meter.estimate(unmetered.toolStarted());
       request.onActivity({ by, kind: 'tool', name, text: clip(text, LONGEST_TOOL_TEXT) });
     },
     toolRunning: brake.toolRunning,
     toolEnded: brake.toolEnded,
     continuing() {
-      firstRoundAt ??= performance.now();
-      const overdue = performance.now() - firstRoundAt > USAGE_LAG_MS;
-      if (overdue && meter.spend().costUsd === null) notice(UNREADABLE_SPEND);
       cutShort(brake.beforeResponse());
       return !stop.signal.aborted;
     },
@@ -113,6 +110,9 @@ export function createRecord(request: AgentRequest, pricer?: Pricer): Invocation
     report,
     stopping: stop.signal,
     cutShort,
+    estimateIfUnread() {
+      if (!meter.hasUsage()) meter.estimate(unmetered.count() + 1);
+    },
   };
   return record;
 }

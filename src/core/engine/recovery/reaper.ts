@@ -44,16 +44,19 @@ export function startReaper({ self: [program = '', ...args], root, workTree, run
   if (runId && reaper.pid) writeJson(reaperFile(root, runId), identify(reaper.pid));
 
   const groups = new Set<number>();
+  const metered: Record<number, string> = {};
   const send = (report: Report) => void reaper.stdin.write(`${JSON.stringify(report)}\n`);
   const beating = setInterval(() => send({}), BEAT_MS).unref();
 
   return {
     marker,
-    track(pid) {
-      send({ groups: [...groups.add(pid)] });
+    track(pid, meteredMark) {
+      if (meteredMark) metered[pid] = meteredMark;
+      send({ groups: [...groups.add(pid)], metered });
       return () => {
         groups.delete(pid);
-        send({ groups: [...groups] });
+        delete metered[pid];
+        send({ groups: [...groups], metered });
       };
     },
     allow: (ms) => send({ allowMs: ms }),

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { type Identity, isRunning } from '../../process/identity.ts';
 import { onLines } from '../../process/lines.ts';
-import { processTree, sendSignal } from '../../process/tree/end.ts';
+import { type ProcessTree, processTree, sendSignal } from '../../process/tree/end.ts';
 import { parseObject } from '../../store/files.ts';
 import { reaperFile } from '../../store/lock/holders.ts';
 import { poll } from '../../store/poll.ts';
@@ -17,12 +17,16 @@ export interface ReaperTarget {
 /** One line from the runner. An empty one is a heartbeat. */
 export interface Report {
   groups?: number[];
+  /** The marks of the groups that spend money, by their leaders. */
+  metered?: Record<number, string>;
   allowMs?: number;
 }
 
-export const BEAT_MS = 500;
+export const BEAT_MS = 100;
+/** A runner that has missed this many beats is not metering its agents either, so they are suspended until it is back. */
+const HOLD_BEATS = 3;
 /** A runner that is past its time and still answers is left to end the run itself. */
-const SILENT_BEATS = 4;
+const SILENT_BEATS = 20;
 const SUSPENDED = 'The runner stayed suspended past its caps and was ended. The files are as the maker left them.';
 
 /** Waits for the runner to die or overstay, and then clears up after it. A runner that ends well kills this process. */
@@ -47,13 +51,17 @@ export async function keepWatch({ root, runId, runner, marker }: ReaperTarget): 
 function listen(): Promise<{ groups: number[]; overstayed: boolean }> {
   return new Promise((resolve) => {
     let groups: number[] = [];
+    let metered: Record<number, string> = {};
+    let held: ProcessTree[] = [];
     let leftMs = Infinity;
     let silentBeats = 0;
     onLines(process.stdin, (line) => {
       const report = parseObject<Report>(line);
       groups = report?.groups ?? groups;
+      metered = report?.metered ?? metered;
       leftMs = report?.allowMs ?? leftMs;
       silentBeats = 0;
+      for (const tree of held.splice(0)) tree.resume();
     });
 
     const finish = (overstayed: boolean) => {
@@ -64,7 +72,11 @@ function listen(): Promise<{ groups: number[]; overstayed: boolean }> {
     // Time is counted in ticks, not read from a clock: while the machine sleeps, there are none.
     const ticking = setInterval(() => {
       leftMs -= BEAT_MS;
-      if (++silentBeats > SILENT_BEATS && leftMs < 0) finish(true);
+      if (++silentBeats === HOLD_BEATS) {
+        held = Object.entries(metered).map(([pid, mark]) => processTree(mark, [Number(pid)], Number(pid)));
+        for (const tree of held) tree.suspend();
+      }
+      if (silentBeats > SILENT_BEATS && leftMs < 0) finish(true);
     }, BEAT_MS);
     for (const event of ['end', 'error']) process.stdin.once(event, () => finish(false));
   });

@@ -3,7 +3,7 @@ import type { AgentRequest, AgentResult } from '../../agents/agent.ts';
 import { claude as claudeCli } from '../../agents/claude/claude.ts';
 import { withOwnFaults } from '../../agents/cli-agent.ts';
 import type { Reporter } from '../../agents/conversation.ts';
-import { createRecord, type InvocationRecord, UNREADABLE_SPEND } from '../../agents/invocation/record.ts';
+import { createRecord, type InvocationRecord } from '../../agents/invocation/record.ts';
 import type { Pricer } from '../../agents/spend/prices.ts';
 import type { AgentFault } from '../../model/check.ts';
 import { totalSpend } from '../../model/spend.ts';
@@ -51,10 +51,8 @@ export async function watchTurn(
   if (record.finishedAt === undefined) await windDown(session, read);
 
   const { message, cut, fault, answered, meter } = record;
-  const isUnknown = meter.spend().costUsd === null;
-  const hasAnswered = answered || record.finishedAt !== undefined;
-  if (isUnknown && hasAnswered) request.onNotice(UNREADABLE_SPEND);
-  return { message, spend: isUnknown && !hasAnswered ? totalSpend([]) : meter.spend(), denied: [], cut, fault };
+  if (answered || record.finishedAt !== undefined) record.estimateIfUnread();
+  return { message, spend: meter.spend().costUsd === null ? totalSpend([]) : meter.spend(), denied: [], cut, fault };
 }
 
 async function followCalls(turn: InteractiveTurn, record: InvocationRecord, read: () => void, signal: AbortSignal) {

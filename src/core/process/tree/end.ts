@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { askJob, hasJobs } from '../windows/job.ts';
 import { type ProcessScan, watchFamily } from './family.ts';
 import { linuxTable } from './linux.ts';
 import { psTable } from './ps.ts';
@@ -11,10 +12,11 @@ const KILL_AFTER_MS = 1500;
 const GIVE_UP_MS = 6000;
 const UNSURE_MS = 200;
 
-interface ProcessTree {
-  /** Notes who is in it now, where that is cheap. */
+export interface ProcessTree {
+  /** Notes who is in it now, so that one that later loses its parent and its marks is still known. */
   look(): void;
-  signal(signal: NodeJS.Signals): void;
+  suspend(): void;
+  resume(): void;
   /** TERM, then KILL. Resolves when nothing of it is left. */
   end(): Promise<void>;
 }
@@ -23,14 +25,19 @@ const trees = new Set<ProcessTree>();
 
 /** The processes under `leaders` or with `mark`. None of them is older than `firstPid`. */
 export function processTree(mark: string, leaders: readonly number[], firstPid?: number): ProcessTree {
-  if (process.platform === 'win32') return { look() {}, signal() {}, end: () => taskkill(leaders) };
-  const hasProc = process.platform === 'linux';
-  const find = watchFamily(hasProc ? linuxTable(firstPid) : psTable, mark, leaders);
+  if (process.platform === 'win32') return windowsTree(leaders);
+  const find = watchFamily(process.platform === 'linux' ? linuxTable(firstPid) : psTable, mark, leaders);
+  const signalAll = (signal: NodeJS.Signals) => {
+    for (const pid of find().pids) sendSignal(pid, signal);
+  };
   return {
-    look: () => void (hasProc && find()),
-    signal(signal) {
-      for (const pid of find().pids) sendSignal(pid, signal);
+    look: () => void find(),
+    suspend() {
+      signalAll('SIGSTOP');
+      // The second round catches what was forked during the first.
+      signalAll('SIGSTOP');
     },
+    resume: () => signalAll('SIGCONT'),
     end: () => endAll(find),
   };
 }
@@ -66,10 +73,22 @@ async function endAll(find: () => ProcessScan): Promise<void> {
   }
 }
 
-/** Windows has no groups and no TERM, and can follow a tree only from a leader that is still running. */
+/** Each leader holds a job object, and Windows ends all that is in one when its holder goes. */
+function windowsTree(leaders: readonly number[]): ProcessTree {
+  const tell = (verb: 'suspend' | 'resume') => () => {
+    for (const pid of leaders) askJob(verb, pid);
+  };
+  const end = async () => {
+    const running = leaders.filter((pid) => sendSignal(pid, 0));
+    if (running.length > 0 && !hasJobs()) return taskkill(running);
+    for (const pid of running) sendSignal(pid, 'SIGKILL');
+  };
+  return { look() {}, suspend: tell('suspend'), resume: tell('resume'), end };
+}
+
+/** This can follow a tree only through processes that are still running. */
 async function taskkill(leaders: readonly number[]): Promise<void> {
-  const targets = leaders.filter((pid) => sendSignal(pid, 0)).flatMap((pid) => ['/PID', String(pid)]);
-  if (targets.length === 0) return;
+  const targets = leaders.flatMap((pid) => ['/PID', String(pid)]);
   await new Promise((resolve) => execFile('taskkill', ['/T', '/F', ...targets], { windowsHide: true }, resolve));
 }
 
@@ -88,11 +107,10 @@ export function suspendAlong(tree: ProcessTree): () => void {
 }
 
 function suspend(): void {
-  // The second round catches what was forked during the first.
-  for (const tree of [...trees, ...trees]) tree.signal('SIGSTOP');
+  for (const tree of trees) tree.suspend();
   process.kill(process.pid, 'SIGSTOP');
 }
 
 function resume(): void {
-  for (const tree of trees) tree.signal('SIGCONT');
+  for (const tree of trees) tree.resume();
 }

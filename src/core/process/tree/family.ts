@@ -1,3 +1,5 @@
+import { digitsOf } from './limit-mark.ts';
+
 /** Lists every mark that a process is under, so that a run inside another run's check belongs to both. */
 export const MARKS_VARIABLE = 'DONEWHEN_MARKS';
 
@@ -15,8 +17,11 @@ export interface ProcessRow {
   session: number;
   /** Tells it from a later process with the same pid. */
   started: string;
-  /** Text that holds its marks. A process that is just starting a program has, for a moment, no environment to read. */
-  marks(): { text: string; mayBeStarting: boolean };
+  /**
+   * Text that holds its marks, and the number that stands for one (see limit-mark.ts). A process that is just starting a
+   * program has, for a moment, no environment to read.
+   */
+  marks(): { text: string; digits?: string; mayBeStarting: boolean };
 }
 
 export type ProcessTable = () => ProcessRow[];
@@ -26,6 +31,7 @@ export type ProcessTable = () => ProcessRow[];
  * in the family, and those found by an earlier look, whatever they have shed since.
  */
 export function watchFamily(table: ProcessTable, mark: string, leaders: readonly number[]): () => ProcessScan {
+  const markDigits = digitsOf(mark);
   let known = new Map<number, string>();
   return () => {
     const rows = table().filter((row) => row.pid !== process.pid);
@@ -46,8 +52,9 @@ export function watchFamily(table: ProcessTable, mark: string, leaders: readonly
     const unread: number[] = [];
     for (const row of rows) {
       if (family.has(row.pid)) continue;
-      const { text, mayBeStarting } = row.marks();
-      if (text.includes(mark) || known.get(row.pid) === row.started) adopt(row.pid);
+      const { text, digits, mayBeStarting } = row.marks();
+      const isMarked = text.includes(mark) || digits?.startsWith(markDigits);
+      if (isMarked || known.get(row.pid) === row.started) adopt(row.pid);
       else if (mayBeStarting) unread.push(row.pid);
     }
     known = family;

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { ProcessRow, ProcessTable } from './family.ts';
+import { lockLimitOf } from './limit-mark.ts';
 
 /**
  * Shell commands also carry their mark as the name of a file that is open here. A daemon that overwrites its
@@ -45,7 +46,7 @@ export function readProcess(pid: number): ProcessRow | null {
   const marks = () => {
     const text = readProc(`${pid}/environ`);
     const mayBeStarting = text === '' && /[RD]/.test(field(3)) && field(6) !== '0';
-    return { text: (text ?? '') + markedFile(pid), mayBeStarting };
+    return { text: (text ?? '') + markedFile(pid), digits: lockLimitOf(pid).soft, mayBeStarting };
   };
   const [parent, group, session] = [Number(field(4)), Number(field(5)), Number(field(6))];
   return { pid, parent, group, session, started: field(22), marks };
