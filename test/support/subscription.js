@@ -15,6 +15,8 @@ const SCOPES = ['user:inference', 'user:profile'];
  * `paths` holds what was asked for. After `expire()`, the first token is refused until it has been renewed.
  */
 export async function subscribe({ ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL: model, ...env }) {
+  // This would also keep it from asking for the account's usage. Telemetry and updates have switches of their own.
+  delete env.CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC;
   const folder = scratchFolder();
   const names = `subjectAltName=${HOSTS.map((host) => `DNS:${host}`).join(',')}`;
   const newCertificate =
