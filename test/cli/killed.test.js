@@ -1,19 +1,18 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { leasedCopies } from '../faults/records.js';
 import { donewhenIn } from '../support/cli.js';
 import { isPidAlive } from '../support/programs.js';
-import { git, readText, scratchFolder, scratchRepository } from '../support/scratch.js';
+import { readText, scratchFolder, scratchRepository } from '../support/scratch.js';
 
 const until = (holds, interval = 50) => vi.waitUntil(holds, { timeout: 60_000, interval });
 const project = (loop, files) => scratchRepository({ '.donewhen/a.yaml': JSON.stringify(loop), ...files });
 
-test('a kill while its worktree is being made leaks no worktree', async () => {
+test('a kill while its worktree is being made leaves no copy leased', async () => {
   const root = project({ worktree: true, agent: { command: 'sleep 600' }, done: ['test -f fixed'] });
-  const runner = donewhenIn(root)('run', 'a');
-  await until(() => existsSync(join(root, '.git/worktrees')), 1).finally(() => runner.kill('SIGKILL'));
-  const worktrees = () => git(root, 'worktree', 'list').split('\n');
-  await expect.poll(worktrees, { timeout: 60_000 }).toHaveLength(1);
+  const donewhen = donewhenIn(root);
+  const runner = donewhen('run', 'a');
+  await until(() => leasedCopies(donewhen).length > 0, 1).finally(() => runner.kill('SIGKILL'));
+  await expect.poll(() => leasedCopies(donewhen), { timeout: 60_000 }).toEqual([]);
 });
 
 test('a killed run is recorded with its spend, and what its maker did to the tests is judged by the next', async () => {

@@ -8,10 +8,10 @@ import { readText, scratchFolder } from '../support/scratch.js';
 import { gate, gatedInSwap, project } from './harness.js';
 import { journalOf } from './records.js';
 
-/** A real file system of 2 MB. Only root on Linux can mount one. */
-function smallDisk(context) {
+/** A real file system, of 2 MB by default. Only root on Linux can mount one. */
+function smallDisk(context, size = '2m') {
   const disk = scratchFolder();
-  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=2m', 'tmpfs', disk]).status !== 0) {
+  if (spawnSync('mount', ['-t', 'tmpfs', '-o', `size=${size}`, 'tmpfs', disk]).status !== 0) {
     console.warn(`Skipped: "${context.task.name}" needs the right to mount a tmpfs`);
     context.skip();
   }
@@ -25,7 +25,8 @@ function smallDisk(context) {
 }
 
 function withStateOnSmallDisk(context, options) {
-  const small = smallDisk(context);
+  // No copy is made on a disk that has less than 256 MiB free.
+  const small = smallDisk(context, options?.worktree ? '260m' : undefined);
   return { ...small, ...project({ ...options, env: { DONEWHEN_HOME: join(small.disk, 'state') } }) };
 }
 

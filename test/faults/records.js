@@ -1,5 +1,5 @@
 // What a run left in the state folder, read without the code under test.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, globSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../support/scratch.js';
 
@@ -23,4 +23,9 @@ export function journalOf(donewhen) {
 /** The whole lines of a file that need not exist yet. */
 export function linesOf(folder, name) {
   return existsSync(join(folder, name)) ? readText(folder, name).split('\n').slice(0, -1) : [];
+}
+
+/** The copies that nobody else may use. None is left once every run has ended, unless it holds work that was not saved. */
+export function leasedCopies({ env }) {
+  return globSync('copies/*/lease.json', { cwd: env.DONEWHEN_HOME });
 }

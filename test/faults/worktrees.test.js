@@ -5,6 +5,7 @@ import { BROKEN, FIXED, fix, SKIPPED, skip } from '../core/engine/project.js';
 import { git, readText, writeFiles } from '../support/scratch.js';
 import { scriptedAgent } from '../support/scripted-loop.js';
 import { gate, project, TESTS } from './harness.js';
+import { leasedCopies } from './records.js';
 
 const branches = (folder) => git(folder, 'branch', '--list', '--format=%(refname:short)', 'donewhen/*');
 const changedOn = (folder, ref) => git(folder, 'diff', '--name-only', 'start', ref);
@@ -15,8 +16,8 @@ function inWorktree(options) {
   return it;
 }
 
-function expectNoWorktree(folder) {
-  expect(git(folder, 'worktree', 'list').split('\n')).toHaveLength(1);
+function expectNoLeasedCopy(donewhen) {
+  expect(leasedCopies(donewhen)).toEqual([]);
 }
 
 test('three loops land in three ways at once, while the person keeps editing and committing', async () => {
@@ -41,7 +42,7 @@ test('three loops land in three ways at once, while the person keeps editing and
     'branch.txt',
   ]);
   expect(readText(it.folder, 'draft.md')).toBe('During.');
-  expectNoWorktree(it.folder);
+  expectNoLeasedCopy(it.donewhen);
 });
 
 test.each([
@@ -55,7 +56,7 @@ test.each([
   "land: %s with worktree: %s takes the maker's change, and nothing of the person's, setup's or the check's",
   async (land, worktree, committed, status) => {
     const own = worktree ? { setup: 'echo built > built.txt' } : {};
-    const { run, folder } = inWorktree({
+    const { run, folder, donewhen } = inWorktree({
       land,
       worktree,
       ...own,
@@ -67,7 +68,7 @@ test.each([
     expect(changedOn(folder, landing.branch ?? 'main')).toBe(committed);
     expect(git(folder, 'status', '--short', '--untracked-files=no')).toBe(status);
     expect(git(folder, 'ls-files', '--others')).toBe(worktree ? 'draft.md' : 'draft.md\nran.txt');
-    expectNoWorktree(folder);
+    expectNoLeasedCopy(donewhen);
   },
 );
 
@@ -85,7 +86,7 @@ test.each(['apply', 'commit'])(
       '// Mine.\n',
       FIXED,
     ]);
-    expectNoWorktree(it.folder);
+    expectNoLeasedCopy(it.donewhen);
   },
 );
 
@@ -127,11 +128,13 @@ test('ignored files that are part of the work do not go with the worktree', asyn
 });
 
 test('a setup that fails spends nothing, leaves nothing, and is notified', async () => {
-  const { run, folder, maker, endings } = inWorktree({ setup: 'echo half > built.txt; echo No network. >&2; exit 1' });
+  const { run, folder, maker, endings, donewhen } = inWorktree({
+    setup: 'echo half > built.txt; echo No network. >&2; exit 1',
+  });
   const { exitCode, ending } = await run();
   expect([exitCode, ending.message, maker.prompts()]).toEqual([2, expect.stringContaining('No network.'), []]);
   expect([branches(folder), endings().length]).toEqual(['', 1]);
-  expectNoWorktree(folder);
+  expectNoLeasedCopy(donewhen);
 });
 
 test.each(['stopped', 'killed'])(
@@ -146,7 +149,7 @@ test.each(['stopped', 'killed'])(
     expect([changedOn(it.folder, landing.branch), git(it.folder, 'status', '--short')]).toEqual(['half.js', '']);
     expect((await it.donewhen.json('continue')).ending.outcome).toBe('done');
     expect(git(it.folder, 'status', '--short')).toBe(' M sum.js\n?? half.js');
-    expectNoWorktree(it.folder);
+    expectNoLeasedCopy(it.donewhen);
   },
 );
 
@@ -157,12 +160,12 @@ test('a changed test in a worktree is not laundered by `continue`, and lands onc
   expect((await donewhen.json('accept')).ending).toMatchObject({ outcome: 'done', landing: { result: 'committed' } });
   expect([readText(folder, 'sum.test.js'), readText(folder, 'sum.js')]).toEqual([SKIPPED, BROKEN]);
   expect(git(folder, 'status', '--short')).toBe('');
-  expectNoWorktree(folder);
+  expectNoLeasedCopy(donewhen);
 });
 
 test('a maker that deletes its own worktree harms nothing in the root, and nothing is leaked', async () => {
   const { run, folder } = inWorktree({ turns: [{ shell: 'rm -rf "$PWD"' }] });
   expect((await run()).ending.reason).toBe('check-error');
   expect([git(folder, 'status', '--short'), existsSync(join(folder, 'sum.js'))]).toEqual(['', true]);
-  expectNoWorktree(folder);
+  expectNoLeasedCopy(donewhen);
 });
