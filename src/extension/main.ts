@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
 import { showAgents } from './agents/agents.ts';
+import { registerGuard } from './chat/guard.ts';
+import { registerVerifyTool } from './chat/verify-tool.ts';
 import { checkConditions } from './checks/check-conditions.ts';
 import { CheckResults } from './checks/results.ts';
 import { registerCommand } from './commands/register.ts';
@@ -42,6 +44,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReport(context, runs),
     registerTasks(launcher),
     registerSchedules(),
+    registerGuard(context),
+    registerVerifyTool(launcher),
     registerCommand('checkConditions', (loop?: unknown, name?: unknown) => checkConditions(results, loop, name)),
     registerCommand('showAgents', showAgents),
   );

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { agentEnv, onboardClaude } from '../support/agents.js';
 import { startModel } from '../support/model/server.js';
 import { create, edit, say, shell } from '../support/model/steps.js';
-import { readText, scratchFolder, writeFiles } from '../support/scratch.js';
+import { readText, writeFiles } from '../support/scratch.js';
+import { claudeFor } from './support/claude.js';
 import { PROJECT } from './support/projects.js';
 import { test } from './support/test.js';
 
@@ -105,14 +104,4 @@ async function untilClaudeIsFound(editor) {
     expect(await editor.quickRow('Claude Code').innerText()).not.toContain('not installed');
   }).toPass();
   await editor.page.keyboard.press('Escape');
-}
-
-/** A folder with a `claude` that talks to this model alone, since the editor's environment is shared by all tests. */
-function claudeFor(model, folder) {
-  const { DONEWHEN_AGENT_PATH, ...settings } = agentEnv(model, 'claude');
-  onboardClaude(settings, folder);
-  const assignments = Object.entries(settings).map(([name, value]) => `${name}='${value}'`);
-  return scratchFolder({
-    claude: `#!/bin/sh\n${assignments.join(' ')} exec '${join(DONEWHEN_AGENT_PATH, 'claude')}' "$@"\n`,
-  });
 }

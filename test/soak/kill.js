@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { journalOf, linesOf, runFoldersOf } from '../faults/records.js';
+import { journalOf, leasedCopies, linesOf } from '../faults/records.js';
 import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { isPidAlive } from '../support/programs.js';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
@@ -120,13 +120,9 @@ function assertRecord(events, out) {
 function assertTidy(donewhen) {
   const { folder } = donewhen;
   for (const [path, text] of Object.entries(MINE)) assert.equal(readText(folder, path), text);
-  assert.equal(git(folder, 'worktree', 'list').split('\n').length, 1, 'a worktree was leaked');
+  assert.deepEqual(leasedCopies(donewhen), [], 'a copy was left locked');
   const locks = readdirSync(join(folder, '.git'), { recursive: true }).filter((name) => name.endsWith('.lock'));
   assert.deepEqual(locks, []);
-  for (const run of runFoldersOf(donewhen)) {
-    const worktrees = join(run, '../../worktrees');
-    assert.deepEqual(existsSync(worktrees) ? readdirSync(worktrees) : [], []);
-  }
 }
 
 function processes() {

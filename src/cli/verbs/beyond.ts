@@ -1,3 +1,4 @@
+import { disableHook, enableHook, hookStatus } from '../commands/hook.ts';
 import { exportTo } from '../commands/loops.ts';
 import { goal } from '../commands/run.ts';
 import { disable, enable, listSchedules, schedule } from '../commands/schedule.ts';
@@ -21,6 +22,29 @@ export const OTHER_VERBS: Verb[] = [
     usage: 'export <format> [loops...]',
     summary: 'Print a loop as a /goal sentence (goal), a Claude Code agent file (checker) or a workflow (github)',
     perform: exportTo,
+  },
+  {
+    usage: 'hook',
+    summary: 'Say whether your own conversations with agents in this folder are held to the proof',
+    perform: hookStatus,
+    verbs: [
+      {
+        usage: 'enable [loop]',
+        summary: 'Verify what an agent changes here whenever it stops, and send it back with what fails',
+        perform: enableHook,
+        options: (verb) =>
+          verb.option(
+            '--agent <name>',
+            'claude, codex, gemini, copilot, vscode or cursor (default: all that are installed)',
+          ),
+      },
+      {
+        usage: 'disable',
+        summary: "Stop that, and take the hook out of the agents' settings",
+        perform: disableHook,
+        options: (verb) => verb.option('--agent <name>', 'only for this agent'),
+      },
+    ],
   },
   {
     usage: 'schedule',

@@ -13,6 +13,7 @@ export const RUNNING_VERBS: Verb[] = [
       verb
         .option('--goal <text>', 'what the maker is asked to do')
         .option('--until <command>', 'a command that must pass; repeatable', collect);
+      verb.option('--test <name>', "with no loop: this one of the project's tests must pass, and no other may break");
       verb.option(
         '--test-command <command>',
         "with no loop and no --until: the project's tests, if not the detected ones",

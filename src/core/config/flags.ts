@@ -26,6 +26,7 @@ export interface LoopFlags {
   goal?: string;
   until?: string[];
   testCommand?: string;
+  test?: string;
   agent?: string;
   model?: string;
   editable?: string[];
@@ -60,6 +61,8 @@ export async function resolveLoop(
   if (flags.testCommand !== undefined && (name !== undefined || flags.until?.length)) {
     throw new Refusal('usage', '--test-command is for a run with no loop and no --until. Use --until in its place.');
   }
+  if (flags.test !== undefined && (name !== undefined || flags.until?.length))
+    throw new Refusal('usage', '--test is for a run with no loop and no --until. In a loop, give `unbroken` a `test`.');
   if (name !== undefined) {
     refuseUnquoted(folder, name, flags);
     return { loop: applyFlags(await load(name), flags), detected: false };
@@ -70,6 +73,10 @@ export async function resolveLoop(
   const command =
     flags.testCommand === undefined ? detectTestCommand(folder) : read('--test-command', parseText, flags.testCommand);
   if (command === null) throw nothingToCheck(folder, flags);
+  if (flags.test !== undefined) {
+    const one = { kind: 'unbroken', command, test: read('--test', parseText, flags.test) } as const;
+    return { loop: { ...stated, name: 'test', done: nameConditions([one, ...stated.done]) }, detected: false };
+  }
   const done = nameConditions([commandCondition(command), ...stated.done]);
   return { loop: { ...stated, name: 'tests', done }, detected: true };
 }

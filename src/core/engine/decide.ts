@@ -29,7 +29,7 @@ function weigh<Otherwise extends Decision | null>(
 ): Decision | Otherwise {
   const turn = state.turns.at(-1);
   if ((turn ? turn.check : state.firstCheck)?.holds) {
-    const hasWork = turn || state.info.continues || state.info.against;
+    const hasWork = turn || state.info.continues || state.info.against || state.info.isConversation;
     return { outcome: 'done', reason: hasWork ? 'passed' : 'already-passing' };
   }
   if (pressure.cancelled) return { outcome: 'stopped', reason: 'cancelled' };

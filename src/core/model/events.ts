@@ -66,6 +66,8 @@ export interface RunInfo {
   worktree: string | null;
   /** Only in a run of `verify`, and in one that accepts its changes. */
   against?: Against;
+  /** A hook started it, on what an agent had changed in the person's own conversation. */
+  isConversation?: true;
   trigger: 'person' | 'schedule';
   interactive: boolean;
   maker: AgentLabel;

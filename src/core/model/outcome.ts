@@ -76,6 +76,7 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
   const unmet = describeUnmet(state);
   switch (ending.reason) {
     case 'passed':
+      if (state.info.isConversation && ending.turns === 0) return "Every condition holds on the agent's changes.";
       if (isVerification(state.info)) return describeVerified(state.info.against, ending);
       if (ending.turns > 0)
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;

@@ -12,6 +12,7 @@ import { relativeToBase } from './old-failures.ts';
 import { divideWork } from './originals/originals.ts';
 import { isExplained } from './rules/explained.ts';
 import { leavesTestsAlone } from './rules/leaves-tests-alone.ts';
+import { namedTestPasses } from './rules/named-test.ts';
 import { holdsOnOriginals } from './rules/originals-hold.ts';
 import { showsTheFault } from './rules/regression.ts';
 import type { ClaimedPass, Rule } from './rules/rule.ts';
@@ -35,7 +36,7 @@ export interface Proof {
  *
  * A plain fix to the source raises no doubt, and so costs no further run.
  */
-const RULES: Rule[] = [testsRan, holdsOnOriginals, isExplained, leavesTestsAlone, showsTheFault];
+const RULES: Rule[] = [testsRan, namedTestPasses, holdsOnOriginals, isExplained, leavesTestsAlone, showsTheFault];
 
 /** Whether the candidate meets the conditions, and has earned that. It knows nothing of runs, makers or folders. */
 export async function prove(

@@ -28,6 +28,12 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     registerCommand('runUntilTestsPass', untilTestsPass()),
     registerCommand('runWithGoal', untilTestsPass('goal')),
     registerCommand('configureTestLoop', untilTestsPass('choices')),
+    registerCommand('loopUntilTestPasses', async (item?: vscode.TestItem) => {
+      const folder = item?.uri && vscode.workspace.getWorkspaceFolder(item.uri)?.uri;
+      if (!item)
+        throw new Refusal('no-test', 'Choose this from the menu of a test, in the Test Explorer or the gutter.');
+      return (await import('./until-tests-pass.ts')).runUntilTestsPass(launcher, memory, undefined, folder, item.label);
+    }),
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
     registerCommand('runInteractively', runInteractively),

@@ -39,6 +39,7 @@ export async function runUntilTestsPass(
   memory: vscode.Memento,
   ask?: Question,
   given?: unknown,
+  test?: string,
 ): Promise<void> {
   requireTrust();
   const folder = await pickFolder(given);
@@ -64,6 +65,7 @@ export async function runUntilTestsPass(
     `--test-command=${command}`,
     `--agent=${agent}`,
     ...(goal ? [`--goal=${goal}`] : []),
+    ...(test ? [`--test=${test}`] : []),
     ...capFlags(choices),
   ];
   await remember(await launcher.launch(['run', ...flags], folder));

@@ -23,10 +23,11 @@ export const test = base.extend({
 
   open: async ({ server }, use, testInfo) => {
     const editors = [];
-    await use(async (workspace = {}) => {
+    await use(async (workspace = {}, options = {}) => {
       const editor = await Editor.open(
         server,
         typeof workspace === 'string' ? workspace : scratchRepository(workspace),
+        options,
       );
       editors.push(editor);
       return editor;

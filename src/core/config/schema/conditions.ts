@@ -58,6 +58,7 @@ const KINDS = {
         'Holds when every test that passed at the start still passes, and so does every new one. For a linter: no new problem.',
       ),
       results,
+      test: optional(text, 'A test that must pass even if it failed at the start, by its name or a part of that.'),
     },
     ({ unbroken, ...rest }) => ({ kind: 'unbroken' as const, command: unbroken, ...rest }),
   ),

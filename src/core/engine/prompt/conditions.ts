@@ -15,7 +15,7 @@ function describeKind(condition: Condition): string {
       return `\`${condition.command}\` exits 0${times}${describeBody('its output', condition.body)}${quick}`;
     }
     case 'unbroken':
-      return `\`${condition.command}\` shows nothing broken: what passed at the start still passes, and so does every new test`;
+      return `\`${condition.command}\` shows nothing broken: what passed at the start still passes, and so does every new test${condition.test ? `. The test "${condition.test}" must pass, though it may have failed at the start` : ''}`;
     case 'regression':
       return `\`${condition.command}\` passes, with a new test of yours that fails on the source as it was before your fix`;
     case 'coverage':

@@ -63,7 +63,7 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
 
 /** What `run.started` says: all that is in force, before anything is spent. */
 function describeRun(options: OpenOptions, plan: Plan, worktree: string | null): RunInfo {
-  const { loop, root, folder, agents, earlier, against } = options;
+  const { loop, root, folder, agents, earlier, against, conversation } = options;
   const { use, model, command } = loop.agent ?? defaultAgent();
   const { maker, checker } = agents;
   return {
@@ -76,8 +76,10 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     worktree,
     against,
     trigger: options.trigger ?? 'person',
-    interactive: options.interactive ?? false,
-    maker: maker?.label ?? earlier?.state.info.maker ?? { name: use ?? 'none', model, command },
+    interactive: options.interactive ?? conversation !== undefined,
+    ...(conversation && { isConversation: true }),
+    maker: (maker ?? conversation?.maker)?.label ??
+      earlier?.state.info.maker ?? { name: use ?? 'none', model, command },
     checker: checker?.label ?? null,
     permissions: maker?.agent.describePermissions(maker.settings, maker.settings.allow) ?? [],
     conditions: loop.done.map(({ name, kind }) => ({ name, kind })),

@@ -1,7 +1,7 @@
 import type { Loop } from '../../config/schema.ts';
 import type { RunInfo } from '../../model/events.ts';
 import type { Base } from '../../proof/base.ts';
-import type { RunAgents } from '../agents.ts';
+import type { ConfiguredAgent, RunAgents } from '../agents.ts';
 import type { Listeners } from '../recorder.ts';
 import type { Plan, Run } from '../run.ts';
 
@@ -26,6 +26,8 @@ export interface StartOptions extends Wiring {
   checkOnly?: boolean;
   /** Judge the files against this commit, whoever changed them, and write none of them. */
   against?: RunInfo['against'];
+  /** In the person's own conversation: its agent, which has been changing the files since this snapshot. */
+  conversation?: { since: string; ignored: string[]; maker: ConfiguredAgent };
 }
 
 export interface PlacedOptions extends StartOptions {

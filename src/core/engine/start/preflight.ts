@@ -12,11 +12,16 @@ const BUILT_IN =
 
 /** All that can be refused without touching anything. */
 export async function resolveAgents(
-  { loop, folder, checkOnly, against }: StartOptions,
+  { loop, folder, checkOnly, against, conversation }: StartOptions,
   root: string,
 ): Promise<RunAgents> {
   refuseLandingNowhere(loop, root);
   await refuseMissingCommands(loop, folder, root);
+  // Nothing caps the cost of the person's own conversation, so no checker is paid there unless the loop names one.
+  if (conversation) {
+    const checker = await resolveChecker({ ...loop, checker: loop.checker ?? 'off' }, { root, folder });
+    return { maker: checkOnly ? null : conversation.maker, checker };
+  }
   if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
   if (checkOnly) return { maker: null, checker: await resolveChecker(loop, { root, folder }) };
   return resolveMakers(loop, { root, folder });

@@ -42,13 +42,16 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   const wasApart = Boolean(earlier?.info.worktree && unproven);
   const { work, notices } =
     earlier && wasApart ? await withWorkOf(snapshots, files, earlier) : { work: files.tree, notices: [] };
-  const inheritance = await inherit(snapshots, { ...files, tree: work }, unproven, !wasApart).catch(() => {
+  const since = options.conversation?.since;
+  const inheritance = await inherit(snapshots, { ...files, tree: since ?? work }, unproven, !wasApart).catch(() => {
     if (unproven && unproven.left !== unproven.origin) throw cannotInherit(unproven.runId);
     return inherit(snapshots, files, null);
   });
+  const ignoredThen = new Set(options.conversation?.ignored ?? files.ignored);
+  inheritance.hidden.push(...files.ignored.filter((path) => !ignoredThen.has(path)));
 
   const loopFile = loop.file && pathInRoot(root, loop.file);
-  if (!earlier && loopFile && inheritance.paths.includes(loopFile)) {
+  if (!earlier && !since && loopFile && inheritance.paths.includes(loopFile)) {
     const advice = `Look at it with \`donewhen diff ${unproven?.runId}\`; then undo or commit that change, or run \`donewhen accept ${unproven?.runId}\`.`;
     throw new Refusal('loop-changed', `${loopFile} is as a maker left it, not as you wrote it. ${advice}`);
   }
@@ -56,7 +59,7 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   return {
     ...inheritance,
     files,
-    start: against && earlier?.start ? earlier.start : files.tree,
+    start: against && earlier?.start ? earlier.start : (since ?? files.tree),
     work,
     observations,
     notices,

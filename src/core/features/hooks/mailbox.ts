@@ -38,8 +38,8 @@ export const LOOK_MS = 10;
 const RUNNER = 'runner.json';
 const [CALL, ANSWER] = ['.call', '.answer'];
 
-export function openMailbox(folder: string): Mailbox {
-  writeJson(join(folder, RUNNER), { pid: process.pid });
+export function openMailbox(folder: string, runnerPid = process.pid): Mailbox {
+  writeJson(join(folder, RUNNER), { pid: runnerPid });
   const read = (name: string): WaitingCall[] => {
     const path = join(folder, name);
     const call = readJson<HookCall & { pid: number }>(path);
@@ -60,10 +60,10 @@ export function openMailbox(folder: string): Mailbox {
 }
 
 /** The hook's side. The answer is empty, which asks nothing of Claude Code, if the runner has finished or is gone. */
-export async function askRunner(folder: string, call: HookCall): Promise<object> {
+export async function askRunner(folder: string, call: Partial<HookCall>): Promise<object> {
   const isListening = () => isAlive(readJson<{ pid: number }>(join(folder, RUNNER))?.pid);
   if (!isListening()) return {};
-  const path = join(folder, `${call.at}-${process.pid}${CALL}`);
+  const path = join(folder, `${call.at ?? Date.now()}-${process.pid}${CALL}`);
   writeJson(path, { ...call, pid: process.pid });
 
   let output: object | null = null;

@@ -1,0 +1,28 @@
+import { hookedAgent } from '../../core/features/hooks/guard/agents.ts';
+import { describeGuard, disableGuard, enableGuard } from '../../core/features/hooks/guard/enable.ts';
+import { guardedFolders } from '../../core/features/hooks/guard/guarded-folders.ts';
+import { printLines } from '../output.ts';
+import { folder, self } from '../place.ts';
+
+export function hookStatus(): number {
+  const guard = guardedFolders().find((each) => each.folder === folder);
+  printLines(guard ? describeGuard(guard) : ['No agent is guarded here. `donewhen hook enable` changes that.']);
+  return 0;
+}
+
+export async function enableHook(name: string | undefined, { agent }: { agent?: string }): Promise<number> {
+  const { guard, files } = await enableGuard({ folder, name, agent, self });
+  printLines([
+    ...describeGuard(guard),
+    ...files.map((file) => `The hook is in ${file}.`),
+    ...(guard.agents.includes('codex') ? ["Codex's config.toml marks it as trusted."] : []),
+    'It holds for conversations that start from now on. `donewhen hook disable` takes it out again.',
+  ]);
+  return 0;
+}
+
+export function disableHook({ agent }: { agent?: string }): number {
+  const titles = disableGuard(folder, agent).map((name) => hookedAgent(name).title);
+  printLines([titles.length > 0 ? `No longer guarding ${titles.join(', ')} here.` : 'Nothing was guarded here.']);
+  return 0;
+}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readJson, writeJson } from '../../../store/files.ts';
+import { tryLock } from '../../../store/lock.ts';
+import { treeFolder } from '../../../store/paths.ts';
+import type { Snapshots } from '../../../workspace/snapshots.ts';
+import { openSnapshots } from '../../../workspace/snapshots.ts';
+
+/** One conversation since the person last wrote to it. */
+export interface Conversation {
+  /** The files at their last message, and at the earliest one whose work has had no verdict. */
+  atMessage: string;
+  since: string;
+  /** What was ignored at that earliest message. */
+  ignored: string[];
+  /** The agent has not stopped since. An interrupted one never does, so its changes wait for the next stop. */
+  isOpen: boolean;
+  activeAt: number;
+  /** The run that has sent it back. */
+  runId?: string;
+  /** Once another conversation is at work in the same folder: the paths that changed while this one's tools ran. */
+  paths?: string[];
+  beforeTool?: string;
+}
+
+export type Conversations = Record<string, Conversation>;
+
+/** Snapshots that belong to no run are kept for a day. */
+const FORGOTTEN_AFTER_MS = 24 * 3600_000;
+const AT_WORK_MS = 30 * 60_000;
+const PATIENCE_MS = 120_000;
+
+export function readConversations(root: string): Conversations {
+  const all = readJson<Conversations>(fileOf(root)) ?? {};
+  return Object.fromEntries(
+    Object.entries(all).filter(([, { activeAt }]) => Date.now() - activeAt < FORGOTTEN_AFTER_MS),
+  );
+}
+
+/** Lets one hook at a time change the root's conversations, and take snapshots through the index that they share. */
+export async function withConversations<T>(
+  root: string,
+  work: (all: Conversations, snapshots: Snapshots) => Promise<T>,
+): Promise<T> {
+  const workTree = fileOf(root);
+  const lock = await waitForLock(root, workTree);
+  try {
+    const snapshots = await openSnapshots({ root, runId: null, onlyToCompare: true, indexOf: workTree });
+    const all = readConversations(root);
+    const result = await work(all, snapshots).finally(snapshots.close);
+    writeJson(workTree, all);
+    return result;
+  } finally {
+    lock.release();
+  }
+}
+
+export async function beginStretch(all: Conversations, id: string, snapshots: Snapshots): Promise<void> {
+  const { tree, ignored } = await snapshots.take();
+  const earlier = all[id];
+  const carried = earlier?.isOpen ? earlier : undefined;
+  const own: Conversation = {
+    atMessage: tree,
+    since: carried?.since ?? tree,
+    ignored: carried?.ignored ?? ignored,
+    isOpen: true,
+    activeAt: Date.now(),
+    paths: carried?.paths,
+  };
+  for (const other of Object.values(all)) {
+    if (other === earlier || !other.isOpen || Date.now() - other.activeAt > AT_WORK_MS) continue;
+    other.paths ??= await changedPaths(snapshots, other.since, tree);
+    own.paths ??= await changedPaths(snapshots, own.since, tree);
+  }
+  all[id] = own;
+}
+
+export async function noteToolUse(own: Conversation, hasEnded: boolean, snapshots: Snapshots): Promise<void> {
+  const { tree } = await snapshots.take();
+  const changed = hasEnded && own.beforeTool ? await changedPaths(snapshots, own.beforeTool, tree) : [];
+  Object.assign(own, {
+    paths: [...new Set([...(own.paths ?? []), ...changed])],
+    beforeTool: tree,
+    activeAt: Date.now(),
+  });
+}
+
+/**
+ * The tree that a stopping agent's changes are judged against, or nothing if it has changed no file since the last
+ * message. What another conversation changed is not this one's. What nobody is known to have changed is.
+ */
+export async function baseOfChanges(
+  all: Conversations,
+  own: Conversation,
+  snapshots: Snapshots,
+): Promise<string | undefined> {
+  const { tree } = await snapshots.take();
+  const others = new Set(own.paths ? Object.values(all).flatMap(({ paths = [] }) => paths) : []).difference(
+    new Set(own.paths),
+  );
+  if ((await changedPaths(snapshots, own.atMessage, tree)).every((path) => others.has(path))) return undefined;
+  const theirs = (await snapshots.compare(own.since, tree)).filter(({ path }) => others.has(path));
+  return snapshots.overlay(own.since, new Map(theirs.map(({ path, after }) => [path, after])));
+}
+
+async function waitForLock(root: string, workTree: string) {
+  for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(20)) {
+    const lock = tryLock(root, { workTree, runId: null });
+    if ('release' in lock) return lock;
+  }
+  throw new Error('another conversation kept the folder busy');
+}
+
+async function changedPaths(snapshots: Snapshots, from: string, to: string): Promise<string[]> {
+  return (await snapshots.compare(from, to)).map(({ path }) => path);
+}
+
+function fileOf(root: string): string {
+  return join(treeFolder(root), 'conversations.json');
+}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { withAgentPath } from '../../../agents/cli-agent.ts';
+import { emptyLoop, nameConditions } from '../../../config/defaults.ts';
+import { loadLoop } from '../../../config/load.ts';
+import type { Condition, Loop } from '../../../config/schema.ts';
+import { DEFAULT_CAPS } from '../../../model/caps.ts';
+import { listSome, plural } from '../../../model/format.ts';
+import { Refusal } from '../../../model/refusal.ts';
+import type { Environment } from '../../../process/environment.ts';
+import { cleanEnv } from '../../../process/environment.ts';
+import { findProgram } from '../../../process/shell.ts';
+import { detectTestCommand } from '../../../project/detect.ts';
+import { findRoot } from '../../../workspace/root.ts';
+import type { HookedName } from './agents.ts';
+import { HOOKED_AGENTS, hookedAgent } from './agents.ts';
+import { trustCodexHooks, untrustCodexHooks } from './codex-trust.ts';
+import type { GuardedFolder } from './guarded-folders.ts';
+import { guardedFolders, writeGuardedFolders, writeLauncher } from './guarded-folders.ts';
+import { addHooks, removeHooks } from './settings.ts';
+
+/** A maker's word, and a list that Donewhen works through itself, mean nothing in the person's own conversation. */
+const NOT_FOR_CONVERSATIONS: Condition['kind'][] = ['signal', 'checklist'];
+const NAMES = Object.keys(HOOKED_AGENTS) as HookedName[];
+
+interface EnableOptions {
+  folder: string;
+  /** A loop's name or path. */
+  name?: string;
+  agent?: string;
+  self: string[];
+}
+
+/** Holds the person's own conversations in this folder to the proof. Gives the settings files that now have the hook. */
+export async function enableGuard({
+  folder,
+  name,
+  agent,
+  self,
+}: EnableOptions): Promise<{ guard: GuardedFolder; files: string[] }> {
+  const env = cleanEnv();
+  const loop = await loopFor(folder, name);
+  const chosen = agent ? [agentNamed(agent)] : await installedAgents(env);
+  const others = guardedFolders().filter((each) => each.folder !== folder);
+  const earlier = guardedFolders().find((each) => each.folder === folder)?.agents ?? [];
+  const guard: GuardedFolder = { folder, root: findRoot(folder).root, loop, agents: earlier };
+
+  writeLauncher(self);
+  const files: string[] = [];
+  for (const each of chosen) {
+    // Listed first, so that `hook disable` clears up after a step that fails.
+    guard.agents = [...new Set([...guard.agents, each])];
+    writeGuardedFolders([...others, guard]);
+    files.push(addHooks(each, env));
+    if (each === 'codex') await trustCodexHooks(folder, env);
+  }
+  return { guard, files };
+}
+
+/** Gives the agents that were guarded here. An agent's settings lose the hook when no folder needs it any more. */
+export function disableGuard(folder: string, agent?: string): HookedName[] {
+  const all = guardedFolders();
+  const here = all.find((each) => each.folder === folder)?.agents ?? [];
+  const dropped = here.filter((each) => agent === undefined || each === agentNamed(agent));
+  const left = all
+    .map((each) =>
+      each.folder === folder ? { ...each, agents: here.filter((name) => !dropped.includes(name)) } : each,
+    )
+    .filter(({ agents }) => agents.length > 0);
+  for (const name of dropped.filter((each) => !left.some(({ agents }) => agents.includes(each)))) {
+    removeHooks(name, cleanEnv());
+    if (name === 'codex') untrustCodexHooks(cleanEnv());
+  }
+  writeGuardedFolders(left);
+  return dropped;
+}
+
+export function describeGuard({ loop, agents }: GuardedFolder): string[] {
+  const turns = loop.caps.turns ?? DEFAULT_CAPS.turns;
+  return [
+    `Guarding this folder's conversations with ${agents.map((name) => hookedAgent(name).title).join(', ')}.`,
+    `An agent that stops after changing files is held to ${listSome(
+      loop.done.map(({ name }) => name),
+      10,
+    )}, and sent back up to ${plural(turns, 'time')}.`,
+    'Cost is not capped in these conversations.',
+  ];
+}
+
+async function loopFor(folder: string, name?: string): Promise<Loop> {
+  if (name === undefined) {
+    const command = detectTestCommand(folder);
+    if (!command)
+      throw new Refusal(
+        'no-tests',
+        'No tests were found here. Name a loop whose conditions are to hold, or write one with `donewhen init`.',
+      );
+    return { ...emptyLoop('conversation'), done: nameConditions([{ kind: 'unbroken', command }]) };
+  }
+  const { goalFile, land, parallel, ...loop } = await loadLoop(folder, name);
+  const done = loop.done.filter(({ kind }) => !NOT_FOR_CONVERSATIONS.includes(kind));
+  if (done.length === 0)
+    throw new Refusal('bad-loop', `The loop ${loop.name} has no condition that a conversation could be held to.`);
+  // The goal is whatever the person asks for.
+  return { ...loop, done, goal: null, worktree: false };
+}
+
+function agentNamed(given: string): HookedName {
+  const wanted = given.toLowerCase();
+  const name = wanted === 'vscode' ? 'copilot' : NAMES.find((each) => each === wanted);
+  if (name) return name;
+  throw new Refusal(
+    'usage',
+    `--agent must be one of ${NAMES.join(', ')} or vscode, not "${given}". No other agent has a hook for when it stops.`,
+  );
+}
+
+async function installedAgents(env: Environment): Promise<HookedName[]> {
+  const found: HookedName[] = [];
+  for (const name of NAMES) {
+    const hasSettings = name !== 'codex' && existsSync(dirname(hookedAgent(name).settingsFile(env)));
+    if (hasSettings || (await findProgram(name, withAgentPath(env)))) found.push(name);
+  }
+  if (found.length > 0) return found;
+  throw new Refusal(
+    'no-agent',
+    `No agent that has hooks was found. Name one with --agent: ${NAMES.join(', ')} or vscode.`,
+  );
+}

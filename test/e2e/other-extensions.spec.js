@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect } from '@playwright/test';
+import { startModel } from '../support/model/server.js';
+import { edit, say } from '../support/model/steps.js';
+import { scratchRepository } from '../support/scratch.js';
+import { claudeFor } from './support/claude.js';
+import { endings, PROJECT } from './support/projects.js';
+import { test } from './support/test.js';
+
+const OTHER_EXTENSION = fileURLToPath(new URL('fixtures/other-extension', import.meta.url));
+const UNRELATED = "import { test } from 'node:test';\ntest('is broken anyway', () => { throw new Error('old'); });\n";
+
+test("another extension's test starts a loop, and its call of the tool is confirmed and answered", async ({ open }) => {
+  const model = await startModel({ maker: [edit('sum.js', '  return a - b;', '  return a + b;'), say('Fixed.')] });
+  const settings = { 'donewhen.agentPath': claudeFor(model), 'chat.disableAIFeatures': false };
+  const files = { ...PROJECT, 'old.test.js': UNRELATED, '.vscode/settings.json': JSON.stringify(settings) };
+  const editor = await open(scratchRepository(files), { extension: OTHER_EXTENSION });
+
+  await test.step('the test passes, while the unrelated failure stays', async () => {
+    await editor.command('Testing: Focus on Test Explorer View');
+    await editor.row('adds two numbers').click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Loop Until This Test Passes' }).hover();
+    await editor.screenshot('test-menu', { themes: ['dark'] });
+    await editor.page.keyboard.press('Enter');
+    await expect(editor.quickRow('Test command')).toContainText('npm test');
+    await editor.page.keyboard.press('Enter');
+    await expect.poll(() => endings(editor), { timeout: 180_000, intervals: [2000] }).toEqual(['done: passed']);
+    expect(readFileSync(`${editor.folder}/sum.js`, 'utf8')).toContain('a + b');
+  });
+
+  await test.step('the tool reports the failure that is left', async () => {
+    await editor.command('Call the Tool');
+    await expect(editor.dialog).toContainText('Verify the changes?');
+    await editor.press(editor.dialog, 'Yes');
+    const result = `${editor.folder}.tool-result`;
+    await expect.poll(() => existsSync(result) && readFileSync(result, 'utf8')).toContain('is broken anyway');
+  });
+  model.close();
+});
