@@ -11,7 +11,7 @@ test('restore previews, writes with --yes, leaves ignored files alone, and can b
 
   const preview = await donewhen('restore', '--turn', '0');
   expect(preview.stdout).toMatch(
-    /delete +new\.txt\n +overwrite +sum\.js\n\n.*Add --yes.*\n.*do not record ignored files/,
+    /delete +new\.txt +the change may be yours\n +overwrite +sum\.js\n\n.*Add --yes.*\n.*does not take back commits/,
   );
   expect((await donewhen.json('restore', '--turn', '1')).events).toMatchObject([
     { applied: false, changes: [{ path: 'sum.js', action: 'overwrite' }] },

@@ -94,7 +94,7 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
     await report.press('Restore…');
     await editor.pick('Start');
     await expect(editor.dialog).toContainText(/Overwrite cart\.js\s*Delete new\.txt\s*Bring back old\.txt/);
-    await expect(editor.dialog).toContainText(/notes\.md stays as it is.*Snapshots do not record/s);
+    await expect(editor.dialog).toContainText(/notes\.md stays as it is.*does not take back commits/s);
     await editor.screenshot('restore');
     await editor.press(editor.dialog, 'Show Diff');
     await expect(editor.page.locator('.multiDiffEntry').filter({ hasText: 'cart.js' })).toContainText('start');
@@ -117,7 +117,7 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
     expect([readText(root, 'cart.js'), readText(root, 'notes.md')]).toEqual(['first\n', 'old\n']);
     await (await recordRun(root)).end('stopped', 'cancelled');
     await editor.command('Donewhen: Undo Restore');
-    await editor.press(editor.dialog, 'Restore');
+    await editor.press(editor.dialog, 'Undo');
     await expect.poll(() => readText(root, 'notes.md')).toBe('mine\n');
   });
 

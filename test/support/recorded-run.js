@@ -35,7 +35,7 @@ export async function recordRun(root, { firstCheck = checkWith(3), before, ...in
     const turn = state.turns.length + 1;
     writeFiles(folder, { [`turn-${turn}/prompt.md`]: `The prompt of turn ${turn}\n` });
     append({ type: 'turn.started', turn, snapshot: await take() });
-    const log = openActivity(folder, turn);
+    const log = openActivity(folder, turn, String);
     for (const entry of activity) log.write({ by: 'maker', ...entry });
     log.close();
   }
@@ -50,7 +50,17 @@ export async function recordRun(root, { firstCheck = checkWith(3), before, ...in
     const spend = { costUsd, costBasis: costUsd === null ? 'partial' : 'reported', tokens: null };
     const changes = await snapshots.summarize(before, snapshot);
     append({ type: 'spend', turn: number, invocation: number - 1, by: 'maker', ...spend });
-    append({ type: 'maker.ended', turn: number, message: '', denied: [], snapshot, changes, ms: 42_000, ...maker });
+    append({
+      type: 'maker.ended',
+      turn: number,
+      message: '',
+      denied: [],
+      doubtful: [],
+      snapshot,
+      changes,
+      ms: 42_000,
+      ...maker,
+    });
     check(number, result);
     const stall = progress === 'better' ? 0 : state.stall + 1;
     append({ type: 'turn.ended', turn: number, progress, summary, stall, snapshot, workMs: number * 44_000 });

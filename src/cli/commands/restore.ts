@@ -1,4 +1,14 @@
-import { applyRestore, lastRestored, planRestore, type RestorePlan, WHY_LEFT } from '../../core/features/restore.ts';
+import {
+  describeRescued,
+  IN_DOUBT,
+  leavesTheirs,
+  NOT_RESTORED,
+  type RestorePlan,
+  type RestoreResult,
+  WHY_LEFT,
+} from '../../core/features/restore/plan.ts';
+import { applyRestore, planRestore } from '../../core/features/restore/restore.ts';
+import { lastRestored } from '../../core/features/restore/undo.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
@@ -20,9 +30,6 @@ interface Options {
   json?: boolean;
 }
 
-const NOT_RECORDED =
-  'Snapshots do not record ignored files (such as node_modules), very large files, commits, or anything outside the repository. Those stay as they are.';
-
 export async function restore(id: string | undefined, options: Options): Promise<number> {
   const undone = options.undo && !id ? lastRestored(listRuns(root, { folder })) : undefined;
   const plan = await planFor(undone ?? chosenRun(id), options);
@@ -36,7 +43,7 @@ export async function restore(id: string | undefined, options: Options): Promise
     const written = new Set(result.written);
     const changes = plan.changes.filter(({ path }) => written.has(path));
     const done = { ...plan, changes, left: [...plan.left, ...result.skipped] };
-    printLines([...fileLines(done), ...resultLines(done)]);
+    printLines([...fileLines(done), ...resultLines(done, result)]);
   }
   return result?.skipped.length ? 1 : 0;
 }
@@ -53,24 +60,35 @@ function planFor({ runId, runFolder }: RunRecord, { turn, originals, undo, their
 
 function fileLines({ changes, left }: RestorePlan): string[] {
   const rows = [
-    ...changes.map(({ action, path }) => [style.paint('dim', action), oneLine(path)]),
+    ...changes.map(({ action, path, inDoubt }) => [
+      style.paint('dim', action),
+      oneLine(path),
+      ...(inDoubt ? [style.paint('yellow', IN_DOUBT)] : []),
+    ]),
     ...left.map(({ path, why }) => [style.paint('yellow', 'leave'), oneLine(path), style.paint('dim', WHY_LEFT[why])]),
   ];
   return rows.length > 0 ? [...indent(table(rows)), ''] : [];
 }
 
-function previewLines({ changes, left }: RestorePlan): string[] {
-  const count = plural(changes.length, 'file');
+function previewLines(plan: RestorePlan): string[] {
+  const count = plural(plan.changes.length, 'file');
+  if (plan.target === 'undo') {
+    const kept = plan.left.length > 0 ? ' Where a file is left, its earlier version is copied out for you.' : '';
+    return [`This is a preview. Add --yes to put back ${count}.${kept}`];
+  }
   return [
-    changes.length > 0
+    plan.changes.length > 0
       ? `This is a preview. Add --yes to restore ${count}, which can be undone.`
       : 'Nothing to restore.',
-    ...(left.some(({ why }) => why === 'theirs') ? ['Add --theirs to include the files that you saved.'] : []),
-    ...style.fit(NOT_RECORDED, 0).map((line) => style.paint('dim', line)),
+    ...(leavesTheirs(plan) ? ['Add --theirs to take back your own edits to these files too.'] : []),
+    ...style.fit(NOT_RESTORED, 0).map((line) => style.paint('dim', line)),
   ];
 }
 
-function resultLines({ changes, runId }: RestorePlan): string[] {
-  if (changes.length === 0) return ['Nothing was restored.'];
-  return [`Restored ${plural(changes.length, 'file')}. To undo it: donewhen restore ${runId} --undo --yes`];
+function resultLines({ changes, runId, target }: RestorePlan, result: RestoreResult): string[] {
+  const [count, undo] = [plural(changes.length, 'file'), `donewhen restore ${runId} --undo --yes`];
+  if (target !== 'undo')
+    return [changes.length > 0 ? `Restored ${count}. To undo it: ${undo}` : 'Nothing was restored.'];
+  const further = result.remaining ? [`To undo the restore before that one: ${undo}`] : [];
+  return [`Put back ${count}.`, ...describeRescued(result).map(oneLine), ...further];
 }

@@ -37,20 +37,20 @@ export const RECORD_VERBS: Verb[] = [
   },
   {
     usage: 'restore [run]',
-    summary: 'Put the files back as they were; a preview without --yes',
+    summary: "Take back a run's changes; a preview without --yes",
     perform: restore,
     options: (verb) =>
       verb
         .addOption(
-          new Option('--turn <n>', 'as they were after this turn; 0 is the start')
+          new Option('--turn <n>', 'those made after this turn; 0 is the start')
             .argParser(wholeNumberFlag)
             .conflicts(['originals', 'undo']),
         )
         .addOption(
           new Option('--originals', 'only the tests and configuration that the maker changed').conflicts('undo'),
         )
-        .option('--undo', 'as they were before the last restore')
-        .option('--theirs', 'include files that you saved during the run')
+        .option('--undo', 'take back the latest restore; repeat it to go further back')
+        .option('--theirs', 'also take back your own edits to files that changed during the run')
         .option('-y, --yes', 'write the files')
         .option('--json', 'print the preview or the result as one object'),
   },

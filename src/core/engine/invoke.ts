@@ -4,6 +4,7 @@ import { type Spend, totalSpend, UNKNOWN_SPEND } from '../model/spend.ts';
 import { commandEnv } from '../process/shell.ts';
 import { openActivity } from '../store/activity.ts';
 import { turnFolder } from '../store/paths.ts';
+import type { MakerTrail } from '../workspace/maker-trail.ts';
 import type { ConfiguredAgent } from './agents.ts';
 import { remainingFor } from './budget.ts';
 import type { Attempt } from './run.ts';
@@ -17,6 +18,7 @@ interface Call {
   configured: ConfiguredAgent;
   turn: number;
   prompt: string;
+  trail?: MakerTrail;
 }
 
 /** Invokes an agent out of the run's one budget, and again after each rate limit that can be waited out. */
@@ -28,7 +30,10 @@ export async function invoke(attempt: Attempt, call: Call): Promise<AgentResult>
   }
 }
 
-async function invokeOnce({ run, site }: Attempt, { role, configured, turn, prompt }: Call): Promise<AgentResult> {
+async function invokeOnce(
+  { run, site }: Attempt,
+  { role, configured, turn, prompt, trail }: Call,
+): Promise<AgentResult> {
   const { record, caps, runFolder, control } = run;
   const { root, folder, env, shell, supervisor } = site;
   const left = remainingFor(role, record.state);
@@ -43,7 +48,7 @@ async function invokeOnce({ run, site }: Attempt, { role, configured, turn, prom
     if (isNews) record.append({ type: 'spend', turn, invocation, by: role, ...spend });
   };
   const fullEnv = commandEnv(folder, root, env);
-  const activity = openActivity(runFolder, turn, fullEnv);
+  const activity = openActivity(runFolder, turn, record.mask);
   const isMaker = role === 'maker';
   // Until it says otherwise, a command's cost is unknown. A kill must not leave it on record as free.
   if (configured.agent.program === undefined) onSpend(UNKNOWN_SPEND);
@@ -70,6 +75,7 @@ async function invokeOnce({ run, site }: Attempt, { role, configured, turn, prom
       supervisor,
       onActivity(each) {
         activity.write(each);
+        trail?.add(each);
         record.show({ ...each, text: record.mask(each.text) });
       },
       onSpend,

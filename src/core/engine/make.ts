@@ -4,6 +4,7 @@ import { clip } from '../model/format.ts';
 import { makeFolder, PRIVATE_FILE } from '../store/files.ts';
 import { promptFile, turnFolder } from '../store/paths.ts';
 import { withUserEdits } from '../workspace/baseline.ts';
+import { openTrail } from '../workspace/maker-trail.ts';
 import type { ConfiguredAgent } from './agents.ts';
 import { invoke } from './invoke.ts';
 import { writePrompt } from './prompt/prompt.ts';
@@ -29,10 +30,12 @@ export async function make(
   makeFolder(turnFolder(run.runFolder, turn));
   writeFileSync(promptFile(run.runFolder, turn), prompt, { mode: PRIVATE_FILE });
 
-  const { message, cut, fault, denied } = await invoke(attempt, { role: 'maker', configured, turn, prompt });
+  const trail = openTrail(turn, configured.label.name === 'command' ? prompt : undefined);
+  const { message, cut, fault, denied } = await invoke(attempt, { role: 'maker', configured, turn, prompt, trail });
   const ms = run.control.workMs() - started;
+  const { edits, doubtful } = await files.record('maker', trail);
   // What the person saved meanwhile is no part of the maker's changes.
-  const base = await withUserEdits(snapshots, before, (await files.record('maker')).edits);
+  const base = await withUserEdits(snapshots, before, edits);
   return {
     message: message.length > LONGEST_MESSAGE ? `…${message.slice(-LONGEST_MESSAGE)}` : message,
     question: questionIn(message),
@@ -40,6 +43,7 @@ export async function make(
     fault,
     denied,
     snapshot: files.latest.tree,
+    doubtful,
     changes: await snapshots.summarize(base, files.latest.tree),
     ms,
   };

@@ -27,8 +27,10 @@ export type Fact =
   | { type: 'wait.ended' }
   | { type: 'notice'; text: string }
   | { type: 'note'; text: string }
-  /** The person saved this file, which makes it theirs. */
-  | { type: 'file.saved'; path: string }
+  /** The person saved this file, or `pulled` a change to it. */
+  | { type: 'file.saved'; path: string; pulled?: boolean }
+  /** The person's edits, or pulled ones, in order. A restore keeps them. */
+  | { type: 'files.edited'; edits: FileEdit[] }
   | { type: 'copy.progress'; done: number; total: number }
   /** From here on the maker works in a copy. An `isolated` one is a worktree: its work does not go to the person's files. */
   | ({ type: 'copy.opened'; isolated: boolean } & WorkCopy)
@@ -36,6 +38,8 @@ export type Fact =
   /** In a copy: more paths that are work to land, as against what set-up and checks leave behind. */
   | { type: 'files.touched'; paths: string[] }
   | ({ type: 'item.changed' } & Item)
+  /** The person has added or removed items. These are all of them now. */
+  | { type: 'items.listed'; items: Item[] }
   | ({ type: 'run.ended'; runId: string } & Ending);
 
 export type Role = 'maker' | 'checker';
@@ -81,6 +85,13 @@ export interface RunInfo {
   items: Item[];
 }
 
+/** Each version is git's mode and the id of the bytes, or `null` for no file. */
+interface FileEdit {
+  path: string;
+  before: { mode: string; id: string } | null;
+  after: { mode: string; id: string } | null;
+}
+
 export interface WorkCopy {
   path: string;
   /** The snapshot of the person's files that the copy's work is on top of. */
@@ -100,6 +111,8 @@ export interface MakerOutcome {
   denied: string[];
   snapshot: string;
   changes: Changes;
+  /** The changed paths that may be the person's doing. Version 1 did not tell. */
+  doubtful?: string[];
   ms: number;
 }
 

@@ -161,6 +161,8 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
     }
     case 'files.touched':
       return { touched: [...(state.touched ?? []), ...fact.paths] };
+    case 'items.listed':
+      return { items: fact.items };
     case 'item.changed': {
       const { type, ...changed } = fact;
       return { items: state.items.map((item) => (item.id === changed.id ? changed : item)) };

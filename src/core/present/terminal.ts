@@ -68,7 +68,7 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       case 'note':
         return remark(`Your note: ${event.text}`);
       case 'file.saved':
-        return remark(`You saved ${oneLine(event.path)}, so that change counts as yours.`);
+        return event.pulled ? [] : remark(`You saved ${oneLine(event.path)}, so that change counts as yours.`);
       case 'item.changed':
         return itemLines(event, style);
       case 'run.ended':

@@ -5,7 +5,7 @@ import { clip } from '../model/format.ts';
 import { byWholeLines, headAndTail } from './capture.ts';
 import { startChild } from './child.ts';
 import type { Environment } from './environment.ts';
-import { secretMasker } from './secrets.ts';
+import { type Mask, secretMasker } from './secrets.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export interface CommandOptions {
@@ -18,6 +18,8 @@ export interface CommandOptions {
   timeoutMs?: number;
   signal?: AbortSignal;
   logFile?: string;
+  /** For the log. By default it masks the secrets of `env`. */
+  mask?: Mask;
   supervisor: Supervisor;
 }
 
@@ -87,7 +89,7 @@ export async function runCommand(options: CommandOptions): Promise<CommandResult
   const { text, truncated } = both.read();
   const output = stripAnsi(text);
   const exitCode = cut ? null : exit.exitCode;
-  if (logFile) writeLog(logFile, secretMasker(env)(exit.startError ?? output));
+  if (logFile) writeLog(logFile, (options.mask ?? secretMasker([env]))(exit.startError ?? output));
   return {
     exitCode,
     output,

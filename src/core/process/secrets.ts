@@ -3,28 +3,49 @@ const SECRET_NAME =
 /** A name such as `SSH_AUTH_SOCK` or `TOKEN_FILE` says where a secret is, and is not one. */
 const POINTER_NAME =
   /^GIT_CONFIG_KEY_|_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|PROVIDER|HOST|DOMAIN|ENABLED|USER|USERNAME)$/i;
-const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+const URL_LOGIN = /(\w+):\/\/([^\s/:@]*):([^\s/]+)@/;
 /** Anything shorter turns up in ordinary text, which masking it would garble. */
 const SHORTEST = 8;
+/** What a development set-up has in place of a secret. Tools print these words all the time. */
+const PLACEHOLDER = /^(password|postgres(ql)?|localhost|development|production|disabled|required|undefined)$/i;
 
-/** Replaces the value of each secret-looking variable with `[masked NAME]`. */
-export function secretMasker(env: NodeJS.ProcessEnv): (text: string) => string {
-  const names = new Map<string, string>();
-  for (const [name, value = ''] of Object.entries(env)) {
-    for (const spelling of secretsIn(name, value).flatMap(spellings)) names.set(spelling, name);
+/** A secret of this shape may be an ordinary word as well. */
+const WORD = /^[a-z][a-z_.-]{0,30}\d{0,4}$/i;
+
+export type Mask = (text: string) => string;
+
+/**
+ * Replaces the value of each secret-looking variable with `[masked NAME]`. A value that is short or `ordinary` is
+ * masked only where it stands as the password of its URL.
+ */
+export function secretMasker(sources: NodeJS.ProcessEnv[], ordinary: ReadonlySet<string> = new Set()): Mask {
+  const masks = new Map<string, string>();
+  for (const [name, value = ''] of sources.flatMap((env) => Object.entries(env))) {
+    const [, , user, password] = URL_LOGIN.exec(value) ?? [];
+    if (password) masks.set(`${user}:${password}@`, `${user}:[masked ${name}]@`);
+    const secrets = secretsIn(name, value).filter((secret) => !ordinary.has(secret));
+    for (const spelling of secrets.flatMap(spellings)) masks.set(spelling, `[masked ${name}]`);
   }
-  if (names.size === 0) return (text) => text;
+  if (masks.size === 0) return (text) => text;
 
-  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
+  const longestFirst = [...masks.keys()].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map((secret) => secret.replace(/[^\w\s]/g, '\\$&')).join('|'), 'g');
-  return (text) => text.replace(pattern, (secret) => `[masked ${names.get(secret)}]`);
+  return (text) => text.replace(pattern, (secret) => masks.get(secret) ?? '');
+}
+
+export function wordLikeSecrets(sources: NodeJS.ProcessEnv[]): Set<string> {
+  const secrets = sources.flatMap((env) => Object.entries(env)).flatMap(([name, value = '']) => secretsIn(name, value));
+  return new Set(secrets.filter((secret) => WORD.test(secret)));
 }
 
 function secretsIn(name: string, value: string): string[] {
   const isSecret = SECRET_NAME.test(name) && !POINTER_NAME.test(name);
   // A key of several lines is often printed one line at a time.
   const whole = isSecret ? [value.trim(), ...value.split('\n').map((line) => line.trim())] : [];
-  return [...whole, URL_PASSWORD.exec(value)?.[1] ?? ''].filter((secret) => secret.length >= SHORTEST);
+  const [, scheme = '', user = '', password = ''] = URL_LOGIN.exec(value) ?? [];
+  // In `postgres://postgres:postgres@` the password is a word that the rest of the URL shows anyway.
+  const isShown = scheme.includes(password) || user === password;
+  return [...whole, isShown ? '' : password].filter((secret) => secret.length >= SHORTEST && !PLACEHOLDER.test(secret));
 }
 
 function spellings(secret: string): string[] {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Activity } from '../model/events.ts';
 import { clip, plural } from '../model/format.ts';
-import { secretMasker } from '../process/secrets.ts';
+import type { Mask } from '../process/secrets.ts';
 import { appendLines, isDiskFull, type LineWriter, tailLines } from './json-lines.ts';
 import { activityFile, journalFile } from './paths.ts';
 
@@ -18,8 +18,7 @@ const TAIL = { lines: 200, characters: 512 * 1024 };
 const LONGEST_TEXT = 32 * 1024;
 
 /** Past its first 4 MB a turn's activity is left out, but for the end of it, which is written on `close`. */
-export function openActivity(runFolder: string, turn: number, env = process.env): ActivityLog {
-  const mask = secretMasker(env);
+export function openActivity(runFolder: string, turn: number, mask: Mask): ActivityLog {
   let file = openIfRoom(activityFile(runFolder, turn));
   const tail: Activity[] = [];
   let tailCharacters = 0;

@@ -22,6 +22,8 @@ export interface Snapshots extends SnapshotReader {
   root: string;
   workTree: string;
   runId: string | null;
+  /** The commit that was checked out when the store was opened. */
+  head: string | null;
   mtimes: Mtimes;
   take(): Promise<Snapshot>;
   /** One file as it is on disk now, ignored or not. `null` if there is none, or it is too large or unreadable. */
@@ -137,6 +139,7 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
     root,
     workTree,
     runId,
+    head,
     mtimes,
     take() {
       const snapshot = queue.then(() => explained(take));

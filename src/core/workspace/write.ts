@@ -62,7 +62,7 @@ export async function writeFiles(
 }
 
 /** The write with the permission bits that its file has now, so that its reverse gives them back. */
-export function withPermissions(workTree: string, write: Write): Write {
+export function withPermissions<W extends Write>(workTree: string, write: W): W {
   const found = locate(workTree, write.path);
   return {
     ...write,
@@ -70,7 +70,7 @@ export function withPermissions(workTree: string, write: Write): Write {
   };
 }
 
-export function reversed(write: Write): Write {
+export function reversed<W extends Write>(write: W): W {
   return { ...write, expected: write.next, next: write.expected };
 }
 

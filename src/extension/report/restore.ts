@@ -1,13 +1,16 @@
 import * as vscode from 'vscode';
 import { recordedRun } from '../../core/features/report/details.ts';
 import {
-  applyRestore,
-  lastRestored,
-  planRestore,
+  describeRescued,
+  IN_DOUBT,
+  leavesTheirs,
+  NOT_RESTORED,
   type RestoreOptions,
   type RestorePlan,
   WHY_LEFT,
-} from '../../core/features/restore.ts';
+} from '../../core/features/restore/plan.ts';
+import { applyRestore, planRestore } from '../../core/features/restore/restore.ts';
+import { lastRestored } from '../../core/features/restore/undo.ts';
 import { changedOriginals } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { Refusal } from '../../core/model/refusal.ts';
@@ -19,12 +22,12 @@ import { requireTrust } from '../workspace/trust.ts';
 import { showChanges } from './changes.ts';
 
 const RESTORE = 'Restore';
+const UNDO = 'Undo';
+const SHOW_ALL = 'List All Files';
 const SHOW_DIFF = 'Show Diff';
 const MINE_TOO = 'Include My Files';
 const VERBS = { overwrite: 'Overwrite', create: 'Bring back', delete: 'Delete' };
 const MOST_LISTED = 10;
-const LIMITS =
-  'This can be undone. Snapshots do not record ignored or very large files, commits, or anything outside the folder, such as a database.';
 
 export async function restoreTurn({ root, runId, turn: given }: RunPart): Promise<void> {
   requireTrust();
@@ -48,12 +51,13 @@ export async function undoRestore(runs: RunRef[]): Promise<void> {
 
 /** The plan is applied here rather than by the command line, so that what is written is what was previewed. */
 async function carryOut(plan: RestorePlan): Promise<void> {
-  const { written, skipped } = await applyRestore(plan);
+  const result = await applyRestore(plan);
+  const { written, skipped, rescued } = result;
   const isUndo = plan.target === 'undo';
   const done = `${isUndo ? 'Put back' : 'Restored'} ${plural(written.length, 'file')}.`;
-  const message = plain([done, ...describeLeft([...plan.left, ...skipped], 3)].join(' '));
-  const buttons = isUndo || written.length === 0 ? [] : ['Undo'];
-  const show = skipped.length > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  const message = plain([done, ...describeLeft([...plan.left, ...skipped], 3), ...describeRescued(result)].join(' '));
+  const buttons = isUndo || written.length === 0 ? [] : [UNDO];
+  const show = skipped.length > 0 || rescued ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   if (await show(message, ...buttons)) await carryOut(await planRestore(plan.root, plan.runId, 'undo'));
 }
 
@@ -88,9 +92,14 @@ async function confirmRestore(
 ): Promise<RestorePlan | undefined> {
   const plan = await makePlan(options);
   const { changes, left } = plan;
+  const isUndo = plan.target === 'undo';
+  // An undo that can write nothing still copies out the earlier versions, and clears the way to the restore before it.
+  const agree = isUndo ? UNDO : RESTORE;
   const buttons = [
-    ...(changes.length > 0 ? [RESTORE, SHOW_DIFF] : []),
-    ...(left.some(({ why }) => why === 'theirs') ? [MINE_TOO] : []),
+    ...(changes.length > 0 || isUndo ? [agree] : []),
+    ...(changes.some(({ isIgnored }) => !isIgnored) ? [SHOW_DIFF] : []),
+    ...(Math.max(changes.length, left.length) > MOST_LISTED ? [SHOW_ALL] : []),
+    ...(leavesTheirs(plan) ? [MINE_TOO] : []),
   ];
   if (buttons.length === 0) {
     const why = left.length > 0 ? describeLeft(left, 3).join(' ') : 'The files are already as they were then.';
@@ -98,8 +107,10 @@ async function confirmRestore(
     return undefined;
   }
 
-  const writes = firstOf(changes, MOST_LISTED, ({ action, path }) => `${VERBS[action]} ${plain(path)}`);
-  const detail = [writes, describeLeft(left, MOST_LISTED), [LIMITS]].map((lines) => lines.join('\n')).filter(Boolean);
+  const notes = isUndo ? [] : [`This can be undone. ${NOT_RESTORED}`];
+  const detail = [describeChanges(changes, MOST_LISTED), describeLeft(left, MOST_LISTED), notes]
+    .map((lines) => lines.join('\n'))
+    .filter(Boolean);
   let choice = await vscode.window.showWarningMessage(
     question,
     { modal: true, detail: detail.join('\n\n') },
@@ -107,12 +118,30 @@ async function confirmRestore(
   );
   if (choice === MINE_TOO) return confirmRestore(question, makePlan, { includeTheirs: true });
   if (choice === SHOW_DIFF) {
-    const sides = changes.map(({ path, expected, next }) => ({ path, before: expected, after: next }));
-    await showChanges(plan.root, 'Restore preview', sides);
-    // Not modal this time, which would keep the person from reading the diff.
-    choice = await vscode.window.showWarningMessage(question, RESTORE);
+    const shown = changes.filter(({ isIgnored }) => !isIgnored);
+    await showChanges(
+      plan.root,
+      'Restore preview',
+      shown.map(({ path, expected, next }) => ({ path, before: expected, after: next })),
+    );
   }
-  return choice === RESTORE ? plan : undefined;
+  if (choice === SHOW_ALL) {
+    const content = [...describeChanges(changes, Infinity), ...describeLeft(left, Infinity)].join('\n');
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }));
+  }
+  // Not modal this time, which would keep the person from reading.
+  if (choice === SHOW_DIFF || choice === SHOW_ALL) choice = await vscode.window.showWarningMessage(question, agree);
+  return choice === agree ? plan : undefined;
+}
+
+/** Those in doubt come first, so that a long list hides none of them behind the maker's. */
+function describeChanges(changes: RestorePlan['changes'], most: number): string[] {
+  const doubtsFirst = changes.toSorted((a, b) => Number(b.inDoubt ?? false) - Number(a.inDoubt ?? false));
+  return firstOf(
+    doubtsFirst,
+    most,
+    ({ action, path, inDoubt }) => `${VERBS[action]} ${plain(path)}${inDoubt ? ` (${IN_DOUBT})` : ''}`,
+  );
 }
 
 function describeLeft(left: RestorePlan['left'], most: number): string[] {

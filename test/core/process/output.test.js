@@ -58,16 +58,17 @@ test.each(['OPENAI_API_KEY', 'GH_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'PGPASSWORD', 
   'the value of %s is masked, also inside JSON and a URL',
   (name) => {
     const value = 'made"up/(value)+1';
-    const masked = secretMasker({ [name]: value })(`${value} ${JSON.stringify(value)} ?k=${encodeURIComponent(value)}`);
+    const masked = secretMasker([{ [name]: value }])(
+      `${value} ${JSON.stringify(value)} ?k=${encodeURIComponent(value)}`,
+    );
     expect(masked).toBe(`[masked ${name}] "[masked ${name}]" ?k=[masked ${name}]`);
   },
 );
 
 test('so are a password in a URL and each line of a key', () => {
-  const mask = secretMasker({
-    DATABASE_URL: 'postgres://me:made-up-pass@db/app',
-    SIGNING_KEY: 'first-line\nsecond-line',
-  });
+  const mask = secretMasker([
+    { DATABASE_URL: 'postgres://me:made-up-pass@db/app', SIGNING_KEY: 'first-line\nsecond-line' },
+  ]);
   expect(mask('me:made-up-pass@db second-line')).toBe('me:[masked DATABASE_URL]@db [masked SIGNING_KEY]');
 });
 
@@ -82,5 +83,5 @@ test('ordinary values are left alone', () => {
     API_KEY: 'test',
   };
   const text = Object.values(env).join(' ');
-  expect(secretMasker(env)(text)).toBe(text);
+  expect(secretMasker([env])(text)).toBe(text);
 });

@@ -30,7 +30,7 @@ test('following from before the start and replaying afterwards give the same, tr
   const run = beginRun(root, { runId: 'soon' });
   const happened = ['run.started'];
   for (const turn of [1, 2]) {
-    const log = openActivity(run.folder, turn);
+    const log = openActivity(run.folder, turn, String);
     for (const type of ['turn.started', 'notice', 'review.started']) {
       run.journal.append(type === 'notice' ? { type } : { type, turn });
       log.write({ by: 'maker', kind: 'text', text: `said after ${type} ${turn}` });

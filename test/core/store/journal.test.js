@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { secretMasker } from '../../../src/core/process/secrets.ts';
 import { openActivity, readActivity } from '../../../src/core/store/activity.ts';
 import { listRuns } from '../../../src/core/store/history.ts';
 import { newRunId } from '../../../src/core/store/ids.ts';
@@ -86,7 +87,7 @@ test('an event that finds no room leaves no part of itself, and the ending is st
 test('activity is appended to, without secrets', () => {
   const { folder, end } = beginRun(scratchFolder());
   for (const text of ['one', 'key made-up-value']) {
-    const log = openActivity(folder, 1, { API_KEY: 'made-up-value' });
+    const log = openActivity(folder, 1, secretMasker([{ API_KEY: 'made-up-value' }]));
     log.write(say(text));
     log.close();
   }
@@ -97,7 +98,7 @@ test('activity is appended to, without secrets', () => {
 
 test('a flood of activity keeps its head and tail, and counts the rest', () => {
   const folder = scratchFolder();
-  const log = openActivity(folder, 1);
+  const log = openActivity(folder, 1, String);
   for (let line = 0; line < 50_000; line++) log.write(say(`${line} ${'x'.repeat(1000)}`));
   log.close();
   const texts = readActivity(folder, 1).map(({ text }) => text);
@@ -109,7 +110,7 @@ test('a flood of activity keeps its head and tail, and counts the rest', () => {
 
 test('all that is kept is private to its owner', () => {
   const run = beginRun(scratchFolder());
-  openActivity(run.folder, 1).close();
+  openActivity(run.folder, 1, String).close();
   const paths = ['', ...readdirSync(home, { recursive: true })];
   expect(paths.filter((path) => statSync(join(home, path)).mode & 0o077)).toEqual([]);
   run.end();

@@ -91,9 +91,11 @@ function attemptAt(run: Run, snapshots: Snapshots, parts: Parts): Attempt {
     env: { ...parts.env, ...loop.env },
     shell: loop.shell,
     supervisor: lock.reaper,
+    mask: record.mask,
     // A check that hangs leaves half the time for a maker to find out why.
     timeoutMs: Math.max(10 * 60_000, (loop.caps.timeMs ?? DEFAULT_CAPS.timeMs) / 2),
   };
-  const files = trackFiles({ snapshots, latest, since, hidden, baseline, runFolder, record: record.append });
+  const doubtful = run.earlier?.state.turns.flatMap(({ maker }) => maker?.doubtful ?? []) ?? [];
+  const files = trackFiles({ doubtful, snapshots, latest, since, hidden, baseline, runFolder, record: record.append });
   return { run, agents, site, files, baseline, best, otherTrees: {}, userFiles, landings: [] };
 }

@@ -14,7 +14,16 @@ export async function runSetup({ run, site, files }: Attempt): Promise<void> {
   const { root, folder, shell, supervisor } = site;
   const log = join(run.runFolder, 'setup.log');
   const [env, signal] = [commandEnv(folder, root, site.env), run.control.stopsAfter(0)];
-  const result = await runCommand({ command: loop.setup, cwd: folder, env, shell, supervisor, signal, logFile: log });
+  const result = await runCommand({
+    command: loop.setup,
+    cwd: folder,
+    env,
+    shell,
+    supervisor,
+    signal,
+    logFile: log,
+    mask: site.mask,
+  });
   if (result.exitCode !== 0 && !result.aborted) {
     const { summary } = judgeCommand({ ...result, log });
     throw new Refusal(

@@ -1,6 +1,7 @@
 import { listSome } from '../../model/format.ts';
 import type { RunState } from '../../model/state.ts';
 import { returnsToUser } from '../../model/state.ts';
+import { factsOfEdits } from '../../workspace/authorship.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
 import { mergeEntries } from '../../workspace/merge.ts';
 import type { Snapshots } from '../../workspace/snapshots.ts';
@@ -33,7 +34,7 @@ export async function takeInUserEdits({ run: { record }, files, baseline, userFi
     );
 
   await writeFiles(snapshots, writes);
-  for (const { path } of found.edits) record.append({ type: 'file.saved', path });
+  for (const fact of factsOfEdits(found.edits)) record.append(fact);
   await baseline.addUserEdits(found.edits);
   // An overlay of nothing enters the tree in the run's ledger, which keeps it from being pruned.
   record.append({ type: 'copy.synced', synced: await snapshots.overlay(found.tree, new Map()) });

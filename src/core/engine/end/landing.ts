@@ -6,6 +6,7 @@ import { detectSetup } from '../../project/detect.ts';
 import { dependencyChange } from '../../proof/dependencies.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
+import { commitWithoutDoubts } from '../attempt/doubts.ts';
 import { takeInUserEdits, userEditsSinceSync } from '../attempt/user-edits.ts';
 import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
@@ -85,12 +86,16 @@ async function landAs(attempt: Attempt, mode: WorkRequest['mode'], message: stri
   const isSoleLanding = mode === 'apply' || run.loop.land === undefined;
   const from = isSoleLanding ? syncedTree(work) : baseline.accepted;
   const request: WorkRequest = { mode, from, message, oversight: oversightOf(run) };
+  const deliver = (more: Partial<WorkRequest>) =>
+    mode === 'apply'
+      ? landWork(work, { ...request, ...more })
+      : commitWithoutDoubts(attempt, from, (to) => landWork(work, { ...request, ...more, to }));
   if (mode === 'branch') {
     const begun = state.items.findLast(({ branch }) => branch)?.branch;
     const branch = begun ?? run.loop.branch ?? run.plan.branch;
-    return landWork(work, { ...request, ...(branch && { branch }), extend: begun !== undefined });
+    return deliver({ ...(branch && { branch }), extend: begun !== undefined });
   }
-  if (isInUserFiles) return landWork(work, { ...request, workTree: state.info.root });
+  if (isInUserFiles) return deliver({ workTree: state.info.root });
 
   // Merging with edits that no check has seen would make a tree that is not proven.
   const unchecked = userFiles ? (await userEditsSinceSync(state, userFiles)).edits.map(({ path }) => path) : [];

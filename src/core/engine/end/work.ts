@@ -7,6 +7,7 @@ import { folderOf } from '../../proof/conditions/kind.ts';
 import type { WorkingFiles } from '../../workspace/authorship.ts';
 import { returnOutputs } from '../../workspace/copies/outputs.ts';
 import { filesUnder, isIgnored } from '../../workspace/ignored-files.ts';
+import { reviewKeptFiles } from '../../workspace/kept-files.ts';
 import type { LandRequest } from '../../workspace/landing/land.ts';
 import { land } from '../../workspace/landing/land.ts';
 import { readRepository } from '../../workspace/repository.ts';
@@ -40,7 +41,16 @@ export function keepWork(work: Work, isDone = false): Promise<Landing> {
 /** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */
 export async function finishReturn({ record, files: { snapshots, latest } }: Work): Promise<void> {
   const outputs = { ...latest, ignored: [...latest.ignored, ...latest.tooLarge] };
-  const { left } = await returnOutputs(snapshots.workTree, snapshots.root, outputs, record.state.copy?.since ?? 0);
+  await reviewKeptFiles(snapshots);
+  const { returned, left } = await returnOutputs(
+    snapshots.workTree,
+    snapshots.root,
+    outputs,
+    record.state.copy?.since ?? 0,
+  );
+  const verdictOn = (path: string) => (returned.includes(path) ? 'maker' : 'other');
+  for (const text of await reviewKeptFiles(snapshots, { turn: record.state.turns.length, verdictOn }))
+    record.append({ type: 'notice', text });
   if (left.length > 0) record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so yours stays.` });
   record.append({ type: 'copy.synced', synced: latest.tree, since: Date.now() });
 }

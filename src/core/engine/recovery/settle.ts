@@ -7,10 +7,12 @@ import { interruption, openJournal, readJournal } from '../../store/journal.ts';
 import type { Holder } from '../../store/lock/holders.ts';
 import { markerOf } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
+import { factsOfEdits } from '../../workspace/authorship.ts';
 import { openBaseline } from '../../workspace/baseline.ts';
 import { releaseCopiesOf } from '../../workspace/copies/pool.ts';
 import { git, orNull } from '../../workspace/git.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
+import { reviewKeptFiles } from '../../workspace/kept-files.ts';
 import { inRepository } from '../../workspace/repository.ts';
 import { editsOf, readPendingSaves } from '../../workspace/saves.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
@@ -79,7 +81,9 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
     const known = lastSnapshot(state) || start;
     const saves = readPendingSaves(folder, origin).filter(([path]) => !isIgnored(latest, path));
     const baseline = openBaseline(snapshots, { tree: origin, accepted: state.checkpoint ?? origin }, () => {});
-    await baseline.addUserEdits(await editsOf(snapshots, known, saves), workTree !== root);
+    const edits = await editsOf(snapshots, known, saves);
+    for (const fact of factsOfEdits(edits)) record.append(fact);
+    await baseline.addUserEdits(edits, workTree !== root);
     // What has changed since a pause began is the person's.
     const isPaused = state.wait?.why === 'pause';
     await recordUnproven(state, {
@@ -88,7 +92,11 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
       checkpoint: baseline.accepted,
     });
     const remains = { snapshot: latest.tree, changes: await snapshots.summarize(start, latest.tree) };
-    if (workTree === root) return remains;
+    if (workTree === root) {
+      const suspect = isPaused ? undefined : { turn: state.turns.length, verdictOn: () => 'doubt' as const };
+      for (const text of await reviewKeptFiles(snapshots, suspect)) record.append({ type: 'notice', text });
+      return remains;
+    }
 
     const wasAtWork = isPaused || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
     const paths = wasAtWork ? (await snapshots.compare(known, latest.tree)).map(({ path }) => path) : [];

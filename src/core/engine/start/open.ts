@@ -2,9 +2,10 @@ import { realpathSync } from 'node:fs';
 import { defaultAgent } from '../../config/defaults.ts';
 import type { Condition } from '../../config/schema.ts';
 import type { RunInfo } from '../../model/events.ts';
-import { secretMasker } from '../../process/secrets.ts';
 import { commandEnv } from '../../process/shell.ts';
 import { openObservations } from '../../proof/observations.ts';
+import { runMasker } from '../../workspace/env-secrets.ts';
+import { keepIgnoredFiles } from '../../workspace/kept-files.ts';
 import { pairsOf } from '../agents.ts';
 import { takeControl } from '../control.ts';
 import { readCommits } from '../end/commit-hooks.ts';
@@ -47,7 +48,8 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
 
   // First, so that every run on record can be continued and notified, wherever a kill falls.
   freezeLoop(runFolder, loop);
-  const mask = secretMasker(commandEnv(folder, root, loop.env));
+  if (agents.maker && !lock.copy) await keepIgnoredFiles(lock.snapshots, point.files);
+  const mask = await runMasker({ ...info, start }, commandEnv(folder, root, loop.env));
   const record = lock.closeLater(startRecording(runFolder, info, mask, options));
   record.append({ type: 'work.started', start, origin: tree, inherited: paths });
   if (accepted !== tree) record.append({ type: 'origin.moved', origin: tree, checkpoint: accepted });

@@ -10,7 +10,7 @@ import type { List, ListItem } from '../../proof/conditions/checklist/item.ts';
 import { parseList } from '../../proof/conditions/checklist/list.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 
-/** The items are frozen at the start, as the loop file is. */
+/** The items follow the person's edits to the list during the run, and never the maker's. */
 export interface Checklist extends List {
   condition: ConditionOf<'checklist'>;
   /** Relative to the root. */

@@ -9,6 +9,7 @@ import type { ListItem } from '../../proof/conditions/checklist/item.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import type { Checklist } from './checklist.ts';
 import { capsFor, conditionFor, openChecklist } from './checklist.ts';
+import { followList } from './list-edits.ts';
 import { writeList } from './list-file.ts';
 import { acceptItem, parkItem, reasonToPark } from './settle.ts';
 
@@ -73,7 +74,12 @@ function describeItem({ done }: Loop, { condition }: Checklist, { title, text }:
 async function checkAll(attempt: Attempt, turn: number, checklist: Checklist): Promise<Checked> {
   const { run } = attempt;
   await writeList(attempt, checklist);
-  return proveFiles(attempt, turn, { conditions: [...run.loop.done, ...acceptedCommands(run, checklist)] });
+  const checked = await proveFiles(attempt, turn, {
+    conditions: [...run.loop.done, ...acceptedCommands(run, checklist)],
+  });
+  // The person may have added a task during the check.
+  if (!checked.holds) await followList(attempt, checklist);
+  return checked;
 }
 
 /** An item is accepted when its own condition holds and nothing that passed has broken. */

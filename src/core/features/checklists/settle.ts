@@ -6,7 +6,7 @@ import { clip, listSome, plural } from '../../model/format.ts';
 import { undo } from '../../proof/comparison.ts';
 import type { ListItem } from '../../proof/conditions/checklist/item.ts';
 import { sameEntry, type TreeChange } from '../../workspace/objects/trees.ts';
-import { writeFiles } from '../../workspace/write.ts';
+
 import type { Checklist } from './checklist.ts';
 import { writeList } from './list-file.ts';
 
@@ -60,14 +60,16 @@ export async function parkItem(
   const { record } = run;
   const { snapshots } = files;
   const changes = await snapshots.compare(baseline.accepted, files.latest.tree);
+
   const theirs = await snapshots.entries(baseline.tree, record.state.theirs);
-  const isMakers = ({ path, after }: TreeChange) =>
-    files.touched.has(path) && !(record.state.theirs.includes(path) && sameEntry(theirs.get(path), after));
-  const writes = changes.filter((change) => isMakers(change) && change.path !== checklist.path).map(undo);
-  const { written, skipped } = await writeFiles(snapshots, writes);
+  const isTheirs = ({ path, before, after }: TreeChange) =>
+    files.doubtful.has(path) || (record.state.theirs.includes(path) && (!before || sameEntry(theirs.get(path), after)));
+  const work = changes.filter(({ path }) => files.touched.has(path) && path !== checklist.path);
+  const { written, skipped } = await files.write(work.filter((change) => !isTheirs(change)).map(undo));
+  const stay = work.filter(isTheirs).map(({ path }) => path);
+  if (stay.length > 0) record.notice(`Not set aside, since the changes may be yours: ${listSome(stay, 10)}.`);
   if (skipped.length > 0)
     record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
-  await files.record('tools');
 
   const kept =
     written.length > 0 ? ` Its edits were set aside; the diffs up to turn ${record.state.turns.length} have them.` : '';

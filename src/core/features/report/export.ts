@@ -14,15 +14,15 @@ import { inheritedSpan, spanOf, testChangeSpans } from '../../model/report.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
 import { asScriptData, renderStandalonePage } from '../../present/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../../present/markdown.ts';
-import { secretMasker } from '../../process/secrets.ts';
 import { runFolder } from '../../store/paths.ts';
+import { runMasker } from '../../workspace/env-secrets.ts';
 import { logsOf, readDetail, recordedRun } from './details.ts';
 
 /** Characters of diffs, logs, prompts and activity in one exported page: in all, for the run's diff, and for any other. */
 const MOST = { inAll: 6_000_000, runDiff: 2_000_000, other: 200_000 };
 
 export async function reportMarkdown(root: string, runId: string): Promise<string> {
-  const { state, mask } = openRun(root, runId);
+  const { state, mask } = await openRun(root, runId);
   const span = spanOf(state);
   const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, MOST_PATCH));
   const diff = reply && 'value' in reply ? reply.value : undefined;
@@ -31,7 +31,7 @@ export async function reportMarkdown(root: string, runId: string): Promise<strin
 
 /** The report as one page that needs nothing else. `assetsFolder` holds the built `webview.js` and `webview.css`. */
 export async function reportHtml(root: string, runId: string, assetsFolder: string): Promise<string> {
-  const { state, mask } = openRun(root, runId);
+  const { state, mask } = await openRun(root, runId);
   const asset = (name: string) => readFileSync(join(assetsFolder, name), 'utf8');
   const run = { state: mapText(state, mask), details: await detailsThatFit(state, mask) };
   return renderStandalonePage(run, { script: asset('webview.js'), style: asset('webview.css') });
@@ -58,10 +58,10 @@ async function detailsThatFit(state: RunState, mask: (text: string) => string): 
   return details;
 }
 
-function openRun(root: string, runId: string) {
+async function openRun(root: string, runId: string) {
   const state = recordedRun(root, runId);
   const loop = frozenLoop(runFolder(root, runId));
-  return { state, mask: secretMasker({ ...process.env, ...loop?.env }) };
+  return { state, mask: await runMasker({ ...state.info, start: state.start }, { ...process.env, ...loop?.env }) };
 }
 
 /** The page asks for these one by one, when a huge file took the room of the run's diff. */

@@ -90,7 +90,17 @@ function contextFor(
   const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
     const log = nextLog();
     const either = until ? AbortSignal.any([signal, until]) : signal;
-    const result = await runCommand({ command, shell, cwd, env, timeoutMs, signal: either, supervisor, logFile: log });
+    const result = await runCommand({
+      command,
+      shell,
+      cwd,
+      env,
+      timeoutMs,
+      signal: either,
+      supervisor,
+      logFile: log,
+      mask: site.mask,
+    });
     return { ...result, output: site.standsFor ? result.output.replaceAll(root, site.standsFor) : result.output, log };
   };
   const launchForResults = async (command: string): Promise<Execution> => {

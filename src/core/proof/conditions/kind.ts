@@ -16,6 +16,8 @@ export interface Site {
   env: Record<string, string>;
   shell?: string;
   supervisor: Supervisor;
+  /** Masks secrets in the logs of commands. */
+  mask?: (text: string) => string;
   /** For a condition that states no timeout. */
   timeoutMs: number;
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { readJson, realPath, writeJson } from '../../store/files.ts';
+import { EDITOR_RULES } from '../ignored-files.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
@@ -30,6 +31,7 @@ const GENERATED_FOLDER_TAG = /^(.+\/)(CACHEDIR\.TAG|pyvenv\.cfg)$/s;
 export function excludeRules(workTree: string, repository: RepositoryFacts | null): string[] {
   return [
     ...GENERATED,
+    ...EDITOR_RULES,
     ...(repository
       ? trackedNodeModules(repository.tracked).map((folder) => `!${ruleFor(folder)}`)
       : WITHOUT_REPOSITORY),

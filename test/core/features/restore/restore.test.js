@@ -1,14 +1,14 @@
 import { chmodSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { applyRestore, planRestore } from '../../../src/core/features/restore.ts';
-import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
-import { openJournal } from '../../../src/core/store/journal.ts';
-import { acquireLock } from '../../../src/core/store/lock.ts';
-import { runFolder } from '../../../src/core/store/paths.ts';
-import { MAX_FILE_BYTES } from '../../../src/core/workspace/disk.ts';
-import { git, readText, scratchRepository, writeFiles } from '../../support/scratch.js';
-import { isolateGit, readDisk, snapshotsOf } from '../../support/snapshots.js';
+import { applyRestore, planRestore } from '../../../../src/core/features/restore/restore.ts';
+import { DEFAULT_CAPS } from '../../../../src/core/model/caps.ts';
+import { openJournal } from '../../../../src/core/store/journal.ts';
+import { acquireLock } from '../../../../src/core/store/lock.ts';
+import { runFolder } from '../../../../src/core/store/paths.ts';
+import { MAX_FILE_BYTES } from '../../../../src/core/workspace/disk.ts';
+import { git, readText, scratchRepository, writeFiles } from '../../../support/scratch.js';
+import { isolateGit, readDisk, snapshotsOf } from '../../../support/snapshots.js';
 
 isolateGit();
 
@@ -51,7 +51,7 @@ test('a restore is previewed, byte-exact and undoable, and leaves .git alone', a
     () => symlinkSync('text', join(root, 'link')),
   ]);
   writeFiles(root, { later: 'by the person' });
-  chmodSync(join(root, 'later'), 0o600);
+  chmodSync(join(root, 'becomes/folder'), 0o600);
   const end = readDisk(root);
 
   const plan = await planRestore(root, 'run-1', 0);
@@ -59,7 +59,7 @@ test('a restore is previewed, byte-exact and undoable, and leaves .git alone', a
     'create becomes',
     'delete becomes/folder',
     'create gone',
-    'delete later',
+
     'delete link',
     'overwrite nested/a',
     'overwrite text',
@@ -67,20 +67,19 @@ test('a restore is previewed, byte-exact and undoable, and leaves .git alone', a
   ]);
   expect(readDisk(root)).toEqual(end);
   await applyRestore(plan);
-  expect(readDisk(root)).toEqual(start);
+  expect(readDisk(root)).toEqual({ ...start, later: 'by the person' });
   expect((await restore(root, 0)).changes).toEqual([]);
   await restore(root, 'undo');
   expect(readDisk(root)).toEqual(end);
-  expect(statSync(join(root, 'later')).mode & 0o777).toBe(0o600);
-  expect((await restore(root, 1)).written).toEqual(['later', 'link']);
+  expect(statSync(join(root, 'becomes/folder')).mode & 0o777).toBe(0o600);
+  expect((await restore(root, 1)).written).toEqual(['link']);
   expect(readDisk(join(root, '.git'))).toEqual(gitFolder);
 });
 
 test('a file that is ignored now, or was then, is never touched', async () => {
   const root = scratchRepository({ '.gitignore': '.env\n*.log\n' });
   writeFiles(root, { '.env': 'secret', local: 'old' });
-  await recordRun(root, [{ 'a.log': 'log' }, { '.gitignore': '' }]);
-  writeFiles(root, { '.gitignore': 'local', local: 'new' });
+  await recordRun(root, [{ 'a.log': 'log' }, { '.gitignore': 'local', local: 'new' }]);
   expect((await restore(root, 1)).left).toEqual([
     { path: 'a.log', why: 'ignored' },
     { path: 'local', why: 'ignored' },

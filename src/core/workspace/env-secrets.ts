@@ -1,0 +1,66 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { type Mask, secretMasker, wordLikeSecrets } from '../process/secrets.ts';
+import { listFolder } from '../store/files.ts';
+import { git, orNull } from './git.ts';
+import { isEnvFile } from './ignored-files.ts';
+import { readKeptFiles } from './kept-files.ts';
+import { readLedger } from './ledger.ts';
+import { inStore, storeFolder } from './objects/layout.ts';
+import { readSnapshots } from './reader.ts';
+
+interface MaskedRun {
+  root: string;
+  folder: string;
+  runId: string;
+  goal: string;
+  /** The run's first snapshot. */
+  start: string | null;
+}
+
+/** Masks the secrets of `env` and of the project's `.env` files, but no word that the goal or the project has too. */
+export async function runMasker(run: MaskedRun, env: NodeJS.ProcessEnv): Promise<Mask> {
+  const sources = [...(await envFilesOf(run)).map((bytes) => parseEnv(new TextDecoder().decode(bytes))), env];
+  const ordinary = new Set<string>();
+  for (const word of wordLikeSecrets(sources))
+    if (run.goal.includes(word) || (run.start && (await isInProject(run.root, run.start, word)))) ordinary.add(word);
+  return secretMasker(sources, ordinary);
+}
+
+/** As they are now, and as they were before a maker changed them. */
+async function envFilesOf({ root, folder, runId }: MaskedRun): Promise<Buffer[]> {
+  const ignored = readLedger(storeFolder(root), runId).snapshots[0]?.ignored ?? [];
+  const files = [
+    ...ignored.filter(isEnvFile).map((path) => join(root, path)),
+    ...[root, folder].flatMap((each) =>
+      listFolder(each)
+        .filter(isEnvFile)
+        .map((name) => join(each, name)),
+    ),
+  ];
+  const kept = readKeptFiles(root, runId).filter(({ path }) => isEnvFile(path));
+  const versions = kept.flatMap(({ latest, damage }) => [latest ?? [], damage?.before ?? []].flat());
+  const { read } = readSnapshots(root);
+  const stored = await Promise.all(versions.map((entry) => orNull(read(entry))));
+  return [...stored.flatMap((bytes) => bytes ?? []), ...[...new Set(files)].flatMap(readIfFile)];
+}
+
+/** A `.env` can also be a Python environment, or a pipe from a password manager, on which a read would wait. */
+function readIfFile(file: string): Buffer[] {
+  try {
+    return statSync(file).isFile() ? [readFileSync(file)] : [];
+  } catch {
+    // What cannot be read here cannot be read and printed by a test either.
+    return [];
+  }
+}
+
+async function isInProject(root: string, tree: string, word: string): Promise<boolean> {
+  const store = inStore(storeFolder(root), { GIT_LITERAL_PATHSPECS: '0' });
+  const paths = await orNull(git(store, ['ls-tree', '-r', '-z', '--name-only', tree]));
+  if (paths?.includes(word)) return true;
+  // Through stdin, since every user can see a command's arguments.
+  const search = ['grep', '--quiet', '-I', '--fixed-strings', '-f', '-', tree, '--', ':(exclude,glob)**/*.env*'];
+  return (await orNull(git(store, search, { input: `${word}\n` }))) !== null;
+}
