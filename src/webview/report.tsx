@@ -8,6 +8,7 @@ import { Changed } from './summary/changed.tsx';
 import { Chart } from './summary/chart.tsx';
 import { ChecklistSummary } from './summary/checklist.tsx';
 import { ReportHeader } from './summary/header.tsx';
+import { Makers } from './summary/makers.tsx';
 import { Notices } from './summary/notices.tsx';
 import { Setup } from './summary/setup.tsx';
 import { VerdictSummary } from './summary/verdict.tsx';
@@ -29,6 +30,7 @@ export function ReportPage({ view }: { view: RunView }) {
         <Conditions state={state} />
         <Changed state={state} />
       </div>
+      <Makers state={state} />
       <ChecklistSummary items={state.items} />
       <Chart state={state} />
       <Timeline state={state} />

@@ -55,8 +55,11 @@ export async function logs(id: string | undefined, { json }: { json?: boolean })
   return 0;
 }
 
-export async function diff(id: string | undefined, { turn, stat }: { turn?: number; stat?: boolean }): Promise<number> {
-  const { from, to } = chosenSpan(id, turn);
+export async function diff(
+  id: string | undefined,
+  { turn, attempt, stat }: { turn?: number; attempt?: number; stat?: boolean },
+): Promise<number> {
+  const { from, to } = attempt === undefined ? chosenSpan(id, turn) : attemptSpan(id, attempt);
   if (from === to) warn('No files changed.');
   else if (stat) {
     const changes = await readSnapshots(root).summarize(from, to);
@@ -79,6 +82,15 @@ function chosenSpan(id: string | undefined, turn: number | undefined): Span {
   const turns = state.turns.length;
   if (turn >= 1 && turn <= turns) throw new Refusal('no-snapshot', `Turn ${turn} of run ${runId} has not finished.`);
   throw new Refusal('no-turn', `Run ${runId} has no turn ${turn}: it has ${plural(turns, 'turn')}, counted from 1.`);
+}
+
+function attemptSpan(id: string | undefined, number: number): Span {
+  const { runId, runFolder } = chosenRun(id);
+  const attempt = readRun(runFolder)?.attempts?.find((each) => each.number === number);
+  if (!attempt) throw new Refusal('no-attempt', `Run ${runId} has no attempt ${number}.`);
+  if (!attempt.ending?.snapshot)
+    throw new Refusal('no-snapshot', `Attempt ${number} of run ${runId} has not finished.`);
+  return { from: attempt.from, to: attempt.ending.snapshot };
 }
 
 export async function report(id: string | undefined, { html }: { html?: string }): Promise<number> {

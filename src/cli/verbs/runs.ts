@@ -27,6 +27,11 @@ export const RECORD_VERBS: Verb[] = [
     options: (verb) =>
       verb
         .option('--turn <n>', "only the maker's changes in this turn", wholeNumberFlag)
+        .addOption(
+          new Option('--attempt <n>', 'the work of this one of several attempts')
+            .argParser(wholeNumberFlag)
+            .conflicts('turn'),
+        )
         .option('--stat', 'list the files and line counts instead'),
   },
   {

@@ -54,7 +54,10 @@ export interface AgentRequest {
 }
 
 export interface Limits {
+  /** Read this and `tokens` afresh each time: they shrink while other agents of the run spend. */
   costUsd: number;
+  /** Where several spend at once: the part of `costUsd` that is kept for this one. */
+  shareUsd?: number;
   tokens: number | null;
   steps: number | null;
   timeMs: number | null;

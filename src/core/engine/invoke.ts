@@ -1,11 +1,12 @@
 import type { AgentResult } from '../agents/agent.ts';
+import { describeAgent } from '../model/attempts.ts';
 import type { Role } from '../model/events.ts';
 import { type Spend, totalSpend, UNKNOWN_SPEND } from '../model/spend.ts';
 import { commandEnv } from '../process/shell.ts';
 import { openActivity } from '../store/activity.ts';
 import { turnFolder } from '../store/paths.ts';
 import type { MakerTrail } from '../workspace/maker-trail.ts';
-import type { ConfiguredAgent } from './agents.ts';
+import type { ConfiguredAgent, Pair } from './agents.ts';
 import { remainingFor } from './budget.ts';
 import type { Attempt } from './run.ts';
 import { quotaWaiter } from './waits.ts';
@@ -21,13 +22,29 @@ interface Call {
   trail?: MakerTrail;
 }
 
-/** Invokes an agent out of the run's one budget, and again after each rate limit that can be waited out. */
+/**
+ * Invokes an agent out of the run's one budget, and again after each rate limit that can be waited out. Nobody waits
+ * for a quota while another agent stands by: a maker's turn then ends, and a checker's review goes to the next checker.
+ */
 export async function invoke(attempt: Attempt, call: Call): Promise<AgentResult> {
   const waitOut = quotaWaiter(attempt.run);
-  for (;;) {
-    const result = await invokeOnce(attempt, call);
-    if (!(await waitOut(result.fault))) return result;
+  const { later = [] } = attempt.agents;
+  const isMaker = call.role === 'maker';
+  const checkers = isMaker ? [] : otherCheckers(call.configured, later);
+  for (let { configured } = call; ;) {
+    const result = await invokeOnce(attempt, { ...call, configured });
+    const kind = result.fault?.kind;
+    if (isMaker && kind === 'rate-limit' && later.length > 0) return result;
+    const next = kind && kind !== 'crash' ? checkers.shift() : undefined;
+    if (next) {
+      attempt.run.record.notice(`${result.fault?.message} So ${describeAgent(next.label)} reviews the work.`);
+      configured = next;
+    } else if (!(await waitOut(result.fault))) return result;
   }
+}
+
+function otherCheckers({ label }: ConfiguredAgent, later: Pair[]): ConfiguredAgent[] {
+  return later.flatMap(({ checker }) => (checker && checker.label.name !== label.name ? [checker] : []));
 }
 
 async function invokeOnce(
@@ -40,9 +57,12 @@ async function invokeOnce(
   const cut = left.costUsd <= 0 ? 'cost' : (left.tokens ?? 1) <= 0 ? 'tokens' : undefined;
   if (cut) return { message: '', spend: totalSpend([]), denied: [], cut };
 
-  const invocation = record.state.invocations.length;
+  // It gets its number with its first report, since others may start meanwhile.
+  let invocation: number | undefined;
+  const spent = () => (invocation === undefined ? undefined : record.state.invocations[invocation]);
   const onSpend = (spend: Spend) => {
-    const known = record.state.invocations[invocation];
+    invocation ??= record.state.invocations.length;
+    const known = spent();
     const isNews =
       known?.costUsd !== spend.costUsd || known.tokens !== spend.tokens || known.costBasis !== spend.costBasis;
     if (isNews) record.append({ type: 'spend', turn, invocation, by: role, ...spend });
@@ -52,6 +72,7 @@ async function invokeOnce(
   const isMaker = role === 'maker';
   // Until it says otherwise, a command's cost is unknown. A kill must not leave it on record as free.
   if (configured.agent.program === undefined) onSpend(UNKNOWN_SPEND);
+  const share = run.shared?.budget.take(left.costUsd, () => spent()?.costUsd ?? 0);
   try {
     const result = await configured.invoke({
       ...configured.settings,
@@ -66,14 +87,23 @@ async function invokeOnce(
       resume: configured.session,
       scratch: turnFolder(runFolder, turn),
       limits: {
-        ...left,
+        // These two shrink while other attempts spend.
+        get costUsd() {
+          return Number((remainingFor(role, record.state).costUsd + (spent()?.costUsd ?? 0)).toFixed(6));
+        },
+        get tokens() {
+          const { tokens } = remainingFor(role, record.state);
+          return tokens === null ? null : tokens + (spent()?.tokens ?? 0);
+        },
+        shareUsd: share?.usd,
         steps: isMaker ? caps.steps : null,
         timeMs: isMaker ? caps.turnTimeMs : LONGEST_REVIEW_MS,
         silenceMs: caps.silenceMs,
       },
       signal: control.stopsAfter(isMaker ? 0 : LONGEST_REVIEW_MS),
       supervisor,
-      onActivity(each) {
+      onActivity(heard) {
+        const each = record.attempt ? { ...heard, attempt: record.attempt } : heard;
         activity.write(each);
         trail?.add(each);
         record.show({ ...each, text: record.mask(each.text) });
@@ -85,6 +115,7 @@ async function invokeOnce(
     if (configured.resumes) configured.session = result.session;
     return result;
   } finally {
+    share?.giveBack();
     activity.close();
   }
 }

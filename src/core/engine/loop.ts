@@ -2,14 +2,13 @@ import type { Loop } from '../config/schema.ts';
 import { DEFAULT_CAPS } from '../model/caps.ts';
 import { formatDuration } from '../model/format.ts';
 import { returnsToUser } from '../model/state.ts';
-import type { ConfiguredAgent } from './agents.ts';
 import { takeInUserEdits } from './attempt/user-edits.ts';
 import { proveFiles, recordCheck } from './check/check.ts';
 import type { Decision } from './decide.ts';
-import { decide } from './decide.ts';
 import { make } from './make.ts';
 import { judgeProgress } from './progress/progress.ts';
-import type { Attempt, Plan } from './run.ts';
+import type { Attempt, Plan, Run, Task } from './run.ts';
+import { decideForMaker, takeOver } from './takeover.ts';
 import { waitFor } from './waits.ts';
 
 /** A forgotten pause must not hold the work tree's lock for ever. */
@@ -26,48 +25,80 @@ export function plainPlan({ caps }: Loop): Plan {
 }
 
 /** Takes turns until there is a verdict. The first check has been made. */
-export async function loopUntilDecided(attempt: Attempt, maker: ConfiguredAgent): Promise<Decision> {
-  const { record, control } = attempt.run;
+export async function loopUntilDecided(attempt: Attempt): Promise<Decision> {
   for (;;) {
-    const decision = decide(record.state, control.pressure());
+    const decision = await decideBetweenTurns(attempt, pause);
     if (decision) return decision;
-    if (control.pauseAsked) await pause(attempt);
-    else await takeTurn(attempt, maker, record.state.turns.length + 1);
+    await takeTurn(attempt);
   }
 }
 
-/** Prompt the maker, check its work, and see whether that was progress. */
-async function takeTurn(attempt: Attempt, agent: ConfiguredAgent, turn: number): Promise<void> {
-  const { run, files, best } = attempt;
-  const { record, control, plan } = run;
+/** The verdict, or `null` once it is time for a turn. Until then the next agent may take over, or a person pause. */
+export async function decideBetweenTurns(
+  attempt: Attempt,
+  onPause: (attempt: Attempt) => Promise<unknown>,
+): Promise<Decision | null> {
+  for (;;) {
+    const decision = decideForMaker(attempt);
+    if (await takeOver(attempt, decision)) continue;
+    if (decision || !attempt.run.control.pauseAsked) return decision;
+    await onPause(attempt);
+  }
+}
+
+async function takeTurn(attempt: Attempt): Promise<void> {
+  const { record, plan } = attempt.run;
   if (returnsToUser(record.state)) await takeInUserEdits(attempt);
   const task = plan.nextTask(attempt);
+  const turn = await makeTurn(attempt, task);
+  if (!turn) return;
+  if (returnsToUser(record.state)) await takeInUserEdits(attempt);
+  await checkTurn(attempt, turn, task);
+}
+
+/** Prompts the maker. Gives the turn's number, unless it leaves nothing to check. */
+export async function makeTurn(attempt: Attempt, task?: Task): Promise<number | undefined> {
+  const { run, files, agents } = attempt;
+  const { record, control } = run;
+  if (!agents.maker) throw new Error('A turn needs a maker.');
+  const turn = record.nextTurn();
   record.append({ type: 'turn.started', turn, snapshot: files.latest.tree, item: task?.id });
 
-  const maker = await make(attempt, agent, turn, task);
+  const maker = await make(attempt, agents.maker, turn, task);
   record.append({ type: 'maker.ended', turn, ...maker });
   const neverBegan = maker.fault && maker.fault.kind !== 'crash' && maker.changes.count === 0;
-  if (control.cancelled.aborted || neverBegan) return;
+  return control.cancelled.aborted || neverBegan ? undefined : turn;
+}
 
-  if (returnsToUser(record.state)) await takeInUserEdits(attempt);
+/** Checks the maker's work, and sees whether that was progress. */
+export async function checkTurn(attempt: Attempt, turn: number, task?: Task): Promise<void> {
+  const { run, files, best } = attempt;
+  const { record, control, plan } = run;
   const checked = await recordCheck(attempt, turn, () => (task ?? plan).check(attempt, turn));
   const progress = judgeProgress(best, record.state, checked);
   record.append({ type: 'turn.ended', turn, ...progress, snapshot: files.latest.tree, workMs: control.workMs() });
 }
 
-/** Holds the run between turns. What changes meanwhile is the person's, and gets a fresh check. */
-async function pause(attempt: Attempt): Promise<void> {
-  const { run, files } = attempt;
-  const { control, record, plan } = run;
+/** Says whether the person resumed the run. */
+export async function holdWhilePaused(run: Run): Promise<boolean> {
+  const { control, record } = run;
   const wait = { why: 'pause', text: 'Paused between turns.' } as const;
   const resumed = await waitFor(run, wait, LONGEST_PAUSE_MS, () => !control.pauseAsked);
   if (!resumed && !control.cancelled.aborted) {
     record.notice(`The pause reached its limit of ${formatDuration(LONGEST_PAUSE_MS)}.`);
     control.cancel();
   }
+  return resumed;
+}
+
+/** Holds the run between turns. What changes meanwhile is the person's, and gets a fresh check. */
+async function pause(attempt: Attempt): Promise<void> {
+  const { run, files } = attempt;
+  const { record, plan } = run;
+  const resumed = await holdWhilePaused(run);
   const before = files.latest.tree;
   await files.record('person');
   if (returnsToUser(record.state)) await takeInUserEdits(attempt);
-  const turn = record.state.turns.length;
+  const turn = record.state.turns.at(-1)?.number ?? 0;
   if (resumed && files.latest.tree !== before) await recordCheck(attempt, turn, () => plan.check(attempt, turn));
 }

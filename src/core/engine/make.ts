@@ -26,7 +26,7 @@ export async function make(
   const started = run.control.workMs();
   const { snapshots } = files;
   const before = files.latest.tree;
-  const prompt = run.record.mask(writePrompt(run, configured, turn, task));
+  const prompt = run.record.mask(writePrompt(run, configured, task));
   makeFolder(turnFolder(run.runFolder, turn));
   writeFileSync(promptFile(run.runFolder, turn), prompt, { mode: PRIVATE_FILE });
 

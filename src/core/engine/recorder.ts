@@ -1,5 +1,5 @@
-import type { Activity, Fact, RunEvent, RunInfo } from '../model/events.ts';
-import { applyEvent, type RunState } from '../model/state.ts';
+import type { Activity, Fact, RunEvent, RunInfo, Source } from '../model/events.ts';
+import { applyEvent, type RunState, stateOfAttempt } from '../model/state.ts';
 import { openJournal } from '../store/journal.ts';
 
 export interface Listeners {
@@ -10,7 +10,11 @@ export interface Listeners {
 /** The journal, and the state that it folds to. */
 export interface Recorder {
   readonly state: RunState;
-  append(fact: Fact): void;
+  /** Set where this is the view of one attempt among several. */
+  readonly attempt?: number;
+  append(fact: Fact & Source): void;
+  /** Turns are numbered through the whole run, whichever attempt takes them. */
+  nextTurn(): number;
   notice(text: string): void;
   show(activity: Activity): void;
   mask(text: string): string;
@@ -32,6 +36,18 @@ const PROSE = new Set([
   'denied',
   'permissions',
 ]);
+
+/** Marks all that it records as this attempt's, and shows the run as that attempt sees it. */
+export function recorderFor(whole: Recorder, attempt: number): Recorder {
+  return {
+    ...whole,
+    attempt,
+    get state() {
+      return stateOfAttempt(whole.state, attempt);
+    },
+    append: (fact) => whole.append({ ...fact, attempt }),
+  };
+}
 
 export function startRecording(
   runFolder: string,
@@ -65,6 +81,7 @@ export function startRecording(
       return state;
     },
     append,
+    nextTurn: () => state.turns.length + 1,
     notice: (text) => append({ type: 'notice', text }),
     show: (activity) => listeners.onActivity?.(activity),
     mask,

@@ -2,6 +2,7 @@ import type { Condition, Loop } from '../config/schema.ts';
 import type { Caps } from '../model/caps.ts';
 import type { Item, Landing } from '../model/events.ts';
 import type { RunState } from '../model/state.ts';
+import type { Queue } from '../process/queue.ts';
 import type { Base } from '../proof/base.ts';
 import type { Site } from '../proof/conditions/kind.ts';
 import type { ObservationLog } from '../proof/observations.ts';
@@ -13,6 +14,7 @@ import type { Snapshots } from '../workspace/snapshots.ts';
 import type { RunAgents } from './agents.ts';
 import type { Checked, Demands } from './check/checked.ts';
 import type { Control } from './control.ts';
+import type { BudgetShares } from './parallel/shares.ts';
 import type { BestResults } from './progress/best.ts';
 import type { Recorder } from './recorder.ts';
 import type { ProjectLock } from './start/lock.ts';
@@ -31,12 +33,15 @@ export interface Run {
   readonly commits: Commits | null;
   /** The run that this one continues, and whether the person asked for a new plan. */
   readonly earlier?: { state: RunState; replan: boolean };
+  /** Only where attempts work at once: their turns at running checks, and their shares of the budget. */
+  readonly shared?: { checks?: Queue; budget: BudgetShares };
 }
 
 /** One maker at work on one set of files: the person's own, or a copy. */
 export interface Attempt {
   readonly run: Run;
-  readonly agents: RunAgents;
+  /** These change when the next agent takes over. */
+  agents: RunAgents;
   readonly site: Site;
   readonly files: WorkingFiles;
   readonly baseline: Baseline;
@@ -66,7 +71,10 @@ export interface Plan {
   taskConditions: Condition[];
   /** The branch that it asks for, with `land: branch`. */
   branch?: string;
-  nextTask(attempt: Attempt): Task | undefined;
+  /** The checklist, which only Donewhen writes to. */
+  listPath?: string;
+  /** `taken` are the tasks that other attempts are working on. */
+  nextTask(attempt: Attempt, taken?: ReadonlySet<string>): Task | undefined;
   /** Whether all the work is done. */
   check(attempt: Attempt, turn: number, revise?: Demands['revise']): Promise<Checked>;
 }

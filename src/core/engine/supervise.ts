@@ -6,6 +6,8 @@ import { checkFirst } from './check/first.ts';
 import { decide, decideWithoutMaker } from './decide.ts';
 import { afterEnding, endAfterFault, endRun } from './end/end.ts';
 import { loopUntilDecided } from './loop.ts';
+import { workSideBySide } from './parallel/group.ts';
+import { policyFor } from './parallel/policy.ts';
 import type { Listeners } from './recorder.ts';
 import type { Attempt, Run } from './run.ts';
 import { withRun } from './start/open.ts';
@@ -33,10 +35,13 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
       await checkFirst(attempt, options.detected ?? false);
 
       const { maker } = options.agents;
-      if (maker && wantsCopy(attempt) && !decide(record.state, control.pressure())) attempt = await moveToCopy(attempt);
-      const decision = maker
-        ? await loopUntilDecided(attempt, maker)
+      let decision = maker
+        ? decide(record.state, control.pressure())
         : decideWithoutMaker(record.state, control.pressure());
+      const policy = decision ? undefined : policyFor(attempt);
+      if (policy) ({ attempt, decision } = await workSideBySide(attempt, policy));
+      else if (!decision && wantsCopy(attempt)) attempt = await moveToCopy(attempt);
+      decision ??= await loopUntilDecided(attempt);
       await endRun(attempt, decision);
     } catch (error) {
       // The journal says how it ended. For the front end it never began.
@@ -53,7 +58,8 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
 function listenToPerson({ control, record }: Run, current: () => Attempt | undefined): void {
   control.listen((message) => {
     if (message.type === 'note') record.append({ type: 'note', text: message.text });
-    if (message.type !== 'saved') return;
+    // Attempts in copies find the person's edits by comparing their folder.
+    if (message.type !== 'saved' || record.state.attempts) return;
     current()?.files.noteSaved(
       message.path,
       message.before === undefined ? undefined : Buffer.from(message.before, 'base64'),

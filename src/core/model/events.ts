@@ -6,7 +6,12 @@ import type { CostBasis, Spend } from './spend.ts';
 export const JOURNAL_VERSION = 1;
 
 /** One line of a run's journal. Readers ignore types and fields that they do not know. */
-export type RunEvent = Fact & { v: number; seq: number; at: string };
+export type RunEvent = Fact & Source & { v: number; seq: number; at: string };
+
+/** Where several attempts work at once: the one that this comes from, counted from 1. */
+export interface Source {
+  attempt?: number;
+}
 
 export type Fact =
   | ({ type: 'run.started' } & RunInfo)
@@ -37,6 +42,22 @@ export type Fact =
   | ({ type: 'copy.synced' } & Partial<WorkCopy>)
   /** In a copy: more paths that are work to land, as against what set-up and checks leave behind. */
   | { type: 'files.touched'; paths: string[] }
+  /** `from` is the snapshot that the attempt's own work is on top of. */
+  | { type: 'attempt.started'; maker: AgentLabel; checker: AgentLabel | null; from: string }
+  /** The attempt has taken in all the accepted work. */
+  | { type: 'attempt.merged'; from: string }
+  | ({ type: 'attempt.ended' } & AttemptEnding)
+  /** From here on this attempt's files are the run's. */
+  | { type: 'attempt.chosen' }
+  /** The next agent takes over after `turn`. The edits of the turns in `undone` have been taken back. */
+  | {
+      type: 'maker.changed';
+      turn: number;
+      why: Takeover['why'];
+      maker: AgentLabel;
+      checker: AgentLabel | null;
+      undone: number[];
+    }
   | ({ type: 'item.changed' } & Item)
   /** The person has added or removed items. These are all of them now. */
   | { type: 'items.listed'; items: Item[] }
@@ -75,6 +96,9 @@ export interface RunInfo {
   trigger: 'person' | 'schedule';
   interactive: boolean;
   maker: AgentLabel;
+  /** The agents that stand behind it, and how many makers may work at once. */
+  laterMakers?: AgentLabel[];
+  parallel?: number;
   checker: AgentLabel | null;
   /** What the maker may do, one phrase each. */
   permissions: string[];
@@ -90,6 +114,20 @@ interface FileEdit {
   path: string;
   before: { mode: string; id: string } | null;
   after: { mode: string; id: string } | null;
+}
+
+export interface Takeover {
+  from: AgentLabel;
+  why: 'stuck' | 'quota' | 'broken';
+}
+
+export interface AttemptEnding {
+  /** `lost`: another racer was proven first. `finished`: no item was left for it. */
+  reason: Verdict['reason'] | 'lost' | 'finished';
+  detail?: string;
+  /** Its files as it left them, and how they differ from what it was on top of. */
+  snapshot?: string;
+  changes?: Changes;
 }
 
 export interface WorkCopy {
@@ -195,4 +233,5 @@ export type Ending = Verdict & {
 };
 
 /** One line of a turn's activity file: what an agent said or did, as it happened. */
-export type Activity = { by: Role } & ({ kind: 'text'; text: string } | { kind: 'tool'; name: string; text: string });
+export type Activity = { by: Role } & Source &
+  ({ kind: 'text'; text: string } | { kind: 'tool'; name: string; text: string });

@@ -1,3 +1,4 @@
+import { attemptsAtWork, turnsUsed } from './attempts.ts';
 import { blockingFinding } from './check.ts';
 import type { Against, Ending, RunInfo, StallKind, Verdict, Wait } from './events.ts';
 import { clip, describeBase, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
@@ -15,7 +16,7 @@ export const OFFER_TITLES: Record<Offer, string> = {
   'restore-originals': 'Put the Originals Back',
 };
 
-const REASONS: Record<Verdict['reason'], string> = {
+export const REASONS: Record<Verdict['reason'], string> = {
   passed: 'proven',
   'already-passing': 'already passing',
   'turn-cap': 'turn cap',
@@ -57,15 +58,19 @@ export function liveTitle(wait: Wait | null | undefined): string {
 }
 
 /** `Turn 2/4 · $0.83/$5 · Stall 1/3`, or the cost alone for a run that only checks. */
-export function statusLine({ info: { caps }, turns, spend, stall, items }: RunState): string {
+export function statusLine(state: RunState): string {
+  const { info, spend, stall, items, attempts, chosen } = state;
+  const { caps } = info;
   const accepted = items.filter((item) => item.status === 'accepted').length;
   const cost = `${formatSpend(spend)}/${formatMoney(caps.costUsd)}`;
   if (caps.turns === 0) return cost;
   return [
     ...(items.length > 0 ? [`Items ${accepted}/${items.length}`] : []),
-    `Turn ${turns.length}/${caps.turns}`,
+    `Turn ${turnsUsed(state)}/${caps.turns}`,
     cost,
-    `Stall ${stall}/${caps.stall}`,
+    attempts && !chosen
+      ? `${attemptsAtWork(state).length} of ${attempts.length} at work`
+      : `Stall ${stall}/${caps.stall}`,
   ].join(' · ');
 }
 
@@ -78,6 +83,8 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
     case 'passed':
       if (state.info.isConversation && ending.turns === 0) return "Every condition holds on the agent's changes.";
       if (isVerification(state.info)) return describeVerified(state.info.against, ending);
+      if (state.chosen && state.items.length === 0)
+        return `Attempt ${state.chosen} won: every condition holds on its work, by Donewhen's own check.`;
       if (ending.turns > 0)
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
       return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;

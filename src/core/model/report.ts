@@ -1,11 +1,20 @@
+import {
+  attemptsAtWork,
+  type Stint,
+  stintFigures,
+  stintsOf,
+  stintTitle,
+  TAKEOVER_CAUSES,
+  turnsUsed,
+} from './attempts.ts';
 import type { Changes, FileChange } from './changes.ts';
 import type { Cut } from './check.ts';
 import { type Check, type FindingKind, isUnmet } from './check.ts';
-import type { AgentLabel } from './events.ts';
-import { formatDuration, formatMoney, formatSpend, plural } from './format.ts';
-import { liveTitle, outcomeSentence, outcomeTitle } from './outcome.ts';
+import type { Item } from './events.ts';
+import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
+import { liveTitle, outcomeSentence, outcomeTitle, REASONS } from './outcome.ts';
 import type { Span } from './page.ts';
-import { lastSnapshot, type RunState, type Turn } from './state.ts';
+import { lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
 
 /** One cap against its use. `share` is 0 to 1, or `null` where the use is unknown. */
 export interface CapUse {
@@ -47,6 +56,14 @@ export const CUTS: Record<Cut, string> = {
   stop: 'when the run stopped',
 };
 
+const DOING = {
+  starting: 'Starting',
+  making: 'Working',
+  checking: 'Being checked',
+  reviewing: 'Being reviewed',
+  ended: 'Ended',
+};
+
 const COST_REMARKS = { reported: undefined, estimated: 'An estimate', partial: 'Part was not reported' };
 
 /** The first two lines of a report: how the run ended and why, or what it is doing. */
@@ -76,7 +93,15 @@ export function capUses(state: RunState): CapUse[] {
         ? { remark: 'Nothing reported a cost' }
         : { used: formatSpend(spend), remark: COST_REMARKS[spend.costBasis] }),
     },
-    ...ofMaker(use('Turns', ending?.turns ?? state.turns.length, caps.turns, 'turn-cap', String)),
+    ...ofMaker(
+      use(
+        'Turns',
+        state.attempts ? turnsUsed(state) : (ending?.turns ?? turnsUsed(state)),
+        caps.turns,
+        'turn-cap',
+        String,
+      ),
+    ),
     use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
     ...ofMaker(use('Stall', state.stall, caps.stall, 'stalled', String)),
     ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
@@ -89,7 +114,49 @@ export function spanOf(state: RunState, turnNumber?: number): Span | null {
   if (turnNumber === undefined) return span(state.start, lastSnapshot(state));
   const turn = state.turns.find(({ number }) => number === turnNumber);
   // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
-  return span(turn?.before, turn?.maker?.snapshot ?? state.ending?.snapshot);
+  return span(turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
+}
+
+/** The files that a turn's attempt left in the end. */
+export function snapshotAtEnd({ attempts, chosen, ending }: RunState, { attempt }: Turn): string | undefined {
+  return attempt === chosen ? ending?.snapshot : attempts?.find(({ number }) => number === attempt)?.ending?.snapshot;
+}
+
+/** What one of a run's several makers is doing, or what came of its work. */
+export function stintStatus(
+  state: RunState,
+  { attempt, turns }: Stint,
+): { text: string; tone: 'working' | 'good' | 'dropped' } {
+  const last = turns.at(-1);
+  if (last?.takeover) return { text: `Handed over: it ${TAKEOVER_CAUSES[last.takeover.why]}`, tone: 'dropped' };
+  const isRuns = !attempt || attempt.number === state.chosen;
+  const reason = attempt?.ending?.reason ?? state.ending?.reason;
+  const titles = (status: Item['status']) =>
+    state.items
+      .filter(
+        (item) =>
+          item.status === status && state.turns.findLast((turn) => turn.item === item.id && turns.includes(turn)),
+      )
+      .map(({ title }) => clip(title, 60));
+  if (!reason) {
+    const own = attempt ? stateOfAttempt(state, attempt.number) : state;
+    const doing = own.wait ? liveTitle(own.wait) : last && !last.outcome ? DOING[own.phase] : 'Between turns';
+    return { text: [doing, ...titles('open')].join(': '), tone: 'working' };
+  }
+  if (reason === 'passed') return { text: attempt ? 'Won' : 'Finished the work', tone: 'good' };
+  if (reason === 'lost') return { text: 'Lost: another was proven first', tone: 'dropped' };
+  const accepted = titles('accepted');
+  const done = accepted.length > 0 ? `Accepted: ${listSome(accepted)}` : undefined;
+  if (reason === 'finished') return { text: done ?? 'No item accepted', tone: done ? 'good' : 'dropped' };
+  const kept = isRuns && attempt ? ', and the run ends with its files' : '';
+  return { text: [done, `Ended: ${REASONS[reason]}${kept}`].filter(Boolean).join('. '), tone: 'dropped' };
+}
+
+/** One line for each of a run's several makers. */
+export function stintLines(state: RunState): string[] {
+  return stintsOf(state).map(
+    (stint) => `${stintTitle(stint)}: ${stintStatus(state, stint).text} (${stintFigures(stint)})`,
+  );
 }
 
 /** The originals against the maker's versions of them. Two conditions may have found the same change. */
@@ -106,6 +173,8 @@ export function canRestore({ ending, info, turns }: RunState): boolean {
 /** What came of a turn, in a few words. */
 export function describeTurn(state: RunState, turn: Turn): string {
   if (turn.check?.holds) return 'Every condition holds';
+  if (turn.unused) return 'The agent could not begin';
+  if (!turn.outcome && !turn.check && turn.attempt && hasAttemptEnded(state, turn)) return 'Ended before its check';
   const blocking = turn.check?.findings.find(({ blocks }) => blocks);
   if (blocking) return FINDING_TITLES[blocking.kind];
   if (turn.maker?.question !== undefined) return 'The maker asked a question';
@@ -113,6 +182,12 @@ export function describeTurn(state: RunState, turn: Turn): string {
   const progress = turn.outcome?.summary ?? '';
   if (found || progress) return progress.includes(found) ? progress : [found, progress].filter(Boolean).join(' · ');
   return state.ending ? 'Ended before its check' : 'In progress';
+}
+
+/** Whether nothing more will come of a turn's attempt. */
+export function hasAttemptEnded({ attempts, chosen, ending }: RunState, { attempt }: Turn): boolean {
+  if (attempt === chosen) return ending !== null;
+  return ending !== null || Boolean(attempts?.find(({ number }) => number === attempt)?.ending);
 }
 
 export function describeCheck({ holds, conditions }: Check): string {
@@ -139,10 +214,6 @@ export function describeLines({ added, removed }: FileChange): string {
   return added === null ? 'binary' : `+${added} −${removed}`;
 }
 
-export function describeAgent({ name, model, command }: AgentLabel): string {
-  return command ?? (model ? `${name} (${model})` : name);
-}
-
 /** The files that an earlier, unfinished run left, against what they were before it. */
 export function inheritedSpan({ origin, start, inherited, checkpoint }: RunState): Span | null {
   // Once there is a checkpoint the origin has moved on, and no longer says what the files were.
@@ -153,7 +224,14 @@ export function describeCopying({ done, total }: { done: number; total: number }
   return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
 }
 
-function describePhase({ phase, turns, copying, info }: RunState): string {
+function describePhase(state: RunState): string {
+  const { phase, turns, copying, info, attempts, chosen } = state;
+  if (attempts && !chosen) {
+    const each = attemptsAtWork(state).map(
+      ({ number, own }) => `${number}: ${(own.wait ? liveTitle(own.wait) : DOING[own.phase]).toLowerCase()}`,
+    );
+    return `${plural(attempts.length, 'attempt')} at once${each.length > 0 ? ` (${each.join(', ')})` : ''}.`;
+  }
   if (copying) return describeCopying(copying);
   if (info.caps.turns === 0 && phase !== 'starting')
     return phase === 'reviewing' ? 'The checker is reading the changes.' : 'Checking the changes.';

@@ -1,5 +1,17 @@
 import type { Check } from './check.ts';
-import type { Ending, Item, MakerOutcome, Role, RunEvent, RunInfo, TurnOutcome, Wait, WorkCopy } from './events.ts';
+import type {
+  AttemptEnding,
+  Ending,
+  Item,
+  MakerOutcome,
+  Role,
+  RunEvent,
+  RunInfo,
+  Takeover,
+  TurnOutcome,
+  Wait,
+  WorkCopy,
+} from './events.ts';
 import { type Spend, totalSpend } from './spend.ts';
 
 export interface Turn {
@@ -12,7 +24,35 @@ export interface Turn {
   check?: Check;
   outcome?: TurnOutcome;
   spend: Spend;
+  attempt?: number;
+  /** The next agent took over after this turn. */
+  takeover?: Takeover;
+  /** Its edits were taken back for the next agent. */
+  undone?: boolean;
+  /** Its agent could not begin, and another took over, so it counts against no cap. */
+  unused?: boolean;
 }
+
+export interface AttemptState {
+  number: number;
+  from: string;
+  ending?: AttemptEnding;
+  /** The parts of the run's state that this attempt has its own version of. */
+  own: Partial<RunState>;
+}
+
+/** What all attempts have in common. Whatever else an attempt's event changes, it changes for that attempt alone. */
+const SHARED = new Set<string>([
+  'turns',
+  'invocations',
+  'spend',
+  'workMs',
+  'notices',
+  'theirs',
+  'items',
+  'attempts',
+  'lastMerged',
+] satisfies (keyof RunState)[]);
 
 /** Everything known about a run. Plain data, so that it can be sent to a webview as it is. */
 export interface RunState {
@@ -47,6 +87,11 @@ export interface RunState {
   /** In a copy, the paths that are work to land. */
   touched?: string[];
   items: Item[];
+  /** Only where several worked at once. Once one is `chosen`, its turns come last and its own state is the run's. */
+  attempts?: AttemptState[];
+  chosen?: number;
+  /** The attempt that has all of a checklist's accepted work. */
+  lastMerged?: number;
   ending: Ending | null;
 }
 
@@ -59,7 +104,50 @@ export function foldRun(events: Iterable<RunEvent>): RunState | null {
 
 export function applyEvent(state: RunState | null, event: RunEvent): RunState | null {
   if (state === null) return event.type === 'run.started' ? initialState(event) : null;
-  return state.ending ? state : { ...state, updatedAt: event.at, copying: undefined, ...changeFor(state, event) };
+  if (state.ending) return state;
+  const next = { ...state, updatedAt: event.at, copying: undefined };
+  const { attempt = state.chosen } = event;
+  if (attempt === undefined || attempt === state.chosen) return { ...next, ...changeFor(state, { ...event, attempt }) };
+  return applyToAttempt(next, event, attempt);
+}
+
+/** The run as one attempt sees it: its own turns, copy and baseline, and everybody's spend. */
+export function stateOfAttempt(state: RunState, number: number): RunState {
+  const turns = state.turns.filter(({ attempt }) => attempt === number);
+  return number === state.chosen ? { ...state, turns } : { ...state, wait: null, ...ownOf(state, number), turns };
+}
+
+/** The whole run, but with one attempt's latest turn as its latest. */
+export function withTurnsLast(state: RunState, number: number): RunState {
+  const place = ({ attempt = 0 }: Turn) => (attempt === number ? Number.MAX_SAFE_INTEGER : attempt);
+  return { ...state, turns: state.turns.toSorted((a, b) => place(a) - place(b)) };
+}
+
+function ownOf({ attempts }: RunState, number: number): Partial<RunState> | undefined {
+  return attempts?.find((each) => each.number === number)?.own;
+}
+
+function applyToAttempt(state: RunState, event: RunEvent, number: number): RunState {
+  if (event.type === 'attempt.chosen') {
+    return { ...withTurnsLast(state, number), ...ownOf(state, number), wait: null, chosen: number };
+  }
+  const before = { ...ownOf(state, number), copying: undefined };
+  const change = Object.entries(changeFor({ ...state, ...before }, event));
+  const own = { ...before, ...Object.fromEntries(change.filter(([key]) => !SHARED.has(key))) };
+  const next: RunState = { ...state, ...Object.fromEntries(change.filter(([key]) => SHARED.has(key))) };
+  const attempts = next.attempts?.map((each) => (each.number === number ? { ...each, own } : each));
+  return { ...next, attempts, phase: 'making', wait: waitOfAll({ ...next, attempts }) };
+}
+
+/** The run itself waits only while none of its attempts is in the middle of a turn, and then as long as any of them. */
+function waitOfAll({ attempts = [], turns }: RunState): Wait | null {
+  const live = attempts.filter(({ ending }) => !ending);
+  const isAtWork = ({ number, own }: AttemptState) => {
+    const turn = turns.findLast(({ attempt }) => attempt === number);
+    return !own.wait && turn !== undefined && !turn.outcome && !turn.unused;
+  };
+  const waits = live.some(isAtWork) ? [] : live.flatMap(({ own }) => own.wait ?? []);
+  return waits.toSorted((a, b) => a.until.localeCompare(b.until)).at(-1) ?? null;
 }
 
 /** Whether the maker works in a copy that stands in for the person's folder, which gets its files whatever the ending. */
@@ -67,9 +155,9 @@ export function returnsToUser({ copy, info }: RunState): boolean {
   return copy !== undefined && info.worktree === null;
 }
 
-/** The latest check that finished. */
+/** The latest check that finished, of edits that still stand. */
 export function lastCheck(state: RunState): Check | null {
-  return state.turns.findLast((turn) => turn.check)?.check ?? state.firstCheck;
+  return state.turns.findLast((turn) => turn.check && !turn.undone)?.check ?? state.firstCheck;
 }
 
 /** The latest snapshot that the journal names. */
@@ -102,7 +190,9 @@ function initialState({ type, v, seq, at, ...info }: RunEvent & { type: 'run.sta
   };
 }
 
-function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<RunState> {
+function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent): Partial<RunState> {
+  const inAttempt = (change: Partial<AttemptState>) =>
+    state.attempts?.map((each) => (each.number === attempt ? { ...each, ...change } : each));
   const inTurn = (number: number, change: Partial<Turn>) =>
     state.turns.map((turn) => (turn.number === number ? { ...turn, ...change } : turn));
 
@@ -121,7 +211,7 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
     }
     case 'turn.started': {
       const turn = { number: fact.turn, startedAt: at, before: fact.snapshot, item: fact.item, spend: totalSpend([]) };
-      return { phase: 'making', turns: [...state.turns, turn] };
+      return { phase: 'making', turns: [...state.turns, attempt ? { ...turn, attempt } : turn] };
     }
     case 'spend': {
       const { turn, by, costUsd, costBasis, tokens } = fact;
@@ -163,6 +253,24 @@ function changeFor(state: RunState, { v, seq, at, ...fact }: RunEvent): Partial<
       return { touched: [...(state.touched ?? []), ...fact.paths] };
     case 'items.listed':
       return { items: fact.items };
+    case 'attempt.started': {
+      const attempts = [...(state.attempts ?? []), { number: attempt ?? 0, from: fact.from, own: {} }];
+      return { attempts, info: { ...state.info, maker: fact.maker, checker: fact.checker } };
+    }
+    case 'attempt.merged':
+      return { attempts: inAttempt({ from: fact.from }), lastMerged: attempt };
+    case 'attempt.ended': {
+      const { type, ...ending } = fact;
+      return { attempts: inAttempt({ ending }) };
+    }
+    case 'maker.changed': {
+      const { maker, checker, why, undone } = fact;
+      const unused = !state.turns.find(({ number }) => number === fact.turn)?.outcome;
+      const turns = inTurn(fact.turn, { takeover: { from: state.info.maker, why }, unused }).map((turn) =>
+        undone.includes(turn.number) ? { ...turn, undone: true } : turn,
+      );
+      return { turns, stall: 0, info: { ...state.info, maker, checker } };
+    }
     case 'item.changed': {
       const { type, ...changed } = fact;
       return { items: state.items.map((item) => (item.id === changed.id ? changed : item)) };

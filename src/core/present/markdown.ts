@@ -1,10 +1,18 @@
+import {
+  describeAgent,
+  type Stint,
+  setAsideSpan,
+  stintFigures,
+  stintsOf,
+  stintTitle,
+  turnTitle,
+} from '../model/attempts.ts';
 import type { FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
 import { clip, describeBase, formatSpend, listSome, plural } from '../model/format.ts';
 import { readable } from '../model/readable.ts';
 import {
   capUses,
-  describeAgent,
   describeChanges,
   describeLines,
   describeTurn,
@@ -12,6 +20,7 @@ import {
   headline,
   makerTroubles,
   STATUS_WORDS,
+  stintStatus,
 } from '../model/report.ts';
 import { lastCheck, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
@@ -56,6 +65,7 @@ export function renderMarkdown(
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
     ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(item.title, 300)}`)]),
+    ...section('Makers', [some(stintsOf(state), (stint) => stintLine(state, stint))]),
     ...section('What changed', changeParts(state)),
     ...section('Notices', [some(state.notices, (notice) => text(notice, 500))]),
     ...section('What was tried', [
@@ -85,6 +95,15 @@ function stepLines(state: RunState): string[] {
   return steps
     .filter(({ command }) => !command.startsWith('donewhen report'))
     .map(({ command, why }) => `${code(command)} to ${why}`);
+}
+
+function stintLine(state: RunState, stint: Stint): string {
+  const { attempt, turns } = stint;
+  const isSetAside = !turns.at(-1)?.takeover && setAsideSpan(state, attempt);
+  const diff = isSetAside
+    ? ` ${code(`donewhen diff ${state.info.runId} --attempt ${attempt?.number}`)} prints its work.`
+    : '';
+  return `**${text(stintTitle(stint))}:** ${text(`${stintStatus(state, stint).text} (${stintFigures(stint)}).`)}${diff}`;
 }
 
 function checkParts(check: Check | null): string[] {
@@ -143,7 +162,7 @@ function fileLine(file: FileChange): string {
 function turnText(state: RunState, turn: Turn): string {
   const { maker, check } = turn;
   return [
-    `### Turn ${turn.number}: ${text(describeTurn(state, turn), 200)}`,
+    `### ${turnTitle(turn)}: ${text(describeTurn(state, turn), 200)}`,
     maker?.message.trim() ? `The maker said:\n\n${block(clip(readable(maker.message), MOST_MESSAGE))}` : '',
     list([
       ...makerTroubles(turn)

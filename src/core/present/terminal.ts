@@ -1,7 +1,8 @@
+import { describeAgent, stintsOf, TAKEOVER_CAUSES } from '../model/attempts.ts';
 import type { Activity, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
-import { describeCopying } from '../model/report.ts';
-import type { RunState } from '../model/state.ts';
+import { describeCopying, stintStatus } from '../model/report.ts';
+import { type RunState, withTurnsLast } from '../model/state.ts';
 import type { Surface } from './next-steps.ts';
 import { checkLines } from './terminal/check.ts';
 import { endingLines } from './terminal/ending.ts';
@@ -12,6 +13,7 @@ import { activityLines, itemLines, makerLines, turnEndLines, waitLines } from '.
 
 /** From here on, silence after the maker's last words would look like a hang. */
 const SLOW_CHECK_MS = 5000;
+const MARK_WIDTH = 4;
 
 export interface Renderer {
   /** `state` is the run's state with this event applied. An event that needs no words gives `''`. */
@@ -21,10 +23,14 @@ export interface Renderer {
 
 /** One run as terminal text. It only ever appends, so a pipe, a log and a replay all read as the live run did. */
 export function createRenderer(options: { color: boolean; columns?: number; surface: Surface }): Renderer {
-  const style = createStyle(options);
+  const [whole, beside] = [
+    createStyle(options),
+    createStyle({ ...options, columns: options.columns && options.columns - MARK_WIDTH }),
+  ];
+  let style = whole;
   const heading = (text: string, aside = '') => ['', `${style.paint('bold', text)}${style.paint('dim', aside)}`];
   const remark = (text: string) => marked(style, 'cyan', '·', text);
-  let makerSpoke = false;
+  const hasSpoken = new Set<number | undefined>();
   let lastCheckMs = 0;
   const slowCheckLines = () =>
     lastCheckMs < SLOW_CHECK_MS ? [] : remark(`Checking. Last time it took ${formatDuration(lastCheckMs)}.`);
@@ -47,12 +53,12 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
         lastCheckMs = event.conditions.reduce((sum, { ms }) => sum + ms, 0);
         return checkLines(event, style);
       case 'turn.started': {
-        makerSpoke = false;
+        hasSpoken.delete(event.attempt);
         const item = state.items.find(({ id }) => id === event.item)?.title ?? event.item;
         return heading(`Turn ${event.turn}`, item ? `  ${clip(oneLine(item), 100)}` : '');
       }
       case 'maker.ended': {
-        const unheard = !makerSpoke && event.message.trim();
+        const unheard = !hasSpoken.has(event.attempt) && event.message.trim();
         const said = unheard ? activityLines({ by: 'maker', kind: 'text', text: event.message }, style) : [];
         const turn = state.turns.at(-1);
         return [...said, ...(turn ? makerLines(turn, style) : [])];
@@ -69,6 +75,19 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
         return remark(`Your note: ${event.text}`);
       case 'file.saved':
         return event.pulled ? [] : remark(`You saved ${oneLine(event.path)}, so that change counts as yours.`);
+      case 'attempt.started':
+        return remark(`Starting ${clip(describeAgent(event.maker), 200)} in a copy.`);
+      case 'attempt.ended':
+        return stintsOf(state)
+          .filter(({ attempt }) => attempt?.number === event.attempt)
+          .slice(-1)
+          .flatMap((stint) => remark(`${stintStatus(state, stint).text}.`));
+      case 'maker.changed': {
+        const from = event.undone.length > 0 ? ', from the best files so far' : '';
+        return remark(
+          `This agent ${TAKEOVER_CAUSES[event.why]}, so ${clip(describeAgent(event.maker), 200)} takes over${from}.`,
+        );
+      }
       case 'item.changed':
         return itemLines(event, style);
       case 'run.ended':
@@ -78,13 +97,21 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
     }
   }
 
+  /** Where attempts work at once their lines are mixed, so each line starts with its attempt's number. */
+  function from(attempt: number | undefined, write: () => string[]): string {
+    style = attempt ? beside : whole;
+    const mark = style.paint('cyan', `[${attempt}]`.padEnd(MARK_WIDTH));
+    return joinLines(attempt ? write().flatMap((line) => (line ? mark + line : [])) : write());
+  }
+
   return {
-    event: (event, state) => joinLines(linesFor(event, state)),
+    event: (event, state) =>
+      from(event.attempt, () => linesFor(event, event.attempt ? withTurnsLast(state, event.attempt) : state)),
     activity(activity) {
       // What the checker has to say arrives as a finding. Its own text is the same verdict, as raw JSON.
       if (activity.by === 'checker' && activity.kind === 'text') return '';
-      makerSpoke ||= activity.kind === 'text';
-      return joinLines(activityLines(activity, style));
+      if (activity.kind === 'text') hasSpoken.add(activity.attempt);
+      return from(activity.attempt, () => activityLines(activity, style));
     },
   };
 }

@@ -37,7 +37,7 @@ export async function followRun(folder: string, follower: Follower, signal?: Abo
     for (const { value: event, start, end } of readEvents()) {
       if (!isEvent(event)) continue;
       activity.emitUpTo(start);
-      if ('turn' in event) activity.enter(event.turn);
+      if ('turn' in event) activity.enter(event.turn, event.attempt);
       latest = { seq: event.seq, end };
       emit(event);
     }
@@ -65,20 +65,19 @@ export function watchRuns(root: string, onChange: () => void, signal: AbortSigna
   void poll(250, compare, signal);
 }
 
+/** Reads the activity of each attempt's latest turn. */
 function activityQueue(folder: string, { onActivity }: Follower) {
-  let turn = 0;
-  let read = tailActivity(folder, turn);
+  const turns = new Map([[0, { turn: 0, read: tailActivity(folder, 0) }]]);
   let waiting: ActivityLine[] = [];
   return {
-    enter(next: number): void {
-      if (next <= turn) return;
-      turn = next;
-      read = tailActivity(folder, turn);
+    enter(turn: number, attempt = 0): void {
+      const isNew = turns.values().every((each) => turn > each.turn);
+      if (isNew) turns.set(attempt, { turn, read: tailActivity(folder, turn) });
     },
     /** What was said while the journal was no longer than `length`. */
     emitUpTo(length: number): void {
       if (!onActivity) return;
-      const lines = waiting.concat(read());
+      const lines = waiting.concat(...turns.values().map(({ read }) => read()));
       waiting = lines.filter(({ after }) => after > length);
       for (const { after, ...activity } of lines) if (!(after > length)) onActivity(activity);
     },

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fact, JOURNAL_VERSION, type RunEvent } from '../model/events.ts';
+import { type Fact, JOURNAL_VERSION, type RunEvent, type Source } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
 import { applyEvent, foldRun, type RunState } from '../model/state.ts';
 import { stateHome } from '../process/home.ts';
@@ -12,7 +12,7 @@ import { journalFile } from './paths.ts';
 
 export interface Journal {
   /** On a full disk the event is held, and written with the next that fits. Only a lost ending throws. */
-  append(fact: Fact): RunEvent;
+  append(fact: Fact & Source): RunEvent;
   close(): void;
 }
 

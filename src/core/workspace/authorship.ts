@@ -48,6 +48,7 @@ interface WorkingFilesOptions extends Pick<WorkingFiles, 'snapshots' | 'latest' 
   hidden: string[];
   /** What was in doubt in the run that this one continues. */
   doubtful?: string[];
+  fromSetup?: Iterable<string>;
   runFolder: string;
   record(fact: Fact): void;
 }
@@ -63,7 +64,7 @@ export function factsOfEdits(edits: TreeChange[], pulled?: ReadonlySet<string>):
 export function trackFiles(options: WorkingFilesOptions): WorkingFiles {
   const { snapshots, baseline, since, runFolder } = options;
   const isCopy = snapshots.workTree !== snapshots.root;
-  const [touched, fromSetup] = [new Set<string>(), new Set<string>()];
+  const [touched, fromSetup] = [new Set<string>(), new Set(options.fromSetup)];
   const notMakers = new Set(options.latest.ignored.filter((path) => !options.hidden.includes(path)));
   const doubtful = new Set(isCopy ? [] : options.doubtful);
   const savedIgnored = new Set<string>();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { formatDuration, formatSpend, plural } from '../../core/model/format.ts';
 import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
-import { headline } from '../../core/model/report.ts';
+import { headline, stintLines } from '../../core/model/report.ts';
 import { totalSpend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
@@ -92,7 +92,8 @@ interface StatusText {
 
 function liveStatus(live: RunState[]): StatusText {
   const tooltip = live
-    .map((run) => plain(`${run.info.loop}: ${statusLine(run)}. ${headline(run).sentence}`))
+    .flatMap((run) => [`${run.info.loop}: ${statusLine(run)}. ${headline(run).sentence}`, ...stintLines(run)])
+    .map((line) => plain(line))
     .join('\n');
   const [run] = live;
   if (!run || live.length > 1) {

@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import { type Stint, stintFigures, stintsOf, stintTitle } from '../../core/model/attempts.ts';
 import type { FileChange } from '../../core/model/changes.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
-import { describeCheck, describeLines } from '../../core/model/report.ts';
+import { describeCheck, describeLines, hasAttemptEnded, stintStatus } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { commandFor } from '../runs/actions.ts';
 import { ICONS } from '../runs/labels.ts';
@@ -21,12 +22,30 @@ const ITEM_ICONS: Record<Item['status'], vscode.ThemeIcon> = {
   parked: ICONS.dropped,
 };
 
-/** What is inside a run: its checklist, and its turns with their files. */
+const MAKER_ICONS = { working: ICONS.running, good: ICONS.good, dropped: ICONS.dropped };
+
+/** What is inside a run: its checklist, and its turns with their files, by maker if there were several. */
 export function partsOfRun(state: RunState): PartNode[] {
+  const stints = stintsOf(state);
   return [
     ...(state.items.length > 0 ? [checklistNode(state)] : []),
-    ...state.turns.map((turn) => turnNode(state, turn)),
+    ...(stints.length > 0
+      ? stints.map((stint, index) => makerNode(state, stint, index))
+      : state.turns.map((turn) => turnNode(state, turn))),
   ];
+}
+
+function makerNode(state: RunState, stint: Stint, index: number): PartNode {
+  const { text, tone } = stintStatus(state, stint);
+  return branch(
+    stint.turns.map((turn) => turnNode(state, turn)),
+    {
+      id: `${state.info.runId}/maker-${index}`,
+      label: plain(stintTitle(stint)),
+      description: plain(`${text} · ${stintFigures(stint)}`),
+      iconPath: MAKER_ICONS[tone],
+    },
+  );
 }
 
 function checklistNode({ items, info }: RunState): PartNode {
@@ -51,7 +70,7 @@ function turnNode(state: RunState, turn: Turn): PartNode {
   const { root, runId } = state.info;
   const place = { root, runId, turn: turn.number };
   const { files = [], count = 0 } = turn.maker?.changes ?? {};
-  const isWorking = !state.ending && !turn.outcome;
+  const isWorking = !hasAttemptEnded(state, turn) && !turn.outcome && !turn.unused;
   const children = [
     ...files.map((file) => fileNode(place, file)),
     ...(count > files.length

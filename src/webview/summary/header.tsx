@@ -1,5 +1,6 @@
+import { describeAgent } from '../../core/model/attempts.ts';
 import { clip, describeBase } from '../../core/model/format.ts';
-import { canRestore, describeAgent, spanOf } from '../../core/model/report.ts';
+import { canRestore, spanOf } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
+import { describeAgent } from '../../core/model/attempts.ts';
 import type { Caps } from '../../core/model/caps.ts';
 import { describeBase, formatDuration, plural } from '../../core/model/format.ts';
-import { describeAgent } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Link } from '../parts/action.tsx';
 import { Disclosure } from '../parts/layout.tsx';

@@ -1,6 +1,14 @@
+import { turnTitle } from '../../core/model/attempts.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
-import { canRestore, describeTurn, makerTroubles, spanOf, testChangeSpans } from '../../core/model/report.ts';
+import {
+  canRestore,
+  describeTurn,
+  hasAttemptEnded,
+  makerTroubles,
+  spanOf,
+  testChangeSpans,
+} from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { Diff, TestChanges } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';
@@ -27,7 +35,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
   const summary = (
     <>
       <TurnIcon state={state} turn={turn} />
-      <strong>Turn {number}</strong>
+      <strong>{turnTitle(turn)}</strong>
       <span class="gist">
         {[item, describeTurn(state, turn)].filter(Boolean).join(': ')}
         {maker?.message.trim() && (
@@ -51,12 +59,18 @@ export function TurnEntry({ state, turn }: TurnProps) {
   );
 }
 
-function TurnIcon({ state, turn: { check, outcome, maker } }: TurnProps) {
+function TurnIcon({ state, turn }: TurnProps) {
+  const { check, outcome, maker, unused } = turn;
   if (check?.holds) return <Icon name="done" label="Passed" />;
   if (maker?.question !== undefined || blockingFinding(check)) {
     return <Icon name="blocked" label="Not accepted" />;
   }
-  if (!outcome) return state.ending ? <Icon name="open" label="Unfinished" /> : <Icon name="running" label="Running" />;
+  if (!outcome)
+    return unused || hasAttemptEnded(state, turn) ? (
+      <Icon name="open" label="Unfinished" />
+    ) : (
+      <Icon name="running" label="Running" />
+    );
   return outcome.progress === 'better' ? (
     <Icon name="better" label="Progress" />
   ) : (

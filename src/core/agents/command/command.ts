@@ -34,7 +34,10 @@ export async function commandAgent(
       let message = '';
       return {
         argv: { command, shell },
-        env: { DONEWHEN_TURN: String(turn), DONEWHEN_BUDGET_USD: String(Number(limits.costUsd.toFixed(6))) },
+        env: {
+          DONEWHEN_TURN: String(turn),
+          DONEWHEN_BUDGET_USD: String(Number((limits.shareUsd ?? limits.costUsd).toFixed(6))),
+        },
         input: prompt,
         listen: (child) => child.stdout?.on('data', output.add),
         poll(gone) {

@@ -41,7 +41,8 @@ async function recordEnding(
     record.notice(`The last snapshot could not be taken or landed: ${error.message}`);
     return postponeRecord(record.state);
   });
-  const { info, turns, spend } = record.state;
+  const { info, spend } = record.state;
+  const turns = record.state.turns.filter((turn) => !turn.unused);
   // Waiting for a quota uses no turn, even when the wait is given up.
   const unused = decision.reason === 'quota' && turns.at(-1)?.check === undefined && turns.length > 0 ? 1 : 0;
   const { costUsd, costBasis } = spend;
@@ -50,7 +51,7 @@ async function recordEnding(
 }
 
 /** A full disk or a damaged store stops the check, and is no fault in Donewhen. */
-function faultDecision(cause: unknown, isCancelled: boolean): Decision {
+export function faultDecision(cause: unknown, isCancelled: boolean): Decision {
   const error = explainFullDisk(cause);
   if (isCancelled && (error as Error).name === 'AbortError') return { outcome: 'stopped', reason: 'cancelled' };
   if (error instanceof Refusal || error instanceof GitError)
@@ -59,7 +60,7 @@ function faultDecision(cause: unknown, isCancelled: boolean): Decision {
   return { outcome: 'stopped', reason: 'internal-error', detail };
 }
 
-async function recordLastEdits({ run: { record }, files }: Attempt): Promise<void> {
+export async function recordLastEdits({ run: { record }, files }: Attempt): Promise<void> {
   // A swap that the fault kept from being undone would hide the maker's files from the snapshot.
   for (const collision of await undoSwap(files.snapshots)) record.notice(describeCollision(collision));
   // Before any turn the edits are not the maker's.

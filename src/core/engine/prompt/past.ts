@@ -1,3 +1,4 @@
+import { TAKEOVER_CAUSES } from '../../model/attempts.ts';
 import { clip, listSome, plural } from '../../model/format.ts';
 import { outcomeTitle } from '../../model/outcome.ts';
 import { CUTS, describeTurn as resultOf } from '../../model/report.ts';
@@ -32,6 +33,9 @@ function describeTurn(state: RunState, turn: Turn): string {
       `It was not allowed to run: ${listSome(maker.denied.map((each) => `\`${clip(each, 80)}\``))}.`,
     outcome && `Result: ${resultOf(state, turn)}.`,
     maker?.message.trim() && `It said: ${JSON.stringify(clip(maker.message.replace(/\s+/g, ' ').trim(), 700))}`,
+    turn.undone && 'Its edits have been taken back.',
+    turn.takeover &&
+      `Up to here another agent was at work. It ${TAKEOVER_CAUSES[turn.takeover.why]}, so you have taken over.`,
   ];
   return parts.filter(Boolean).join(' ');
 }

@@ -7,7 +7,7 @@ import { describeEarlierRun, describeTurns } from './past.ts';
 import { describeRules } from './rules.ts';
 
 /** All that a maker with a fresh context needs for one turn. */
-export function writePrompt(run: Run, maker: ConfiguredAgent, turn: number, task?: Task): string {
+export function writePrompt(run: Run, maker: ConfiguredAgent, task?: Task): string {
   const { state } = run.record;
   const { loop } = run;
   const previous = state.turns.at(-2);
@@ -24,7 +24,7 @@ export function writePrompt(run: Run, maker: ConfiguredAgent, turn: number, task
     ['What fails now', check ? describeFailures(check, run.runFolder) : undefined],
     ['An earlier run', run.earlier && describeEarlierRun(run.earlier.state, run.earlier.replan)],
     ['Earlier turns', describeTurns(state, state.turns.slice(0, -1))],
-    ['Rules', describeRules(run, maker, turn)],
+    ['Rules', describeRules(run, maker)],
   ];
   return sections.flatMap(([title, body]) => (body ? [`# ${title}\n\n${body.trim()}\n`] : [])).join('\n');
 }

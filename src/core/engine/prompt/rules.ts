@@ -1,4 +1,5 @@
 import type { Condition } from '../../config/schema.ts';
+import { turnsUsed } from '../../model/attempts.ts';
 import { formatMoney } from '../../model/format.ts';
 import type { ConfiguredAgent } from '../agents.ts';
 import { remainingFor } from '../budget.ts';
@@ -8,15 +9,11 @@ import type { Run } from '../run.ts';
 const MOST_NAMED = 20;
 
 /** What the maker has left, what it may do, and the honest way out. */
-export function describeRules(
-  { record: { state }, caps, loop, commits }: Run,
-  maker: ConfiguredAgent,
-  turn: number,
-): string {
+export function describeRules({ record: { state }, caps, loop, commits }: Run, maker: ConfiguredAgent): string {
   const { allow, permissions } = maker.settings;
   const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
   const lines = [
-    `This is turn ${turn} of at most ${caps.turns}, with ${left} left to spend. Try to finish in this turn.`,
+    `This is turn ${turnsUsed(state)} of at most ${caps.turns}, with ${left} left to spend. Try to finish in this turn.`,
     ...aboutOriginals(loop.done),
     loop.protect.length > 0 && `These must stay as they are: ${quoted(loop.protect)}.`,
     loop.editable.length > 0 && `These you may change freely: ${quoted(loop.editable)}.`,

@@ -22,6 +22,7 @@ import { notify } from '../end/notify.ts';
 import type { Work } from '../end/work.ts';
 import { finishReturn, keepWork } from '../end/work.ts';
 import { frozenLoop } from '../frozen-loop.ts';
+import { settleAttempts, unsavedCopies } from './attempts.ts';
 
 type Remains = Pick<Ending, 'snapshot' | 'changes' | 'landing'>;
 
@@ -29,12 +30,12 @@ type Remains = Pick<Ending, 'snapshot' | 'changes' | 'landing'>;
 export async function settle(root: string, holder: Holder, detail?: string): Promise<void> {
   const folder = holder.runId === null ? null : runFolder(root, holder.runId);
   const found = folder === null ? null : foldRun(readJournal(folder));
-  const workTree = found?.copy?.path ?? holder.workTree;
-  const notices = (await undoSwap({ root, workTree })).map(describeCollision);
-  const state = found && !found.ending ? await interrupt(found, holder, workTree, notices, detail) : found;
+  const notices = (await undoSwap({ root, workTree: found?.copy?.path ?? holder.workTree })).map(describeCollision);
+  const state = found && !found.ending ? await interrupt(found, holder, notices, detail) : found;
 
   const isOnlyThere = state?.ending?.landing?.result === 'failed';
-  releaseCopiesOf(root, holder.process, isOnlyThere ? workTree : undefined);
+  const kept = [...(isOnlyThere ? [state.copy?.path ?? holder.workTree] : []), ...(state ? unsavedCopies(state) : [])];
+  releaseCopiesOf(root, holder.process, kept);
   // Version 1 worked in a git worktree, which is what its lock names.
   if (![root, folder].includes(holder.workTree) && !isOnlyThere)
     await orNull(git(inRepository(root), ['worktree', 'remove', '--force', '--force', holder.workTree]));
@@ -43,7 +44,7 @@ export async function settle(root: string, holder: Holder, detail?: string): Pro
   if (state && folder) await notify(state, frozenLoop(folder), supervisor).catch(() => {});
 }
 
-async function interrupt(found: RunState, holder: Holder, workTree: string, notices: string[], detail?: string) {
+async function interrupt(found: RunState, holder: Holder, notices: string[], detail?: string) {
   const folder = runFolder(found.info.root, found.info.runId);
   const journal = openJournal(folder);
   const record = {
@@ -54,6 +55,8 @@ async function interrupt(found: RunState, holder: Holder, workTree: string, noti
   };
   try {
     for (const text of notices) record.append({ type: 'notice', text });
+    await settleAttempts(record);
+    const workTree = record.state.copy?.path ?? holder.workTree;
     // A worktree run's lock names its own folder, where there is no work before it has its copy.
     const saving =
       workTree === folder ? Promise.resolve({}) : saveWork(record, workTree, holder.workTree === found.info.root);

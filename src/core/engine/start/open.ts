@@ -82,6 +82,8 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     ...(conversation && { isConversation: true }),
     maker: (maker ?? conversation?.maker)?.label ??
       earlier?.state.info.maker ?? { name: use ?? 'none', model, command },
+    ...(agents.later?.length && { laterMakers: agents.later.map((each) => each.maker.label) }),
+    ...(maker && (loop.parallel ?? 1) > 1 && { parallel: loop.parallel }),
     checker: checker?.label ?? null,
     permissions: maker?.agent.describePermissions(maker.settings, maker.settings.allow) ?? [],
     conditions: loop.done.map(({ name, kind }) => ({ name, kind })),

@@ -24,7 +24,15 @@ export async function resolveAgents(
   }
   if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
   if (checkOnly) return { maker: null, checker: await resolveChecker(loop, { root, folder }) };
+  refuseParallelInPlace(loop);
   return resolveMakers(loop, { root, folder });
+}
+
+function refuseParallelInPlace({ parallel = 1, done }: Loop): void {
+  const served = parallel > 1 && done.find((each) => each.kind === 'http' && !each.start);
+  if (!served) return;
+  const why = `Parallel work is done in copies, and "${served.name}" asks a server that runs from your own folder.`;
+  throw new Refusal('no-copy', `${why} Give it a \`start\` command, or do without \`parallel\`.`);
 }
 
 function refuseLandingNowhere({ land }: Loop, root: string): void {

@@ -32,7 +32,8 @@ export async function checklistPlan(base: Base, hasChecker: boolean): Promise<Pl
     items: items.map(({ id, title, ticked }) => ({ id, title, status: ticked ? 'accepted' : 'open' })),
     taskConditions: items.map((item) => conditionFor(checklist, item)),
     branch,
-    nextTask: ({ run }) => nextTask(run, checklist),
+    listPath: checklist.path,
+    nextTask: ({ run }, taken) => nextTask(run, checklist, taken),
     check: (attempt, turn) => checkAll(attempt, turn, checklist),
   };
 }
@@ -50,10 +51,10 @@ export async function verifiedChecklistPlan(base: Base, hasChecker: boolean): Pr
 }
 
 /** The first open item that waits for no other. */
-function nextTask({ record, loop }: Run, checklist: Checklist): Task | undefined {
+function nextTask({ record, loop }: Run, checklist: Checklist, taken?: ReadonlySet<string>): Task | undefined {
   const statuses = new Map(record.state.items.map(({ id, status }) => [id, status]));
   const isReady = ({ id, dependsOn }: ListItem) =>
-    statuses.get(id) === 'open' && dependsOn.every((other) => statuses.get(other) === 'accepted');
+    statuses.get(id) === 'open' && !taken?.has(id) && dependsOn.every((other) => statuses.get(other) === 'accepted');
   const item = checklist.items.find(isReady);
   if (!item) return undefined;
   return {

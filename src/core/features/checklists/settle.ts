@@ -72,7 +72,9 @@ export async function parkItem(
     record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
 
   const kept =
-    written.length > 0 ? ` Its edits were set aside; the diffs up to turn ${record.state.turns.length} have them.` : '';
+    written.length > 0
+      ? ` Its edits were set aside; the diffs up to turn ${record.state.turns.at(-1)?.number} have them.`
+      : '';
   record.append({
     type: 'item.changed',
     id: item.id,

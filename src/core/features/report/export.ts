@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { frozenLoop } from '../../engine/frozen-loop.ts';
+import { setAsideSpan } from '../../model/attempts.ts';
 import {
   type DetailReply,
   type DetailRequest,
@@ -81,6 +82,7 @@ function detailsByWorth(state: RunState): DetailRequest[] {
     ...testChangeSpans(lastCheck(state)).flatMap(diff),
     ...logs(logsOf(lastCheck(state))),
     ...diff(inheritedSpan(state)),
+    ...(state.attempts ?? []).flatMap((attempt) => diff(setAsideSpan(state, attempt))),
     ...state.turns
       .toReversed()
       .flatMap(({ number: turn, check }): DetailRequest[] => [

@@ -1,7 +1,8 @@
+import { turnsUsed } from '../../model/attempts.ts';
 import type { Ending } from '../../model/events.ts';
 import { formatDuration, formatMoney, formatSpend, plural } from '../../model/format.ts';
 import { outcomeSentence, outcomeTitle } from '../../model/outcome.ts';
-import { describeChanges } from '../../model/report.ts';
+import { describeChanges, stintLines } from '../../model/report.ts';
 import type { RunState } from '../../model/state.ts';
 import { nextSteps, type Surface } from '../next-steps.ts';
 import { changedFileLines } from './changes.ts';
@@ -25,18 +26,20 @@ export function endingLines(state: RunState, ending: Ending, style: Style, surfa
     ...indent(style.fit(outcomeSentence(state, ending), 2)),
     '',
     ...labelled(style, 'Spent', [describeUse(state, ending)]),
+    ...labelled(style, 'Makers', stintLines(state)),
     ...beside(style, 'Changed', changes ? changed : []),
     ...labelled(style, 'Landing', landing ? [landing.summary] : []),
     ...beside(style, 'Next', table(steps)),
   ];
 }
 
-function describeUse({ info: { caps } }: RunState, ending: Ending): string {
+function describeUse(state: RunState, ending: Ending): string {
+  const { caps } = state.info;
   const basis = { reported: '', estimated: ' (estimated)', partial: ' (part was not reported)' }[ending.costBasis];
   const ceiling = formatMoney(caps.costUsd);
   return [
     ending.costUsd === null ? 'cost not reported' : `${formatSpend(ending)} of ${ceiling}${basis}`,
-    ...(caps.turns > 0 ? [`${ending.turns} of ${plural(caps.turns, 'turn')}`] : []),
+    ...(caps.turns > 0 ? [`${state.attempts ? turnsUsed(state) : ending.turns} of ${plural(caps.turns, 'turn')}`] : []),
     `${formatDuration(ending.workMs)} of ${formatDuration(caps.timeMs)}`,
   ].join(' · ');
 }

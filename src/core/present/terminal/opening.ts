@@ -1,7 +1,7 @@
+import { describeAgent } from '../../model/attempts.ts';
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import type { RunInfo } from '../../model/events.ts';
 import { clip, describeBase, formatDuration, formatMoney, plural } from '../../model/format.ts';
-import { describeAgent } from '../../model/report.ts';
 import { beside, labelled, type Style } from './style.ts';
 import { firstLines, oneLine } from './text.ts';
 
@@ -27,10 +27,20 @@ export function openingLines(info: RunInfo, style: Style): string[] {
     ...labelled(style, 'Maker', [
       info.caps.turns === 0 ? 'none: this run only checks' : clip(describeAgent(info.maker), 200),
     ]),
+    ...labelled(
+      style,
+      'Then',
+      (info.laterMakers ?? []).map((maker) => clip(describeAgent(maker), 200)),
+    ),
+    ...labelled(style, 'At once', info.parallel ? [describeParallel(info.parallel, open)] : []),
     ...labelled(style, 'It may', info.permissions),
     ...labelled(style, 'Checker', [info.checker ? clip(describeAgent(info.checker), 200) : 'none']),
     ...labelled(style, 'Worktree', info.worktree ? [info.worktree] : []),
   ];
+}
+
+function describeParallel(count: number, openItems: number): string {
+  return openItems > 0 ? `up to ${count} items, each in a copy` : `${count} attempts in a race, each in a copy`;
 }
 
 /** The four caps that every run has, and any other that differs from its default. */

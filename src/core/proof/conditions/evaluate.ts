@@ -37,6 +37,7 @@ export async function evaluateAll(
   site: Site,
   options: CheckOptions,
 ): Promise<Evaluated[]> {
+  if (site.queue) return site.queue(() => evaluateAll(conditions, { ...site, queue: undefined }, options));
   const check: Check = { conditions, executions: new Map() };
   const evaluated: Evaluated[] = [];
   for (const condition of conditions) {

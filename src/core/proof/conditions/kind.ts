@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Condition } from '../../config/schema.ts';
 import type { ConditionResult, Failure } from '../../model/check.ts';
 import type { CommandResult } from '../../process/command.ts';
+import type { Queue } from '../../process/queue.ts';
 import type { Supervisor } from '../../process/supervisor.ts';
 import type { TestReport } from '../../readers/report.ts';
 
@@ -18,6 +19,8 @@ export interface Site {
   supervisor: Supervisor;
   /** Masks secrets in the logs of commands. */
   mask?: (text: string) => string;
+  /** Keeps this site's checks from overlapping with those of other attempts. */
+  queue?: Queue;
   /** For a condition that states no timeout. */
   timeoutMs: number;
 }

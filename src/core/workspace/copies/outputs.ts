@@ -21,6 +21,8 @@ const BUILD_OUTPUT =
 const DATA = /(^|\/)\.env[^/]*$|\.(db|sqlite3?)$/;
 /** The file system's clock lags behind `Date.now()` by up to a tick. */
 const TICK_MS = 10;
+/** The change time of each file that this process has written. One that still has it is nobody's edit. */
+const givenBack = new Map<string, number | undefined>();
 
 /**
  * Brings to `root` the ignored files that were made or changed in the copy after `since`, a time in milliseconds. `files`
@@ -82,7 +84,7 @@ function giveBack({ copy, root, rescued, start, relocate }: Return, path: string
   if (blockedAbove(root, path)) return false;
   const [file, draft] = [onDisk(root, path), onDisk(root, posix.join(posix.dirname(path), DRAFT_NAME))];
   try {
-    if (look(root, path)?.isFile() && (DATA.test(path) || !BUILD_OUTPUT.test(path))) {
+    if (look(root, path)?.isFile() && !isGivenBack(root, path) && (DATA.test(path) || !BUILD_OUTPUT.test(path))) {
       makeFolder(join(rescued, posix.dirname(path)));
       copyFileSync(file, onDisk(rescued, path), constants.COPYFILE_FICLONE);
     }
@@ -93,6 +95,7 @@ function giveBack({ copy, root, rescued, start, relocate }: Return, path: string
     if (stats.mtimeMs > start) lutimesSync(draft, stats.atime, start / 1000);
     if (isTheirs(root, path, start)) return false;
     renameOver(draft, file);
+    givenBack.set(join(root, path), look(root, path)?.ctimeMs);
     return true;
   } catch (error) {
     if (!errorCode(error)) throw error;
@@ -104,7 +107,11 @@ function giveBack({ copy, root, rescued, start, relocate }: Return, path: string
 
 function isTheirs(root: string, path: string, start: number): boolean {
   const stats = look(root, path);
-  return stats !== undefined && (stats.isDirectory() || stats.ctimeMs > start);
+  return stats !== undefined && (stats.isDirectory() || stats.ctimeMs > start) && !isGivenBack(root, path);
+}
+
+function isGivenBack(root: string, path: string): boolean {
+  return givenBack.get(join(root, path)) === look(root, path)?.ctimeMs;
 }
 
 function look(root: string, path: string): Stats | undefined {

@@ -70,10 +70,10 @@ export function leaseCopy(root: string): Copy {
 }
 
 /** For recovery. A dead process's copies stay leased until then, since one may hold the only version of a maker's work. */
-export function releaseCopiesOf(root: string, owner: Identity, keep?: string): void {
+export function releaseCopiesOf(root: string, owner: Identity, keep: string[] = []): void {
   for (const slot of slotsOf(root)) {
     if (!isDeepStrictEqual(readJson<Lease>(join(slot, LEASE)), { owner })) continue;
-    if (copyIn(slot, root) === keep) markKept(slot);
+    if (keep.includes(copyIn(slot, root))) markKept(slot);
     else free(slot);
   }
 }

@@ -52,7 +52,7 @@ test("a dead process's copies wait for recovery, which frees all but the one to 
   await pruneCopies();
   const ours = leaseCopy(root).path;
   expect(paths.filter((path) => existsSync(path) && path !== ours)).toEqual(paths);
-  releaseCopiesOf(root, owner, paths[0]);
+  releaseCopiesOf(root, owner, [paths[0]]);
   releaseCopiesOf(root, owner);
   expect(leaseCopy(root).path).toBe(paths[1]);
   expect([...paths, ours]).not.toContain(leaseCopy(root).path);
