@@ -49,12 +49,12 @@ describe.skipIf(process.platform === 'win32')('a race', () => {
     expect(leasesOf(donewhen)).toEqual([]);
   });
 
-  test('each racer has the whole turn cap, and the one that got furthest is the one to continue', async () => {
+  test('each racer has the whole turn cap, and the one that got furthest is the one whose files stay', async () => {
     const { folder, run, donewhen } = parallelLoop({
       files: { 'left.txt': 'a\n' },
       done: ['test -f one.txt', 'test -f two.txt'],
       caps: { turns: 2 },
-      makers: ['date >> junk.txt; echo idle', 'touch one.txt; [ -e "$OUT/again" ] && touch two.txt; true'],
+      makers: ['date >> junk.txt; echo idle', 'touch one.txt'],
     });
     const { ending, events } = await run('--parallel', '2');
 

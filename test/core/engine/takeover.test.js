@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { agentEnv } from '../../support/agents.js';
+import { startModel } from '../../support/model/server.js';
+import { rateLimit } from '../../support/model/steps.js';
 import { readText } from '../../support/scratch.js';
 import { scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
 
@@ -28,6 +31,17 @@ test('an agent that is missing or keeps crashing is passed over, and its crashes
   expect(stdout).toMatch(/One of the agents is left out\. Codex/);
   expect(stdout).toContain('This agent does not work, so');
   expect([exitCode, broken.prompts().length, shaky.prompts().length]).toEqual([0, 2, 2]);
+});
+
+test('an agent that is out of quota hands over at once and uses no turn', async () => {
+  const model = await startModel({ maker: [rateLimit(3000)] });
+  onTestFinished(() => model.close());
+  const agent = ['claude', ...commands(scriptedAgent([count(5)]))];
+  const loop = { files, done, agent, checker: 'off', caps: { turns: 1, wait: '2h' } };
+  const { run, donewhen } = scriptedLoop({ ...loop, env: agentEnv(model, 'claude') });
+
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 1 });
+  expect((await donewhen('logs')).stdout).toContain('This agent is out of quota, so');
 });
 
 test('no agent takes over when the caps leave it no turn', async () => {
