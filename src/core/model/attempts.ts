@@ -1,7 +1,6 @@
 import { countFailures, isUnmet } from './check.ts';
 import type { AgentLabel, Takeover } from './events.ts';
 import { clip, formatSpend, plural } from './format.ts';
-import type { Span } from './page.ts';
 import { type Spend, totalSpend } from './spend.ts';
 import { type AttemptState, lastCheck, type RunState, stateOfAttempt, type Turn } from './state.ts';
 
@@ -61,13 +60,6 @@ export function turnTitle({ number, attempt }: Turn): string {
 export function stintFigures({ turns, spend }: Stint): string {
   const cost = spend.costUsd === null ? 'cost not reported' : formatSpend(spend);
   return `${plural(turns.filter(({ unused }) => !unused).length, 'turn')} · ${cost}`;
-}
-
-/** The work of an attempt that the run did not go on with. */
-export function setAsideSpan({ chosen }: RunState, attempt: AttemptState | undefined): Span | null {
-  const { number, from, ending } = attempt ?? {};
-  const isSetAside = number !== chosen && ending?.reason !== 'finished' && ending?.changes?.count;
-  return isSetAside && from && ending.snapshot ? { from, to: ending.snapshot } : null;
 }
 
 /** The turns that count against the cap. Each racer has the whole of it. */

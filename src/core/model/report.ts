@@ -14,7 +14,7 @@ import type { Item } from './events.ts';
 import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
 import { liveTitle, outcomeSentence, outcomeTitle, REASONS } from './outcome.ts';
 import type { Span } from './page.ts';
-import { lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
+import { type AttemptState, lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
 
 /** One cap against its use. `share` is 0 to 1, or `null` where the use is unknown. */
 export interface CapUse {
@@ -115,6 +115,13 @@ export function spanOf(state: RunState, turnNumber?: number): Span | null {
   const turn = state.turns.find(({ number }) => number === turnNumber);
   // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
   return span(turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
+}
+
+/** The work of an attempt that the run did not go on with. */
+export function setAsideSpan({ chosen }: RunState, attempt: AttemptState | undefined): Span | null {
+  const { number, from, ending } = attempt ?? {};
+  const isSetAside = number !== chosen && ending?.reason !== 'finished' && ending?.changes?.count;
+  return isSetAside ? span(from, ending.snapshot) : null;
 }
 
 /** The files that a turn's attempt left in the end. */

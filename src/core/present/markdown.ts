@@ -1,12 +1,4 @@
-import {
-  describeAgent,
-  type Stint,
-  setAsideSpan,
-  stintFigures,
-  stintsOf,
-  stintTitle,
-  turnTitle,
-} from '../model/attempts.ts';
+import { describeAgent, type Stint, stintFigures, stintsOf, stintTitle, turnTitle } from '../model/attempts.ts';
 import type { FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
 import { clip, describeBase, formatSpend, listSome, plural } from '../model/format.ts';
@@ -20,6 +12,7 @@ import {
   headline,
   makerTroubles,
   STATUS_WORDS,
+  setAsideSpan,
   stintStatus,
 } from '../model/report.ts';
 import { lastCheck, type RunState, type Turn } from '../model/state.ts';

@@ -1,5 +1,5 @@
-import { type Stint, setAsideSpan, stintFigures, stintsOf, stintTitle } from '../../core/model/attempts.ts';
-import { describeChanges, stintStatus } from '../../core/model/report.ts';
+import { type Stint, stintFigures, stintsOf, stintTitle } from '../../core/model/attempts.ts';
+import { describeChanges, setAsideSpan, stintStatus } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Diff } from '../diff/diff.tsx';
 import { Icon } from '../parts/icon.tsx';

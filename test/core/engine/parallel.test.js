@@ -133,7 +133,7 @@ describe.skipIf(process.platform === 'win32')('a checklist', () => {
 
     expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 3 });
     expect(linesOf(folder, 'work/shared.txt').sort()).toEqual(['one', 'start', 'two']);
-    expect(readText(out, 'prompt-3')).toMatch(/Other work on work\/shared\.txt was accepted[^]*^\+(one|two)$/m);
+    expect(readText(out, 'prompt-3')).toMatch(/Other work on work\/shared\.txt was accepted.*^\+(one|two)$/ms);
   });
 
   test('two items that pass alone and fail together are not both accepted', async () => {

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { frozenLoop } from '../../engine/frozen-loop.ts';
-import { setAsideSpan } from '../../model/attempts.ts';
 import {
   type DetailReply,
   type DetailRequest,
@@ -11,7 +10,7 @@ import {
   type Span,
 } from '../../model/page.ts';
 import { mapText } from '../../model/readable.ts';
-import { inheritedSpan, spanOf, testChangeSpans } from '../../model/report.ts';
+import { inheritedSpan, setAsideSpan, spanOf, testChangeSpans } from '../../model/report.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
 import { asScriptData, renderStandalonePage } from '../../present/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../../present/markdown.ts';
