@@ -117,6 +117,16 @@ function attemptAt(run: Run, snapshots: Snapshots, parts: Parts): Attempt {
     timeoutMs: Math.max(10 * 60_000, (loop.caps.timeMs ?? DEFAULT_CAPS.timeMs) / 2),
   };
   const doubtful = run.earlier?.state.turns.flatMap(({ maker }) => maker?.doubtful ?? []) ?? [];
-  const files = trackFiles({ doubtful, snapshots, latest, since, hidden, fromSetup, baseline, runFolder, record: record.append });
+  const files = trackFiles({
+    doubtful,
+    snapshots,
+    latest,
+    since,
+    hidden,
+    fromSetup,
+    baseline,
+    runFolder,
+    record: record.append,
+  });
   return { run, agents, site, files, baseline, best, otherTrees: {}, userFiles, landings };
 }

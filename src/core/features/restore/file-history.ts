@@ -1,5 +1,6 @@
 import { blockingFinding } from '../../model/check.ts';
 import { Refusal } from '../../model/refusal.ts';
+import { snapshotAtEnd } from '../../model/report.ts';
 import { lastCheck, lastSnapshot, type RunState } from '../../model/state.ts';
 import { readJournal } from '../../store/journal.ts';
 import { runFolder } from '../../store/paths.ts';
@@ -25,7 +26,7 @@ interface Point {
 }
 
 export function targetOf(state: RunState, target: number | 'origin'): Point {
-  const { info, start, origin, turns, ending } = state;
+  const { info, start, origin, turns } = state;
   if (!start || !origin) throw new Refusal('no-snapshot', `Run ${info.runId} ended before it took a snapshot.`);
   // The version that the second check ran on, in which a shared file keeps the maker's part.
   if (target === 'origin')
@@ -40,7 +41,10 @@ export function targetOf(state: RunState, target: number | 'origin'): Point {
       `Run ${info.runId} has no turn ${target}. Its turns are 0 (the start) to ${turns.length}.`,
     );
   // A turn that was cut short has only the snapshot that was taken as the run ended.
-  return { tree: turn.outcome?.snapshot ?? turn.maker?.snapshot ?? ending?.snapshot ?? turn.before, turn: target };
+  return {
+    tree: turn.outcome?.snapshot ?? turn.maker?.snapshot ?? snapshotAtEnd(state, turn) ?? turn.before,
+    turn: target,
+  };
 }
 
 /** `now` is the files as they are, which stand in for the last snapshot of a run that could take none. */
