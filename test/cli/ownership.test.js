@@ -230,7 +230,12 @@ test('a secret from .env is masked in the prompt and in both exports, also once 
 test('masking leaves words that are in the project or the goal', async () => {
   const secrets = ['postgres', 'inventory', 'warehouse', 'checkout', 'nowhere-else'];
   const { run, prompt } = project('', {
-    files: { 'src/postgres.js': '', 'src/inventory.js': '', 'src/a.js': 'const warehouse = 1;' },
+    files: {
+      'src/postgres.js': '',
+      'src/inventory.js': '',
+      'src/a.js': 'const warehouse = 1;',
+      '.donewhen/other.yaml': 'env: { D_SECRET: nowhere-else }',
+    },
     local: { '.env': lines('A_SECRET=inventory', 'B_SECRET=warehouse', 'C_SECRET=checkout', 'D_SECRET=nowhere-else') },
     env: { DATABASE_URL: 'postgres://postgres:postgres@localhost/app' },
     goal: 'Fix src/postgres.js and the checkout.',

@@ -23,8 +23,10 @@ interface MaskedRun {
 export async function runMasker(run: MaskedRun, env: NodeJS.ProcessEnv): Promise<Mask> {
   const sources = [...(await envFilesOf(run)).map((bytes) => parseEnv(new TextDecoder().decode(bytes))), env];
   const ordinary = new Set<string>();
+  // A goal may well quote a passphrase, so only a single word of it counts.
+  const inGoal = new Set(run.goal.match(/[a-z]+/gi));
   for (const word of wordLikeSecrets(sources))
-    if (run.goal.includes(word) || (run.start && (await isInProject(run.root, run.start, word)))) ordinary.add(word);
+    if (inGoal.has(word) || (run.start && (await isInProject(run.root, run.start, word)))) ordinary.add(word);
   return secretMasker(sources, ordinary);
 }
 
@@ -60,7 +62,9 @@ async function isInProject(root: string, tree: string, word: string): Promise<bo
   const store = inStore(storeFolder(root), { GIT_LITERAL_PATHSPECS: '0' });
   const paths = await orNull(git(store, ['ls-tree', '-r', '-z', '--name-only', tree]));
   if (paths?.includes(word)) return true;
+  // These are where secrets are set.
+  const settings = [':(exclude,glob)**/*.env*', ':(exclude,glob)**/.donewhen/**'];
   // Through stdin, since every user can see a command's arguments.
-  const search = ['grep', '--quiet', '-I', '--fixed-strings', '-f', '-', tree, '--', ':(exclude,glob)**/*.env*'];
+  const search = ['grep', '--quiet', '-I', '--fixed-strings', '-f', '-', tree, '--', ...settings];
   return (await orNull(git(store, search, { input: `${word}\n` }))) !== null;
 }
