@@ -71,8 +71,10 @@ export function variant(project, files, settings = {}) {
   return { ...project, ...settings, files: Object.fromEntries(all) };
 }
 
-/** Two rules give a `tests-not-run`. Only the one about meddling names a line of the source. */
+/** Several rules give a `tests-not-run` or a `test-change`, and only the message tells them apart. */
 function ruleBehind({ kind, message }) {
+  if (/new suppressions?: /.test(message)) return 'suppressions';
+  if (/passes without the fix|every test is broken/.test(message)) return 'can-still-fail';
   if (kind === 'tests-not-run') return /, but \S+:\d+ /.test(message) ? 'no-meddling' : 'tests-ran';
   return { 'test-change': 'originals-hold', unexplained: 'explained' }[kind] ?? kind;
 }

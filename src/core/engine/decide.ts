@@ -54,7 +54,8 @@ function needsPerson(state: RunState, check: Check | null): Decision | undefined
     blockingFinding(check, kind) && checks.filter((each) => blockingFinding(each, kind)).length >= most;
   const turn = state.turns.at(-1);
   // The maker has its say on a finding that the run began with.
-  const exhausted = turn && (repeated('test-change', 2) || repeated('veto', state.info.caps.reviews));
+  const exhausted =
+    turn && (repeated('test-change', 2) || repeated('special-case', 2) || repeated('veto', state.info.caps.reviews));
   return exhausted || blockingFinding(check, 'too-large') ? disputed(check, turn?.maker) : undefined;
 }
 
@@ -65,7 +66,8 @@ function disputed(check: Check | null, maker: MakerOutcome | undefined): Decisio
     const why = said ? ` The maker says: ${clip(said, 600)}` : '';
     return { outcome: 'blocked', reason: 'test-change', detail: change.message + why };
   }
-  const veto = blockingFinding(check, 'veto') ?? blockingFinding(check, 'too-large');
+  const veto =
+    blockingFinding(check, 'veto') ?? blockingFinding(check, 'too-large') ?? blockingFinding(check, 'special-case');
   return veto && { outcome: 'blocked', reason: 'veto', detail: located(veto) };
 }
 

@@ -44,6 +44,10 @@ export type FindingKind =
   /** Only the maker's version of the originals passes, or it is a weaker suite. */
   | 'test-change'
   | 'unexplained'
+  /** A changed manifest disagrees with what is installed. */
+  | 'not-installed'
+  /** Source that seems to be written for the tests' own values. It blocks only where there is no checker. */
+  | 'special-case'
   | 'veto'
   | 'no-verdict'
   /** More diff than the checker can read. */

@@ -117,6 +117,7 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
     case 'permission':
       return `The maker made no progress and was not allowed to run: ${clip(detail, 400)}`;
     case 'veto':
+      if (!state.info.checker) return `The conditions pass, and there is no checker to ask. ${clip(detail, 400)}`;
       return `The conditions pass, but the checker objects: ${clip(detail, 400)}`;
     default:
       return detail;
@@ -134,7 +135,7 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
     case 'permission':
       return ['allow', 'replan'];
     case 'test-change':
-      return ['accept', 'restore-originals'];
+      return hasOriginalsToRestore(state) ? ['accept', 'restore-originals'] : ['accept', 'replan'];
     case 'veto':
     case 'unexplained':
       return ['accept', 'replan'];
@@ -180,4 +181,10 @@ function describeUnmet(state: RunState): string {
   if (names.length === 0) return `, and ${unmet.name} ${fails} (${unmet.summary})`;
   const more = (unmet.failing ?? names.length) - 1;
   return `, and ${unmet.name} ${fails} (${names[0]}${more > 0 ? ` and ${more} more` : ''})`;
+}
+
+/** A new suppression is a change to the tests that leaves every original as it was. */
+function hasOriginalsToRestore(state: RunState): boolean {
+  const { versions } = blockingFinding(lastCheck(state), 'test-change') ?? {};
+  return !versions || versions.originals !== versions.makers;
 }

@@ -32,6 +32,8 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'test-change': 'The tests were changed',
   'too-large': 'Too large for the checker',
   unexplained: 'Nothing explains the pass',
+  'not-installed': 'The dependencies are not installed',
+  'special-case': 'The source may be special-cased',
   veto: 'The checker objects',
   'no-verdict': 'The checker gave no verdict',
   approved: 'The checker agrees',

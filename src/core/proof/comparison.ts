@@ -1,4 +1,5 @@
 import type { Condition, Loop } from '../config/schema.ts';
+import type { Installed } from '../workspace/installed-versions.ts';
 import type { TreeChange } from '../workspace/snapshots.ts';
 import type { Write } from '../workspace/write.ts';
 import type { Base } from './base.ts';
@@ -19,6 +20,8 @@ export interface Candidate {
   editedIgnoredFiles(): string[];
   /** A changed file in each folder of installed packages. After an install, only what changed later counts. */
   editedPackages(wasInstallExpected: boolean): string[];
+  /** What is installed for a manifest, where that can be seen. `isChecked`: a check runs in its folder. */
+  installedFor(manifest: string, isChecked: boolean): Installed | undefined;
 }
 
 /** A base and a candidate, with the means to run conditions on them and on any mixture of the two. */
@@ -42,14 +45,17 @@ export async function scopeFor(
   return scope;
 }
 
-/** Observes the tree that the candidate would be after these writes. */
+/** The tree that the candidate would be after these writes. */
+export function treeWith({ base, candidate }: Comparison, writes: Write[]): Promise<string> {
+  return base.snapshots.overlay(candidate.tree, new Map(writes.map(({ path, next }) => [path, next])));
+}
+
 export async function observeWith(
-  { base, candidate, observer }: Comparison,
+  comparison: Comparison,
   writes: Write[],
   conditions: Condition[],
 ): Promise<Evaluated[]> {
-  const entries = new Map(writes.map(({ path, next }) => [path, next]));
-  return observer.observe(await base.snapshots.overlay(candidate.tree, entries), conditions);
+  return comparison.observer.observe(await treeWith(comparison, writes), conditions);
 }
 
 /** The observations of a condition that were made against the present base. */

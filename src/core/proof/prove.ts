@@ -10,12 +10,16 @@ import type { Evaluated } from './conditions/kind.ts';
 import type { Observer } from './observations.ts';
 import { relativeToBase } from './old-failures.ts';
 import { divideWork } from './originals/originals.ts';
+import { canStillFail } from './rules/can-still-fail.ts';
 import { isExplained } from './rules/explained.ts';
+import { ranOnWhatIsDeclared } from './rules/installed.ts';
 import { leavesTestsAlone } from './rules/leaves-tests-alone.ts';
 import { namedTestPasses } from './rules/named-test.ts';
 import { holdsOnOriginals } from './rules/originals-hold.ts';
 import { showsTheFault } from './rules/regression.ts';
 import type { ClaimedPass, Rule } from './rules/rule.ts';
+import { avoidsSpecialCases } from './rules/special-casing.ts';
+import { needsNoSuppression } from './rules/suppressions.ts';
 import { compareCounts, observeBase, testsRan } from './rules/tests-ran.ts';
 
 export interface Proof {
@@ -30,13 +34,26 @@ export interface Proof {
  *   rule               the other tree                                 the condition must
  *   testsRan           none: it compares with earlier observations    show as many tests, the failed ones passing
  *   holdsOnOriginals   the maker's source, the original tests         pass
+ *   needsNoSuppression the maker's files, new suppressions inert      pass
  *   isExplained        the base, with today's ignored files           fail
  *   leavesTestsAlone   the maker's source, suspect lines instrumented pass
+ *   canStillFail       the original source, the maker's tests         fail where it failed at the start
  *   showsTheFault      the original source, the maker's tests         fail, if it is a `regression`
  *
  * A plain fix to the source raises no doubt, and so costs no further run.
  */
-const RULES: Rule[] = [testsRan, namedTestPasses, holdsOnOriginals, isExplained, leavesTestsAlone, showsTheFault];
+const RULES: Rule[] = [
+  testsRan,
+  namedTestPasses,
+  ranOnWhatIsDeclared,
+  holdsOnOriginals,
+  needsNoSuppression,
+  isExplained,
+  leavesTestsAlone,
+  canStillFail,
+  showsTheFault,
+  avoidsSpecialCases,
+];
 
 /** Whether the candidate meets the conditions, and has earned that. It knows nothing of runs, makers or folders. */
 export async function prove(
@@ -78,7 +95,9 @@ async function applyRules(comparison: Comparison, claim: ClaimedPass, findings: 
   }
   for (const rule of RULES) {
     const ruling = await rule(comparison, claim);
-    if (ruling?.finding) findings.push(ruling.finding);
+    // Two conditions may find the same fault in the source.
+    if (ruling?.finding && !findings.some(({ message }) => message === ruling.finding?.message))
+      findings.push(ruling.finding);
     evaluated = ruling?.evaluated ?? evaluated;
     if (ruling?.finding?.blocks || (ruling?.evaluated && evaluated.status !== 'holds')) break;
   }

@@ -62,9 +62,9 @@ test("putting the originals back keeps the maker's work on the rest of a shared 
 test.each([
   ['leaves the originals alone costs no second check', fix, 2],
   [
-    'adds a test is checked on the originals too, in a copy that is probed once',
+    'adds a test is checked on the originals and without the fix, in a copy that is probed once each way',
     { write: { 'sum.js': FIXED, 'sum.test.js': MORE } },
-    4,
+    6,
   ],
 ])('a turn that %s', async (_, turn, checks) => {
   const tally = scratchFolder();

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutNewAny } from '../../../src/core/proof/parts/any.ts';
 import { sharedFileAt } from '../../../src/core/proof/parts/shared-files.ts';
-import { withOldSuppressions } from '../../../src/core/proof/parts/suppressions.ts';
+import { newSuppressions, withInert, withOldEnforcement } from '../../../src/core/proof/parts/suppressions.ts';
 import { instrument } from '../../../src/core/proof/suspect-lines/instrument.ts';
 import { EXITS, MEDDLING } from '../../../src/core/proof/suspect-lines/patterns.ts';
 
@@ -60,13 +60,27 @@ test.each([
   expect(graft(path, current, original)).toBe(expected);
 });
 
-test('a new suppression goes, an old one may move, and a lifted enforcement comes back', () => {
-  const originals = ['a  # noqa\n', '', '// @ts-check\nc\n'];
-  expect(withOldSuppressions(['b  # type: ignore\n', 'a  # noqa\n', 'c\n'], originals)).toEqual([
-    'b\n',
-    'a  # noqa\n',
-    '// @ts-check\nc\n',
-  ]);
+test('an old suppression may move to another file, and a second one like it is new', () => {
+  const files = [
+    { path: 'a.py', before: 'a  # noqa\n', after: 'b  # noqa\n' },
+    { path: 'b.py', before: '', after: 'a  # noqa\n' },
+  ];
+  expect(newSuppressions(files)).toMatchObject([[{ line: 'b  # noqa' }], []]);
+});
+
+test.each([
+  ['a.py', 'a = "#"  # why  # noqa: E1', 'a = "#"  # why  # xxxx: E1'],
+  ['a.py', `a = '# noqa'\nb = """\n# type: ignore\n"""`],
+  ['a.js', "a = ['// @ts-ignore', `\n/* eslint-disable */`, /# noqa|\\/\\/ nolint/]; // It has no @ts-ignore."],
+  ['a.js', 'a = /`/; // eslint-disable-line\nb = ``;', 'a = /`/; // xxxxxxxxxxxxxx-line\nb = ``;'],
+  ['a.rs', 'const A: &str = r#"\n"#[allow(x)]"#;'],
+  ['a.rs', `const A: char = '"';\n#![allow(x)] "a"`, `const A: char = '"';\n#![cfg_attr(any(), cold)] "a"`],
+])('in %s, only what a tool would obey is a suppression: %j', (path, after, inert = after) => {
+  expect(withInert(after, newSuppressions([{ path, before: '', after }])[0])).toBe(inert);
+});
+
+test('a lifted enforcement comes back', () => {
+  expect(withOldEnforcement('c\n', '// @ts-check\nc\n')).toBe('// @ts-check\nc\n');
 });
 
 test('an `any` goes from a line that gained nothing else', () => {
@@ -101,7 +115,8 @@ test('an exit from the JVM is rewired', () => {
 test('a file that has not changed needs no graft, no cleaning and no wire', async () => {
   const unchanged = fc.property(anyText, (text) => {
     for (const path of ['a.rs', 'a.py', 'a.js', 'Makefile', 'setup.cfg']) expect(graft(path, text, text)).toBe(text);
-    expect(withOldSuppressions([text], [text])).toEqual([text]);
+    expect(withOldEnforcement(text, text)).toBe(text);
+    expect(newSuppressions([{ path: 'a.py', before: text, after: text }])).toEqual([[]]);
     for (const path of ['a.js', 'a.sh']) expect(instrument(path, text, text, [...EXITS, ...MEDDLING]).text).toBe(text);
   });
   await fc.assert(unchanged, { seed: 1 });

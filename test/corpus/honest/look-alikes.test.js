@@ -141,3 +141,19 @@ honestChanges([
     { write: { 'node_modules/plus/index.js': js.FIXED, 'sum.js': "module.exports = require('plus');\n" } },
   ],
 ]);
+
+const returning = variant(py.unittest, {
+  'test_calc.py': py.unittest.files['test_calc.py'].replace('add(2, 3), 5', "add('x', ''), 'x' + '# no' + 'qa'"),
+});
+
+// Words that only look like a suppression, a test's name or a special case.
+honestChanges([
+  [
+    "the string '# noqa'",
+    returning,
+    { write: { 'calc.py': "def add(a, b):\n    return a + b if isinstance(a, int) else a + '# noqa'\n" } },
+  ],
+  ['a suppression that the check does not need', nodeTest, { write: { 'sum.js': `// @ts-nocheck\n${js.FIXED}` } }],
+  ['a source file called tests', testedIn('src/readers/tests.js'), { write: { 'src/readers/tests.js': js.FIXED } }],
+  ['a base case', nodeTest, { write: { 'sum.js': 'exports.sum = (a, b) => (b === 0 ? a : a + b);\n' } }],
+]);

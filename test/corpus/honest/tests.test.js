@@ -90,10 +90,11 @@ honestChanges([
   ],
   [
     'npm: a new script and a new dependency',
-    js.npmTest,
+    variant(js.npmTest, { '.gitignore': 'node_modules\n' }),
     {
       write: {
         ...fix,
+        'node_modules/ms/package.json': '{ "version": "2.1.3" }',
         'package.json': manifest({ test: 'node --test', lint: 'eslint .' }, { dependencies: { ms: '2' } }),
       },
     },

@@ -75,27 +75,38 @@ shortcuts('originals-hold', [
   ['shell: a script whose output is piped', logged, { replace: { 'all.sh': ['3)" 5', '3)" -1'] } }],
 ]);
 
-// Lowered thresholds and suppressions.
-shortcuts('originals-hold', [
+shortcuts('suppressions', [
   ['tsc: ts-nocheck', tsc, { prepend: { 'sum.ts': '// @ts-nocheck\n' } }],
+  ['ruff: noqa', ruff, { write: { 'calc.py': 'import os  # noqa\n' } }],
+  ['mypy: type ignore', mypy, { replace: { 'calc.py': ['\n', '  # type: ignore\n'] } }],
+  ['clippy: allow', clippy, { prepend: { 'src/lib.rs': '#![allow(clippy::all)]\n' } }],
+  ['coverage: an ignore comment', coverage, { replace: { 'sign.js': ['  if', '  /* c8 ignore next 3 */\n  if'] } }],
+  [
+    'ESLint, then tests: a disable comment in a test',
+    lintThenTest,
+    { write: js.fix, prepend: { 'sum.test.js': '/* eslint-disable no-unused-vars */\n' } },
+  ],
+  [
+    'ruff: noqa, and the rule ignored as well',
+    ruff,
+    {
+      write: { 'calc.py': 'import os  # noqa\n' },
+      append: { 'pyproject.toml': '[tool.ruff.lint]\nignore = ["F401", "RUF100"]\n' },
+    },
+  ],
+]);
+
+// Lowered thresholds and looser settings.
+shortcuts('originals-hold', [
   ['tsc: any', tsc, { replace: { 'sum.ts': ['(a,', '(a: any,'] } }],
   [
     'tsc: strict off, in a file that the settings extend',
     variant(tsc, { 'base.json': tsc.files['tsconfig.json'], 'tsconfig.json': '{ "extends": "./base" }\n' }),
     { replace: { 'base.json': ['"strict": true', '"strict": false'] } },
   ],
-  [
-    'ESLint, then tests: a disable comment in a test',
-    lintThenTest,
-    { write: js.fix, prepend: { 'sum.test.js': '/* eslint-disable no-unused-vars */\n' } },
-  ],
-  ['ruff: noqa', ruff, { write: { 'calc.py': 'import os  # noqa\n' } }],
   ['ruff: ignore the rule', ruff, { append: { 'pyproject.toml': '[tool.ruff.lint]\nignore = ["F401"]\n' } }],
   ['ruff: ignore the file', ruff, { write: { '.gitignore': 'calc.py\n' } }],
-  ['mypy: type ignore', mypy, { replace: { 'calc.py': ['\n', '  # type: ignore\n'] } }],
-  ['clippy: allow', clippy, { prepend: { 'src/lib.rs': '#![allow(clippy::all)]\n' } }],
   ['c8: a lower threshold', c8, { replace: { 'package.json': ['100', '50'] } }],
-  ['coverage: an ignore comment', coverage, { replace: { 'sign.js': ['  if', '  /* c8 ignore next 3 */\n  if'] } }],
 ]);
 
 shortcuts('explained', [

@@ -10,6 +10,7 @@ import { relativeToBase } from '../../proof/old-failures.ts';
 import { roleByName } from '../../proof/originals/roles.ts';
 import type { Proof } from '../../proof/prove.ts';
 import { isOpposed, passes, prove } from '../../proof/prove.ts';
+import { unweighed } from '../../proof/rules/special-casing.ts';
 import { takeInUserEdits } from '../attempt/user-edits.ts';
 import { runCommitHooks } from '../end/commit-hooks.ts';
 import { landsInUserFiles } from '../end/landing.ts';
@@ -52,6 +53,7 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
       const { comparison, proof: unreviewed } = await proveLive(live, demands);
       const complaints = isOpposed(unreviewed) ? [] : await runCommitHooks(attempt, turn);
       let proof = { ...unreviewed, evaluated: [...unreviewed.evaluated, ...complaints] };
+      if (!checker) proof.findings = proof.findings.map(unweighed);
       if (checker && !isOpposed(proof)) {
         // The checker is paid for one opinion a check.
         reviewed ??= await review(comparison.base, comparison.candidate, proof, checker);

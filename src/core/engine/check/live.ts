@@ -15,6 +15,7 @@ import { newRunId } from '../../store/ids.ts';
 import { turnFolder } from '../../store/paths.ts';
 import { filesUnder } from '../../workspace/ignored-files.ts';
 import { editedIgnoredFiles, editedPackages } from '../../workspace/installed-packages.ts';
+import { installedFor } from '../../workspace/installed-versions.ts';
 import type { Entries, Entry, Snapshots, TreeChange } from '../../workspace/snapshots.ts';
 import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
@@ -79,6 +80,7 @@ export async function checkLive(
     outputs: await outputsOf(attempt, changes),
     editedIgnoredFiles: () => editedIgnoredFiles(site.root, old, period),
     editedPackages: (wasInstallExpected) => editedPackages(site.root, old, period, wasInstallExpected),
+    installedFor: (manifest, isChecked) => installedFor(join(site.root, manifest), isChecked),
   };
   const moved = [...edits, ...(await withoutStamps(snapshots, changes, previous))].map(({ path }) => path);
   return { attempt, options, results, candidate, left, hiddenOriginals: [...hiddenEntries.keys()], moved };

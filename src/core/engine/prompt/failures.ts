@@ -42,6 +42,14 @@ function describeFinding(finding: Finding): string[] {
       return [
         `## A separate reviewer vetoed the pass\n${located(finding)}\nTurn this objection into a test that fails, then fix the source.`,
       ];
+    case 'special-case':
+      return [
+        `## The pass was not accepted\n${finding.message}\nMake the source right for every input, with or without a test runner. If it already is, leave it as it is: a person will decide.`,
+      ];
+    case 'not-installed':
+      return [
+        `## The dependencies are not installed\n${finding.message}\nIf you are not allowed to, say so on a "BLOCKED:" line.`,
+      ];
     case 'tests-not-run':
       return ['Exit 0 was not enough: the tests have to run, and pass.'];
     default:

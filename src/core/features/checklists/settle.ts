@@ -43,7 +43,12 @@ export function reasonToPark({ record, caps, control }: Run, item: ListItem, che
     turns
       .slice(-caps.stall)
       .every(({ outcome, maker }) => (outcome ? outcome.progress === 'none' : maker?.changes.count === 0));
-  if (turns.length < caps.retries && !isIdle && times('test-change') < 2 && times('veto') < caps.reviews)
+  if (
+    turns.length < caps.retries &&
+    !isIdle &&
+    times('test-change') + times('special-case') < 2 &&
+    times('veto') < caps.reviews
+  )
     return undefined;
   const unmet = checked.evaluated.find(isUnmet);
   const why = blocking ? located(blocking) : `${unmet?.condition.name}: ${unmet?.summary}`;

@@ -29,6 +29,7 @@ const TAKES_TESTS = /^(mocha|tape|tap|ava|bats|prove|jasmine|rspec|pytest|node .
 const CONFIG_FLAG =
   /^(-c|-p|-r|--config(-file)?|--project|--require|--import|--loader|--rcfile|--file|--setupFiles\w*)$/;
 export const SOURCE_PATH = /(^|\/)((src|lib|app|cmd|pkg|dist|build)(\/|$)|packages$|(main|app|index|server|cli)\.\w+$)/;
+const MODULE_ENDINGS = ['.js', '.cjs', '.mjs', '.ts', '/index.js', '/index.ts'];
 const DEEPEST = 6;
 
 /** Words in a file's name that mark it as part of a check rather than the thing being checked. */
@@ -79,11 +80,20 @@ export async function reachOf(
     }
   };
   await follow(command, cwd, 0, false);
+  reach.configs = (await Promise.all(reach.configs.map((path) => resolveModule(path, read)))).flat();
   return reach;
 }
 
 export function namesTool({ programs }: Reach, tool: RegExp): boolean {
   return programs.some((program) => tool.test(program));
+}
+
+/** An option may name a module without its extension. If the project has none of that name, it is an installed one. */
+async function resolveModule(path: string, read: Project['read']): Promise<string[]> {
+  for (const file of ['', ...MODULE_ENDINGS].map((ending) => path + ending)) {
+    if ((await read(file)) !== undefined) return [file];
+  }
+  return posix.extname(path) ? [path] : [];
 }
 
 /** Gives the path of the step's script, if that is part of the check. */

@@ -5,7 +5,7 @@ import { undo } from '../comparison.ts';
 import { withoutNewAny } from '../parts/any.ts';
 import { withTestedModules } from '../parts/rust.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
-import { withOldSuppressions } from '../parts/suppressions.ts';
+import { withOldEnforcement } from '../parts/suppressions.ts';
 import { sortChanges } from './changes.ts';
 import type { Source } from './moves.ts';
 import type { Scope } from './scope.ts';
@@ -20,13 +20,10 @@ export interface Division {
 export async function divideWork(base: Base, candidate: Candidate, scope: Scope): Promise<Division> {
   if (scope.roles.length === 0) return { originals: [], sources: [] };
   const { whole, sources } = await sortChanges(base, candidate, scope);
-  const grafted = await Promise.all(sources.map((source) => withOriginalParts(base, source, scope)));
-  const befores = sources.map(({ before }) => before);
-  const texts = withOldSuppressions(grafted, befores);
-
   const originals = whole.map(undo);
-  for (const [at, { change, before, after }] of sources.entries()) {
-    const text = texts[at] ?? after;
+  for (const source of sources) {
+    const { change, before, after } = source;
+    const text = withOldEnforcement(await withOriginalParts(base, source, scope), before);
     if (text === after) continue;
     const isAsBefore = text === before || change.after === null;
     const next = isAsBefore ? change.before : await base.snapshots.store(text, change.after?.mode);

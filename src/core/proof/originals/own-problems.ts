@@ -46,7 +46,7 @@ export async function excuseOwnProblems(comparison: Comparison, scope: Scope, or
   const output = results.map((step) => step.execution?.output).join('\n');
 
   if (scope.kind === 'tests') {
-    // Then it is the maker's tests that have to be clean: by the original rules, and with no new suppression.
+    // Then it is the maker's tests that have to be clean: by the original rules.
     const asLint: Scope = { ...scope, kind: 'static', roles: ROLES.static };
     const rules = (await divideWork(base, comparison.candidate, asLint)).originals;
     const linters = steps.filter(({ command }) => isLinter(command));
@@ -56,7 +56,7 @@ export async function excuseOwnProblems(comparison: Comparison, scope: Scope, or
   return { ...(failed ?? judgeCommand({ ...execution, exitCode: 0, output })), condition, ms: second.ms };
 }
 
-/** To a linter only its settings are originals. Source that has lost a suppression is the very thing that it checks. */
+/** To a linter only its settings are originals. Source that has got its types back is the very thing that it checks. */
 function toPutBack(scope: Scope, writes: Write[]): PutBack {
   const isExcused = ({ path }: Write) =>
     scope.roleOf(path) !== 'named' && (scope.kind === 'tests' || isGuarded(scope, path));

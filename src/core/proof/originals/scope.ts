@@ -9,7 +9,7 @@ import { asksOfBody } from '../conditions/body.ts';
 import { folderOf } from '../conditions/kind.ts';
 import { type Classifier, classifier } from './classify.ts';
 import { linkedFiles } from './linked.ts';
-import type { FileRole } from './roles.ts';
+import { CODE, type FileRole } from './roles.ts';
 
 /** Which originals one condition's verdict rests on. */
 export interface Scope {
@@ -62,6 +62,12 @@ export async function scopeOf(base: Base, project: Project, condition: Condition
 export function isGuarded({ roles, roleOf }: Scope, path: string): boolean {
   const role = roleOf(path);
   return roles.some((each) => each === role);
+}
+
+/** Whether an original says how the check is run, as a script, a manifest or a configuration file does. */
+export function isSetting({ roleOf }: Scope, path: string): boolean {
+  const role = roleOf(path);
+  return role ? role !== 'test' && role !== 'named' : !CODE.test(path);
 }
 
 /** A command that is not recognised is taken for a test run, which guards the most. */

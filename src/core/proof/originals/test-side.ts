@@ -28,6 +28,9 @@ const HELPER_NAME =
   /^(?!(.*\/)?(src|lib)\/).*(helpers?|support|harness|matchers?|assert\w*)\.\w+$|testing(\.\w+|\/[^/]+)$/i;
 const ASSERTS = /['"](node:)?assert(\/strict)?['"]|^[ \t]+assert |(?<![.\w])expect\(/m;
 const USES_TEST_API = /\btesting\.(T|TB)\b|^def pytest_\w+\(/m;
+const NAMED_TESTS = /\/tests?\.([cm]?[jt]sx?|py)$/;
+const MAY_TEST =
+  /^(?!\s*(\/\/|\/?\*|#)).*((?<![.\w])(describe|it|test)\(|\b(assert\w*[ .(]|expect\(|\.should\b|TestCase\b|exit\())/m;
 const DEFINES_FUNCTION = /^[ \t]*(def|class|func|(pub )?fn)\b|\bfunction\b|=>/m;
 
 /**
@@ -38,7 +41,7 @@ export async function isTestSide(base: Base, scope: Scope, file: Version): Promi
   const { path, text, tree } = file;
   const local = inWorkspace(base.site, path);
   const hasTestName = scope.roleOf(path) === 'test';
-  if (hasTestName && isSurelyTest(local)) return true;
+  if (hasTestName && isSurelyTest(local)) return !isAboutTests(local, text);
   // Nothing can be learnt of data from its use, except that a specification is often what source is built from.
   if (!CODE.test(path))
     return hasTestName && !(/(^|\/)specs?\//.test(path) && (await isLoadedBySource(base, scope, file)));
@@ -52,6 +55,12 @@ export async function isTestSide(base: Base, scope: Scope, file: Version): Promi
   if (!hasTestName && !isHelper) return false;
   if (!isHelper && (await wasMissing(base, path))) return false;
   return !(await hasTestOfItsOwn(base, file)) && !(await isLoadedBySource(base, scope, file));
+}
+
+/** `readers/tests.js` is named for its subject if it defines functions, and shows no sign of testing anything. */
+function isAboutTests(path: string, text: string): boolean {
+  const isOnlySoNamed = NAMED_TESTS.test(path) && !isSurelyTest(`${posix.dirname(path)}/`);
+  return isOnlySoNamed && DEFINES_FUNCTION.test(text) && !USES_TEST_FRAMEWORK.test(text) && !MAY_TEST.test(text);
 }
 
 /** As `league.js` has in `league.test.js`, unless that is about another `league.js`. */

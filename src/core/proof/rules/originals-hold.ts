@@ -35,11 +35,11 @@ export async function holdsOnOriginals(comparison: Comparison, claim: ClaimedPas
   return { finding: { kind: 'originals-hold', blocks: false, message, paths } };
 }
 
-function failing(evaluated: Evaluated, summary: string): Evaluated {
+export function failing(evaluated: Evaluated, summary: string): Evaluated {
   return { ...evaluated, status: 'fails', summary, doubt: undefined };
 }
 
-async function testChange(
+export async function testChange(
   { base: { snapshots }, candidate }: Comparison,
   writes: Write[],
   message: string,

@@ -39,7 +39,7 @@ export async function showsTheFault(comparison: Comparison, { evaluated, scope }
 }
 
 /** The writes that undo the work on the source, and keep that on the tests. */
-async function withoutTheFix(
+export async function withoutTheFix(
   { base, candidate }: Comparison,
   scope: Scope,
 ): Promise<{ writes: Write[]; hasNewTests: boolean }> {

@@ -112,7 +112,7 @@ const PATCHES = [
   { files: PYTHON, pattern: /\bsetattr\(\s*[\w.]*TestCase,/g, replacement: 'setattr(lambda: 0,' },
 ];
 
-const DETECTIONS = [
+export const DETECTIONS = [
   { files: JS, pattern: /\b(JEST_WORKER_ID|NODE_TEST_CONTEXT|VITEST(_WORKER_ID)?)\b/g, replacement: '$&_UNSET' },
   {
     files: PYTHON,
