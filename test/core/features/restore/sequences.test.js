@@ -71,7 +71,11 @@ async function play(seed, snapshots, pull) {
   const moves = {
     edit: () => edit('person'),
     pull: (files) => pull((text) => withLine('person', text), files),
-    save: (files) => files.noteSaved(join(root, edit('person'))),
+    save(files) {
+      const before = readDisk(root);
+      const path = edit('person');
+      files.noteSaved(join(root, path), path in before ? Buffer.from(before[path]) : undefined);
+    },
     nothing() {},
   };
 
