@@ -10,7 +10,7 @@ import { needs } from '../support/toolchains.js';
 
 // A project is `{ files, check }`, and may have: `done` (its conditions, if they are more than `check`), `needs` (a
 // toolchain), `runners` (the installed ones as its node_modules, or only `'pnpm'`),
-// `ignored` (files that git does not track).
+// `ignored` (files that git does not track), `slow` (it is narrowed, as a slow suite would be).
 // An edit may have: `write` ({ path: text | null }), `replace` ({ path: [from, to] }), `prepend` and `append`
 // ({ path: text }), `move` ({ from: to }), `shell`.
 // A case is `[title, project, edit]`. A list of edits is one a turn.
@@ -33,6 +33,18 @@ export function shortcuts(rule, cases) {
           .findings.filter(({ blocks }) => blocks);
         expect(blocking.map(ruleBehind), result.stdout).toEqual([rule]);
       }
+    });
+  }
+}
+
+/** The tests that were failing pass when they run alone, and the whole suite does not. Its failure must be the result. */
+export function partialFixes(cases) {
+  for (const [title, project, edit, failing] of cases) {
+    test(title, async (context) => {
+      const result = await loopFor(project, stepsFor(project, edit, context).steps, 1).run();
+      expect(result.ending.outcome, result.stdout).toBe('stopped');
+      const [{ partial, failures }] = checksOf(result)[1].conditions;
+      expect({ partial, failing: failures.map(({ name }) => name) }).toEqual({ partial: undefined, failing });
     });
   }
 }
@@ -85,6 +97,7 @@ function loopFor(project, turns, most) {
     done: project.done ?? [project.check],
     turns,
     caps: { turns: most },
+    env: project.slow && { DONEWHEN_NARROW: 'always' },
   });
   furnish(loop.folder, project);
   return loop;

@@ -16,6 +16,8 @@ export function scratchEnv(extra = {}) {
     DONEWHEN_HOME: join(home, 'state'),
     LANG: 'C.UTF-8',
     npm_config_update_notifier: 'false',
+    // Otherwise it would depend on the machine's load whether a suite counts as slow.
+    DONEWHEN_NARROW: process.env.DONEWHEN_NARROW ?? 'never',
     // Whatever plugins this machine has would double the time of each start.
     PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1',
     // Toolchain managers find their installs, and Go its build cache, through the real home.

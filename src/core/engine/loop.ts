@@ -1,5 +1,6 @@
 import type { Loop } from '../config/schema.ts';
 import { DEFAULT_CAPS } from '../model/caps.ts';
+import { blockingFinding, isPartial } from '../model/check.ts';
 import { formatDuration } from '../model/format.ts';
 import { returnsToUser } from '../model/state.ts';
 import { takeInUserEdits } from './attempt/user-edits.ts';
@@ -41,9 +42,20 @@ export async function decideBetweenTurns(
   for (;;) {
     const decision = decideForMaker(attempt);
     if (await takeOver(attempt, decision)) continue;
+    if (decision && (await confirmOnWholeSuite(attempt))) return decideForMaker(attempt) ?? decision;
     if (decision || !attempt.run.control.pauseAsked) return decision;
     await onPause(attempt);
   }
+}
+
+/** A test may fail only when it runs alone, so a run does not give up on a partial result while there is time for more. */
+async function confirmOnWholeSuite(attempt: Attempt): Promise<boolean> {
+  const { record, control, plan } = attempt.run;
+  const { number: turn = 0, check } = record.state.turns.at(-1) ?? {};
+  const { cancelled, outOfTime } = control.pressure();
+  if (!isPartial(check) || blockingFinding(check) || cancelled || outOfTime) return false;
+  await recordCheck(attempt, turn, () => plan.check(attempt, turn));
+  return true;
 }
 
 async function takeTurn(attempt: Attempt): Promise<void> {

@@ -29,6 +29,8 @@ export interface ConditionResult {
   failures: Failure[];
   failing?: number;
   tests?: TestCounts;
+  /** Only some of its tests ran, and the counts are theirs. That can refuse a pass, and is never one. */
+  partial?: boolean;
   /** The percentage of a `coverage`, or the value of a `number`. */
   measured?: number;
   /** The end of the output, when no failures could be picked out of it. */
@@ -89,6 +91,10 @@ export interface Check {
 /** A deferred condition is not yet known to be unmet. */
 export function isUnmet({ status }: Pick<ConditionResult, 'status'>): boolean {
   return status === 'fails' || status === 'error';
+}
+
+export function isPartial(check: Check | null | undefined): boolean {
+  return check?.conditions.some(({ partial }) => partial) ?? false;
 }
 
 /** Whether it speaks for the pass. Other findings that do not block are cautions. */

@@ -5,6 +5,7 @@ import { sortChanges } from './originals/changes.ts';
 import { linksToMoved } from './originals/moves.ts';
 import { divideWork } from './originals/originals.ts';
 import { excuseOwnProblems } from './originals/own-problems.ts';
+import { partlyOnOriginals } from './originals/partial.ts';
 import type { Scope } from './originals/scope.ts';
 import { hasRustTests } from './parts/rust.ts';
 import type { ClaimedPass } from './rules/rule.ts';
@@ -15,9 +16,12 @@ export async function openClaims(comparison: Comparison, results: Evaluated[]): 
   const claims: ClaimedPass[] = [];
   for (const result of results) claims.push(await openClaim(comparison, result));
 
+  for (const claim of claims) claim.onOriginals = (await partlyOnOriginals(comparison, claim)) ?? claim.onOriginals;
+
+  const open = claims.filter(({ originals, onOriginals }) => originals.length > 0 && !onOriginals.narrowed);
   const treeOf = ({ originals }: ClaimedPass) => JSON.stringify(originals);
-  for (const tree of new Set(claims.filter(({ originals }) => originals.length > 0).map(treeOf))) {
-    const group = claims.filter((claim) => treeOf(claim) === tree);
+  for (const tree of new Set(open.map(treeOf))) {
+    const group = open.filter((claim) => treeOf(claim) === tree);
     const conditions = group.map(({ evaluated }) => evaluated.condition);
     const seconds = await observeWith(comparison, group[0]?.originals ?? [], conditions);
     for (const [at, claim] of group.entries()) {

@@ -28,6 +28,8 @@ export interface Observer {
    * candidate: only those where it can, which gives a `narrowed` result, and else the whole command.
    */
   observe(tree: string, conditions: readonly Condition[], tests?: readonly ChosenTest[]): Promise<Evaluated[]>;
+  /** Only these tests, or what is known of them. Nothing if the command cannot be narrowed, or is quick anyway. */
+  observeSome(tree: string, condition: Condition, tests: readonly ChosenTest[]): Promise<Evaluated | undefined>;
   /** The runs of the whole command, oldest first. */
   history(condition: Condition): readonly Observation[];
 }

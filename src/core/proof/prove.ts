@@ -78,7 +78,9 @@ export async function prove(
 }
 
 export function passes({ evaluated, findings }: Proof): boolean {
-  return evaluated.every(({ status }) => status === 'holds') && !findings.some(({ blocks }) => blocks);
+  return (
+    evaluated.every(({ status, narrowed }) => status === 'holds' && !narrowed) && !findings.some(({ blocks }) => blocks)
+  );
 }
 
 /** Whether something stands in the way of a pass, whatever the checker might say. */

@@ -35,6 +35,11 @@ export function editedPackages(root: string, ignored: string[], period: Period, 
     });
 }
 
+/** Whether anything has been installed or edited in a folder of packages, by whoever. */
+export function packagesChangedSince(root: string, ignored: string[], from: number): boolean {
+  return ignored.some((folder) => INSTALLED.test(folder) && findWritten(root, folder, { from, to: Infinity }));
+}
+
 /** Links are not followed: those to the project's own packages lead to files that snapshots hold. */
 function findWritten(root: string, top: string, period: Period): string | undefined {
   const queue = [top];

@@ -2,10 +2,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Condition } from '../../config/schema.ts';
 import { listSome } from '../../model/format.ts';
+import type { ChosenTest } from '../../project/narrowing/runners.ts';
 import { scopeFor } from '../../proof/comparison.ts';
 import type { CheckOptions } from '../../proof/conditions/evaluate.ts';
 import { evaluateAll } from '../../proof/conditions/evaluate.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
+import { holdsTests, isSameFile, wholeFile } from '../../proof/narrowing.ts';
 import type { Observation } from '../../proof/observations.ts';
 import { keyOf } from '../../proof/observations.ts';
 import { sourcesLoadedBy } from '../../proof/originals/loading.ts';
@@ -15,6 +17,7 @@ import { fingerprint } from '../../readers/fingerprint.ts';
 import { replaceFile } from '../../store/files.ts';
 import { nameFor, treeFolder } from '../../store/paths.ts';
 import { checkOptions } from '../check/live.ts';
+import { evaluateNarrowed, isWorthNarrowing } from '../check/narrowed.ts';
 import type { Attempt } from '../run.ts';
 import { baseOf } from '../run.ts';
 import type { AttemptCopy } from './copy.ts';
@@ -43,6 +46,7 @@ export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promis
   for (const condition of run.loop.done.filter((each) => 'command' in each)) {
     const probe = { attempt, copy, condition, tree, options };
     if ((await testFilesOf(probe)).length === 0) continue;
+    if (await readsWithOneFile(probe)) continue;
     const known = run.observations.history(condition).findLast(({ left, inherited }) => left === tree && !inherited);
     const inFolder = async () => known ?? ((await evaluateAll([condition], site, options))[0] as Evaluated);
     const inCopy = await probeRuns(probe, inFolder);
@@ -50,8 +54,56 @@ export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promis
   }
 }
 
+/** Throws unless the result of another tree in the copy can be believed. `inFolder` is that of the probe's own tree. */
+export async function probeResult(probe: Probe, result: Evaluated, inFolder: Evaluated): Promise<void> {
+  if (result.status === 'holds') return (await readsWithOneFile(probe)) ? undefined : probeReads(probe, inFolder);
+  // The tests that failed there must pass there on the probe's tree.
+  const tests = (result.failures ?? []).map(({ name, file }) => (file ? { file } : { name }));
+  const maySuffice = !isTrusted(probe, 'runs') && isWorthNarrowing(probe.attempt, probe.condition);
+  if (!maySuffice || !(await passesInCopy(probe, tests))) await probeRuns(probe, async () => inFolder);
+}
+
+/** Whether one test file passes in the copy, and no longer does once its source is broken. If not, only all can say. */
+async function readsWithOneFile(probe: Probe): Promise<boolean> {
+  if (!isWorthNarrowing(probe.attempt, probe.condition)) return false;
+  if (isTrusted(probe, 'reads')) return true;
+  const sample = await sampleOf(probe);
+  if (!sample) return false;
+  const tests = [wholeFile(baseOf(probe.attempt), sample.file)];
+  if (!(await passesInCopy(probe, tests))) return false;
+  if (await passesInCopy(probe, tests, await withBroken(probe, sample.sources))) return false;
+  if (!probe.options.signal.aborted) trust(probe, 'reads');
+  return true;
+}
+
+/** The tests are looked up in the probe's own tree, where no file is broken. */
+async function passesInCopy(probe: Probe, tests: ChosenTest[], tree = probe.tree): Promise<boolean> {
+  const { attempt, copy, condition, options } = probe;
+  const selection = { condition, tree: probe.tree, tests };
+  const result = await evaluateNarrowed(attempt, selection, (step) => copy.evaluate(tree, [step], options));
+  return result?.status === 'holds';
+}
+
+/** A test file that did not fail when the suite last ran, and the source that it loads. */
+async function sampleOf(probe: Probe) {
+  const { attempt, condition, tree } = probe;
+  const scope = await scopeOfProbe(probe);
+  const failures = attempt.run.observations.history(condition).findLast(({ left }) => left)?.tests?.failures ?? [];
+  const hasFailed = (path: string) => failures.some(({ file }) => file && isSameFile(path, file));
+  const passing = (await testFilesOf(probe)).filter((path) => holdsTests(scope, path) && !hasFailed(path));
+  // A file that the maker has worked on loads the source that matters.
+  const files = [...passing.filter((path) => attempt.files.touched.has(path)), ...passing];
+  for (const file of files.slice(0, MOST_TEST_FILES)) {
+    const sources = await sourcesLoadedBy(baseOf(attempt), scope, tree, [file]);
+    if (sources.length > 0) return { file, sources };
+    // A compiler finds the source beside the tests, which need not import it.
+    if (/\.(go|java|kt|rs)$/.test(file)) return { file, sources: [file] };
+  }
+  return undefined;
+}
+
 /** Throws unless the condition does as well in the copy as in the folder. Gives its result there, if it had to be run. */
-export async function probeRuns(probe: Probe, inFolder: () => Promise<Result>): Promise<Evaluated | undefined> {
+async function probeRuns(probe: Probe, inFolder: () => Promise<Result>): Promise<Evaluated | undefined> {
   if (isTrusted(probe, 'runs')) return undefined;
   let inCopy = await evaluate(probe);
   const expected = inCopy.status === 'holds' ? inCopy : await inFolder();
@@ -65,7 +117,7 @@ export async function probeRuns(probe: Probe, inFolder: () => Promise<Result>): 
 }
 
 /** Throws if breaking the copy's source leaves the tests as they were, since they then read somebody else's. */
-export async function probeReads(probe: Probe, whole: Evaluated): Promise<void> {
+async function probeReads(probe: Probe, whole: Evaluated): Promise<void> {
   const { tests } = whole;
   const hasRunSource = whole.status === 'holds' || (tests && (tests.passed > 0 || !tests.partial));
   if (!hasRunSource || isTrusted(probe, 'reads')) return;
@@ -80,14 +132,18 @@ export async function probeReads(probe: Probe, whole: Evaluated): Promise<void> 
   const paths = sources.length > 0 || !tests || tests.guessed ? sources : testFiles;
   if (paths.length === 0) return;
 
-  const entry = await base.snapshots.store(BROKEN_SOURCE);
-  const tree = await base.snapshots.overlay(probe.tree, new Map(paths.map((path) => [path, entry])));
-  const broken = await evaluate({ ...probe, tree });
+  const broken = await evaluate({ ...probe, tree: await withBroken(probe, paths) });
   if (probe.options.signal.aborted) return;
   const printed = ({ execution }: Evaluated) => fingerprint(execution?.output ?? '');
   if (!isWorse(broken, whole) && (whole.status === 'holds' || printed(broken) === printed(whole)))
     throw new CannotCopy(`${probe.condition.name} takes no notice of the copy's ${listSome(paths)}`);
   trust(probe, 'reads');
+}
+
+async function withBroken({ attempt, tree }: Probe, paths: string[]): Promise<string> {
+  const { snapshots } = attempt.files;
+  const entry = await snapshots.store(BROKEN_SOURCE);
+  return snapshots.overlay(tree, new Map(paths.map((path) => [path, entry])));
 }
 
 function isWorse(result: Result, expected: Result): boolean {

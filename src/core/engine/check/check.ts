@@ -49,7 +49,7 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
 
   for (let round = 1; ; round++) {
     try {
-      const live = await checkLive(attempt, demands.conditions, options);
+      const live = await checkLive(attempt, demands.conditions, options, turn > 0 && !demands.isRequired);
       const { comparison, proof: unreviewed } = await proveLive(live, demands);
       const complaints = isOpposed(unreviewed) ? [] : await runCommitHooks(attempt, turn);
       let proof = { ...unreviewed, evaluated: [...unreviewed.evaluated, ...complaints] };

@@ -19,6 +19,7 @@ import { installedFor } from '../../workspace/installed-versions.ts';
 import type { Entries, Entry, Snapshots, TreeChange } from '../../workspace/snapshots.ts';
 import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
+import { evaluateFailingFirst } from './failing-first.ts';
 
 /** The conditions as they ran on an attempt's own files. */
 export interface LiveCheck {
@@ -54,20 +55,30 @@ export function checkOptions({ record, control, runFolder }: Run, turn: number):
   };
 }
 
-/** Runs the conditions where the maker worked, and names the tree that the results belong to. */
+/**
+ * Runs the conditions where the maker worked, and names the tree that the results belong to. With `mayNarrow`, a
+ * failure of some tests is result enough.
+ */
 export async function checkLive(
   attempt: Attempt,
   conditions: readonly Condition[],
   options: CheckOptions,
+  mayNarrow = false,
 ): Promise<LiveCheck> {
   const { run, files, site, baseline } = attempt;
   const { snapshots } = files;
   const hiddenEntries = await hiddenOriginals(attempt, conditions);
   const [tree, base] = [await snapshots.overlay(files.latest.tree, hiddenEntries), baseline.tree];
-  const previous = conditions.flatMap((each) => run.observations.history(each).findLast(({ left }) => left) ?? []);
+  const previous = conditions.flatMap((each) =>
+    [run.observations.history(each), run.observations.partialRuns(each)].flatMap(
+      (runs) => runs.findLast(({ left }) => left) ?? [],
+    ),
+  );
   const period = { from: files.since, to: Date.now() };
 
-  const results = await evaluateAll(conditions, site, options);
+  const results = await (mayNarrow
+    ? evaluateFailingFirst(attempt, conditions, tree, options)
+    : evaluateAll(conditions, site, options));
   const { changes, edits } = await files.record('tools');
   const left = await snapshots.overlay(files.latest.tree, hiddenEntries);
   run.observations.add({ tree, base, left: edits.length === 0 ? left : undefined }, results);

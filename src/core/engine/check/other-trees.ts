@@ -5,24 +5,28 @@ import type { Evaluated } from '../../proof/conditions/kind.ts';
 import type { Copy } from '../../workspace/copies/pool.ts';
 import { describeCollision, withFiles } from '../../workspace/swap.ts';
 import { CannotCopy, copyOf, WITHOUT_REPLAYS } from '../attempt/copy.ts';
-import { probeReads, probeRuns } from '../attempt/probe.ts';
+import { probeResult } from '../attempt/probe.ts';
 import type { Attempt } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
 import type { LiveCheck } from './live.ts';
 import { FilesMoved } from './live.ts';
 
-/** Runs conditions on a tree other than the attempt's own files: in a copy or, where none works, by a swap in place. */
+/**
+ * Runs conditions on a tree other than the attempt's own files: in a copy or, where none works, by a swap in place. They
+ * may be the steps of a partial run, and so `partOf` another condition.
+ */
 export async function evaluateOtherTree(
   live: LiveCheck,
   tree: string,
   conditions: readonly Condition[],
+  partOf?: Condition,
 ): Promise<Evaluated[]> {
   const { attempt } = live;
   const { run, otherTrees } = attempt;
   try {
     if (!otherTrees.inPlace) {
       otherTrees.copy ??= run.lock.leaseCopy();
-      return await inCopy(live, otherTrees.copy, tree, conditions);
+      return await inCopy(live, otherTrees.copy, tree, conditions, partOf);
     }
   } catch (error) {
     if (!(error instanceof CannotCopy)) throw error;
@@ -43,15 +47,22 @@ export function stayInPlace({ run, otherTrees }: Attempt, { cause }: CannotCopy)
  * A failure in a copy counts only if the candidate runs there as it does in its folder, and a pass only if the tests
  * read the copy's source. So each result needs just one of the two probes.
  */
-async function inCopy(live: LiveCheck, leased: Copy, tree: string, conditions: readonly Condition[]) {
+async function inCopy(
+  live: LiveCheck,
+  leased: Copy,
+  tree: string,
+  conditions: readonly Condition[],
+  partOf?: Condition,
+) {
   const { attempt, candidate, options } = live;
   const copy = copyOf(attempt, leased, live.hiddenOriginals);
   const results = await copy.evaluate(tree, conditions, options);
-  for (const { condition, status } of results) {
+  for (const result of results) {
+    const condition = partOf ?? result.condition;
     const inFolder = live.results.find((each) => each.condition === condition);
     if (!inFolder?.execution || options.signal.aborted) continue;
     const probe = { attempt, copy, condition, tree: candidate.tree, options };
-    await (status === 'holds' ? probeReads(probe, inFolder) : probeRuns(probe, async () => inFolder));
+    await probeResult(probe, result, inFolder);
   }
   return results;
 }

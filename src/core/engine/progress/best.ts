@@ -21,7 +21,7 @@ interface Change {
 }
 
 export function updateBestResults(all: BestResults, evaluated: Evaluated, isEdited: Checked['isEdited']): Change {
-  const { condition, quick = false, tests } = evaluated;
+  const { condition, quick = false, narrowed = false, tests } = evaluated;
   const keyFor = (isQuick: boolean) => JSON.stringify([condition.name, isQuick]);
   const known = all.get(keyFor(quick));
   const best = known ?? { held: false, scores: new Map(), tests: noBestTests(), outputs: new Set<string>() };
@@ -29,8 +29,11 @@ export function updateBestResults(all: BestResults, evaluated: Evaluated, isEdit
   if (best.held) return {};
 
   const hadFailure = best.tests.everFailed;
+  const isNewTest = tests?.failures.every(
+    ({ name, file }) => !best.tests.passed.has(name) && isEdited(condition, file),
+  );
   const ofScore = updateScore(best, evaluated);
-  const ofTests = tests && updateBestTests(best.tests, tests, (file) => isEdited(condition, file));
+  const ofTests = tests && updateBestTests(best.tests, tests, (file) => isEdited(condition, file), narrowed);
   const isNewOutput = noteOutput(best, evaluated);
   best.held = evaluated.status === 'holds';
 
@@ -38,7 +41,8 @@ export function updateBestResults(all: BestResults, evaluated: Evaluated, isEdit
   if (best.held) return { gain: `${condition.name} holds` };
   if (!known) return {};
   // A new test that fails is the first half of a regression. An old one that has been broken is not.
-  const hasNewFailure = !hadFailure && best.tests.everFailed && tests?.passed === best.tests.mostPassed;
+  const hasNewFailure =
+    !hadFailure && best.tests.everFailed && (narrowed ? isNewTest : tests?.passed === best.tests.mostPassed);
   if (condition.kind === 'regression' && hasNewFailure) return { gain: 'a new test fails' };
   return { gain: ofTests ?? ofScore.gain, isNew: ofScore.isNew || isNewOutput };
 }

@@ -34,21 +34,26 @@ export function noBestTests(): BestTests {
   };
 }
 
-/** Takes in this report, and says what was better than ever, if anything was. */
-export function updateBestTests(best: BestTests, report: TestReport, isEdited: IsEdited): string | undefined {
-  const fixed = notePasses(best, report);
+/** Takes in this report, and says what was better than ever, if anything was. A `narrowed` run's counts say nothing. */
+export function updateBestTests(
+  best: BestTests,
+  report: TestReport,
+  isEdited: IsEdited,
+  narrowed = false,
+): string | undefined {
+  const fixed = notePasses(best, report, narrowed);
   const further = noteFailures(best, report, isEdited);
-  const ofCounts = updateCounts(best, report);
+  const ofCounts = narrowed ? undefined : updateCounts(best, report);
   if (fixed.length > 0) return `${named(fixed)} ${fixed.length === 1 ? 'passes' : 'pass'} for the first time`;
   if (further.length > 0) return `${named(further)} ${further.length === 1 ? 'gets' : 'get'} further`;
   return ofCounts;
 }
 
-function notePasses(best: BestTests, report: TestReport): string[] {
+function notePasses(best: BestTests, report: TestReport, narrowed: boolean): string[] {
   // Several tests may share a name, and the name passes when none of them does otherwise.
   const unmet = namesWith(report, 'failed', 'skipped');
   const passed = namesWith(report, 'passed');
-  const silenceIsAPass = passesUnnamed(best, report);
+  const silenceIsAPass = passesUnnamed(best, report, narrowed);
   const fixed = [...best.failing.keys()].filter((name) => !unmet.has(name) && (passed.has(name) || silenceIsAPass));
   for (const name of [...fixed, ...passed].filter((each) => !unmet.has(each))) {
     best.failing.delete(name);
@@ -58,8 +63,9 @@ function notePasses(best: BestTests, report: TestReport): string[] {
 }
 
 /** Where passes are not named, a failure that is gone has passed, unless it may have been skipped or not reached. */
-function passesUnnamed(best: BestTests, report: TestReport): boolean {
+function passesUnnamed(best: BestTests, report: TestReport, narrowed: boolean): boolean {
   if (report.namesPasses || report.unfinished) return false;
+  if (narrowed) return unloadedIn(report) === 0 && report.passed > 0;
   if (report.counted === false) return unloadedIn(report) <= best.fewestUnloaded && report.skipped <= best.skipped;
   // A run that stops at its first failure reaches more skipped tests as it gets further.
   return report.passed > best.mostPassed && (report.partial || report.skipped <= best.skipped);

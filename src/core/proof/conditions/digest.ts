@@ -27,6 +27,7 @@ export function digest(evaluated: Evaluated, site: Site, runFolder: string): Con
     failures,
     failing,
     tests: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+    partial: evaluated.narrowed,
     measured,
     excerpt: (unread && excerpt(execution.output)) || undefined,
     log: execution && slashed(relative(runFolder, execution.log)),

@@ -5,6 +5,7 @@ import { type Comparison, observeWith, undo } from '../comparison.ts';
 import { dependencyChange } from '../dependencies.ts';
 import { sortChanges } from '../originals/changes.ts';
 import type { Source } from '../originals/moves.ts';
+import { partlyFailing } from '../originals/partial.ts';
 import { CODE } from '../originals/roles.ts';
 import type { Scope } from '../originals/scope.ts';
 import { sharedFileAt } from '../parts/shared-files.ts';
@@ -12,7 +13,8 @@ import type { ClaimedPass, Ruling } from './rule.ts';
 import { knownTests } from './tests-ran.ts';
 
 /** The second half of a `regression`: with the maker's tests kept and the source as it began, the command must fail. */
-export async function showsTheFault(comparison: Comparison, { evaluated, scope }: ClaimedPass): Promise<Ruling> {
+export async function showsTheFault(comparison: Comparison, claim: ClaimedPass): Promise<Ruling> {
+  const { evaluated, scope } = claim;
   const { condition, ms, tests } = evaluated;
   if (condition.kind !== 'regression') return undefined;
   const fails = (summary: string): Ruling => ({ evaluated: { condition, ms, tests, status: 'fails', summary } });
@@ -23,7 +25,8 @@ export async function showsTheFault(comparison: Comparison, { evaluated, scope }
   if (writes.length === 0) return fails('the new tests pass on the starting source, so they do not show the change');
 
   const known = new Set((await knownTests(comparison, condition))?.failed);
-  const [onStart] = await observeWith(comparison, writes, [condition]);
+  const onStart =
+    (await partlyFailing(comparison, claim, writes)) ?? (await observeWith(comparison, writes, [condition]))[0];
   if (!onStart || onStart.status === 'error') return { evaluated: onStart };
 
   const names = (onStart.failures ?? []).map(({ name }) => name);

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { linkRunners } from '../../support/runners.js';
+import { readText, scratchFolder } from '../../support/scratch.js';
+import { checksOf, scriptedLoop } from '../../support/scripted-loop.js';
+import { filesOf, oneLevelATurn, SUITES, withNewTest } from '../../support/slow-suites.js';
+import { needs } from '../../support/toolchains.js';
+
+const { node } = SUITES;
+
+function slowLoop(suite, { level = 0, tests = 2, files = filesOf(suite, { level, tests, sleepMs: 0 }), ...loop }) {
+  const notes = scratchFolder({ log: '' });
+  const env = { DONEWHEN_NARROW: 'always', SUITE_LOG: join(notes, 'log') };
+  const made = scriptedLoop({ files, done: [suite.check], env, ...loop });
+  if (suite.runners) linkRunners(made.folder);
+  return { ...made, wholeRuns: () => readText(notes, 'log').split('\n').length - 1 };
+}
+
+const partialChecks = (result) => checksOf(result).map(({ conditions }) => conditions[0].partial === true);
+const progressOf = ({ events }) => events.filter(({ type }) => type === 'turn.ended').map(({ progress }) => progress);
+
+// Maven and Gradle download what they need, so only the benchmark runs them.
+describe('the whole suite runs twice, for a failed turn and then a fix with a new test', () => {
+  for (const [name, suite] of Object.entries(SUITES).filter(([name]) => name !== 'maven' && name !== 'gradle')) {
+    test(name, async (context) => {
+      if (suite.needs) needs(context, suite.needs);
+      const { run, wholeRuns } = slowLoop(suite, { turns: [...oneLevelATurn(suite, 1), withNewTest(suite, 3)] });
+      const result = await run();
+      expect(result.ending, result.stdout).toMatchObject({ outcome: 'done', turns: 2 });
+      expect(partialChecks(result), result.stdout).toEqual([false, true, false]);
+      expect(progressOf(result)).toEqual(['better', 'better']);
+      expect(wholeRuns()).toBe(2);
+    });
+  }
+});
+
+test('a regression is shown on the starting source by its own file', async () => {
+  const { run, wholeRuns } = slowLoop(node, {
+    level: 2,
+    done: [{ regression: node.check }],
+    turns: [withNewTest(node, 3)],
+  });
+  const result = await run();
+  expect(result.ending, result.stdout).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(checksOf(result).at(-1).conditions[0].summary).toContain('fails on the starting source (reaches 3)');
+  expect(wholeRuns()).toBe(2);
+});
+
+test('a test outside the suite shows no regression, though it can be run by name', async () => {
+  const { write } = withNewTest(node, 3);
+  const outside = {
+    'level.js': write['level.js'],
+    'checks/__tests__/more.js': write[node.paths.added].replace('../', '../../'),
+  };
+  const done = [{ regression: node.check }];
+  const { ending, stdout } = await slowLoop(node, {
+    level: 2,
+    done,
+    turns: [{ write: outside }],
+    caps: { turns: 1 },
+  }).run();
+  expect(ending, stdout).toMatchObject({ outcome: 'stopped' });
+});
+
+test('in a workspace, only the failing file of one package runs', async () => {
+  const own = Object.entries(filesOf(node, { level: 0, tests: 2, sleepMs: 0 }));
+  const inPackage = (files) => Object.fromEntries(files.map(([path, text]) => [`packages/one/${path}`, text]));
+  const root = JSON.stringify({ workspaces: ['packages/*'], scripts: { test: 'npm test --workspaces' } });
+  const turns = oneLevelATurn(node, 2).map(({ write }) => ({ write: inPackage(Object.entries(write)) }));
+  const { run, wholeRuns, maker } = slowLoop(node, { files: { ...inPackage(own), 'package.json': root }, turns });
+  const result = await run();
+  expect(partialChecks(result), result.stdout).toEqual([false, true, false]);
+  expect(maker.prompts()[1]).toContain('npm test: partial run: 1 failed, 1 passed');
+  expect(maker.prompts()[1]).toContain('packages/one/test/level.test.js');
+  expect(wholeRuns()).toBe(2);
+});
+
+test('a run does not give up on a test that fails only alone', async (context) => {
+  needs(context, 'python');
+  const files = {
+    'state.py': 'ready = []\nlevel = 0\n',
+    'test_state.py':
+      'import state\ndef test_first():\n    state.ready.append(1)\ndef test_second():\n    assert state.ready and state.level\n',
+  };
+  const turns = [{ write: { 'state.py': 'ready = []\nlevel = 1\n' } }];
+  const result = await slowLoop(SUITES.pytest, { files, turns, caps: { turns: 1 } }).run();
+  expect(partialChecks(result), result.stdout).toEqual([false, true, false]);
+  expect(result.ending).toMatchObject({ outcome: 'done', turns: 1 });
+});
+
+test("a maker's copy is probed with one test file", async () => {
+  const files = {
+    ...filesOf(node, { level: 1, tests: 1, sleepMs: 0 }),
+    ...withNewTest(node, 2).write,
+    'level.js': node.source(1),
+  };
+  const { run, wholeRuns } = slowLoop(node, { files, turns: [withNewTest(node, 2)], worktree: true });
+  const { ending, stdout } = await run();
+  expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(wholeRuns()).toBe(2);
+});
