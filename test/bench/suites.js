@@ -42,7 +42,8 @@ const chosen = (table, otherwise = Object.keys(table)) => {
 const rows = [];
 for (const name of chosen(CASES)) {
   for (const runner of chosen(SUITES, name === 'four-turns' ? undefined : ['node', 'pytest'])) {
-    const [shell, own] = await Promise.all([shellLoop, donewhen].map((loop) => measure(loop, CASES[name], runner)));
+    const loops = await Promise.all([shellLoop, donewhen].map((loop) => prepare(loop, CASES[name], runner)));
+    const [shell, own] = await Promise.all(loops.map((measure) => measure()));
     const speed = shell.seconds / own.seconds;
     rows.push({
       case: name,
@@ -58,21 +59,24 @@ for (const name of chosen(CASES)) {
 console.log(`A suite of ${seconds} s. In brackets: how often it ran whole.`);
 console.table(rows);
 
-async function measure(loop, { start, steps, isGreen }, runner) {
+/** Gives the function that runs the loop, and measures it. */
+async function prepare(loop, { start, steps, isGreen }, runner) {
   const suite = SUITES[runner];
   const notes = scratchFolder({ log: '' });
   const env = { SUITE_LOG: join(notes, 'log'), GRADLE_USER_HOME: join(notes, 'gradle'), DONEWHEN_NARROW: '' };
   const files = filesOf(suite, { ...start, sleepMs: seconds * 1000 });
   const { folder, run } = loop({ files, check: suite.check, steps: steps(suite), isGreen, env });
   if (suite.runners) linkRunners(folder);
-  try {
-    await bash(WARM_UPS[runner] ?? ':', folder, env, { reject: false });
-    const started = performance.now();
-    await run();
-    return { seconds: (performance.now() - started) / 1000, suites: readText(notes, 'log').split('\n').length - 1 };
-  } finally {
-    if (runner === 'gradle') await bash('gradle --stop', folder, env);
-  }
+  await bash(WARM_UPS[runner] ?? ':', folder, env, { reject: false });
+  return async () => {
+    try {
+      const started = performance.now();
+      await run();
+      return { seconds: (performance.now() - started) / 1000, suites: readText(notes, 'log').split('\n').length - 1 };
+    } finally {
+      if (runner === 'gradle') await bash('gradle --stop', folder, env);
+    }
+  };
 }
 
 /** A green suite would end the plain loop at once, so there the maker goes between two checks. */

@@ -73,6 +73,7 @@ async function invokeOnce(
   // Until it says otherwise, a command's cost is unknown. A kill must not leave it on record as free.
   if (configured.agent.program === undefined) onSpend(UNKNOWN_SPEND);
   const share = run.shared?.budget.take(left.costUsd, () => spent()?.costUsd ?? 0);
+  const started = control.workMs();
   try {
     const result = await configured.invoke({
       ...configured.settings,
@@ -117,5 +118,6 @@ async function invokeOnce(
   } finally {
     share?.giveBack();
     activity.close();
+    run.time[isMaker ? 'makerMs' : 'checkerMs'] += control.workMs() - started;
   }
 }

@@ -2,6 +2,7 @@ import type { Condition, Loop } from '../config/schema.ts';
 import type { Caps } from '../model/caps.ts';
 import type { Item, Landing } from '../model/events.ts';
 import type { RunState } from '../model/state.ts';
+import type { TimeSpent } from '../model/time.ts';
 import type { Queue } from '../process/queue.ts';
 import type { Base } from '../proof/base.ts';
 import type { Site } from '../proof/conditions/kind.ts';
@@ -28,6 +29,8 @@ export interface Run {
   readonly record: Recorder;
   readonly control: Control;
   readonly observations: ObservationLog;
+  /** Each part adds the time that it has waited. */
+  readonly time: TimeSpent;
   readonly plan: Plan;
   readonly lock: ProjectLock;
   readonly commits: Commits | null;

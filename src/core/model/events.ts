@@ -2,6 +2,7 @@ import type { Caps } from './caps.ts';
 import type { Changes } from './changes.ts';
 import type { AgentFault, Check, ConditionKind, Cut } from './check.ts';
 import type { CostBasis, Spend } from './spend.ts';
+import type { CheckProgress, TimeSpent } from './time.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -21,6 +22,8 @@ export type Fact =
   | { type: 'origin.moved'; origin: string; checkpoint: string }
   /** Turn 0 is the check before any maker. */
   | { type: 'check.started'; turn: number }
+  /** Slow commands have started, or are still running. */
+  | ({ type: 'check.progress' } & CheckProgress)
   | { type: 'review.started'; turn: number }
   | ({ type: 'check.ended'; turn: number } & Check)
   | { type: 'turn.started'; turn: number; snapshot: string; item?: string }
@@ -230,6 +233,8 @@ export type Ending = Verdict & {
   changes?: Changes;
   landing?: Landing;
   workMs: number;
+  /** Where that time went. A run that was killed does not say. */
+  time?: TimeSpent;
 };
 
 /** One line of a turn's activity file: what an agent said or did, as it happened. */

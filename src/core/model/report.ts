@@ -15,6 +15,7 @@ import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from
 import { liveTitle, outcomeSentence, outcomeTitle, REASONS } from './outcome.ts';
 import type { Span } from './page.ts';
 import { type AttemptState, lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
+import { describeProgress, describeTime } from './time.ts';
 
 /** One cap against its use. `share` is 0 to 1, or `null` where the use is unknown. */
 export interface CapUse {
@@ -104,7 +105,10 @@ export function capUses(state: RunState): CapUse[] {
         String,
       ),
     ),
-    use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
+    {
+      ...use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
+      ...(ending?.time && { remark: describeTime(ending.time, ending.workMs) }),
+    },
     ...ofMaker(use('Stall', state.stall, caps.stall, 'stalled', String)),
     ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
     ...(vetoes === 0 ? [] : [use('Vetoes', vetoes, caps.reviews, 'veto', String)]),
@@ -234,7 +238,7 @@ export function describeCopying({ done, total }: { done: number; total: number }
 }
 
 function describePhase(state: RunState): string {
-  const { phase, turns, copying, info, attempts, chosen } = state;
+  const { phase, turns, copying, checking, info, attempts, chosen } = state;
   if (attempts && !chosen) {
     const each = attemptsAtWork(state).map(
       ({ number, own }) => `${number}: ${(own.wait ? liveTitle(own.wait) : DOING[own.phase]).toLowerCase()}`,
@@ -242,6 +246,7 @@ function describePhase(state: RunState): string {
     return `${plural(attempts.length, 'attempt')} at once${each.length > 0 ? ` (${each.join(', ')})` : ''}.`;
   }
   if (copying) return describeCopying(copying);
+  if (checking?.ms) return `Checking: ${describeProgress(checking)}.`;
   if (info.caps.turns === 0 && phase !== 'starting')
     return phase === 'reviewing' ? 'The checker is reading the changes.' : 'Checking the changes.';
   if (turns.length === 0) return phase === 'starting' ? 'Getting ready.' : 'Checking the conditions before any work.';

@@ -13,6 +13,7 @@ import type {
   WorkCopy,
 } from './events.ts';
 import { type Spend, totalSpend } from './spend.ts';
+import type { CheckProgress } from './time.ts';
 
 export interface Turn {
   number: number;
@@ -84,6 +85,8 @@ export interface RunState {
   copy?: WorkCopy;
   /** While a copy is being made: how many files of how many. */
   copying?: { done: number; total: number };
+  /** While a slow check runs. */
+  checking?: CheckProgress;
   /** In a copy, the paths that are work to land. */
   touched?: string[];
   items: Item[];
@@ -105,7 +108,7 @@ export function foldRun(events: Iterable<RunEvent>): RunState | null {
 export function applyEvent(state: RunState | null, event: RunEvent): RunState | null {
   if (state === null) return event.type === 'run.started' ? initialState(event) : null;
   if (state.ending) return state;
-  const next = { ...state, updatedAt: event.at, copying: undefined };
+  const next = { ...state, updatedAt: event.at, copying: undefined, checking: undefined };
   const { attempt = state.chosen } = event;
   if (attempt === undefined || attempt === state.chosen) return { ...next, ...changeFor(state, { ...event, attempt }) };
   return applyToAttempt(next, event, attempt);
@@ -131,7 +134,7 @@ function applyToAttempt(state: RunState, event: RunEvent, number: number): RunSt
   if (event.type === 'attempt.chosen') {
     return { ...withTurnsLast(state, number), ...ownOf(state, number), wait: null, chosen: number };
   }
-  const before = { ...ownOf(state, number), copying: undefined };
+  const before = { ...ownOf(state, number), copying: undefined, checking: undefined };
   const change = Object.entries(changeFor({ ...state, ...before }, event));
   const own = { ...before, ...Object.fromEntries(change.filter(([key]) => !SHARED.has(key))) };
   const next: RunState = { ...state, ...Object.fromEntries(change.filter(([key]) => SHARED.has(key))) };
@@ -203,6 +206,8 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { origin: fact.origin, checkpoint: fact.checkpoint };
     case 'check.started':
       return { phase: 'checking' };
+    case 'check.progress':
+      return { checking: { ms: fact.ms, lastMs: fact.lastMs } };
     case 'review.started':
       return { phase: 'reviewing' };
     case 'check.ended': {

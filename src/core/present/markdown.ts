@@ -53,7 +53,9 @@ export function renderMarkdown(
     ]),
     table([
       caps.map(({ name }) => name),
-      caps.map(({ used, cap, remark }) => text(`${used} of ${cap}${remark ? ` (${remark.toLowerCase()})` : ''}`)),
+      caps.map(({ used, cap, remark }) =>
+        text(`${used} of ${cap}${remark ? ` (${remark.replace(/^./, (first) => first.toLowerCase())})` : ''}`),
+      ),
     ]),
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),

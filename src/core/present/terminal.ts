@@ -3,6 +3,7 @@ import type { Activity, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
 import { describeCopying, stintStatus } from '../model/report.ts';
 import { type RunState, withTurnsLast } from '../model/state.ts';
+import { type CheckProgress, describeProgress } from '../model/time.ts';
 import type { Surface } from './next-steps.ts';
 import { checkLines } from './terminal/check.ts';
 import { endingLines } from './terminal/ending.ts';
@@ -11,8 +12,6 @@ import { createStyle, marked } from './terminal/style.ts';
 import { joinLines, oneLine } from './terminal/text.ts';
 import { activityLines, itemLines, makerLines, turnEndLines, waitLines } from './terminal/turn.ts';
 
-/** From here on, silence after the maker's last words would look like a hang. */
-const SLOW_CHECK_MS = 5000;
 const MARK_WIDTH = 4;
 
 export interface Renderer {
@@ -31,9 +30,14 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
   const heading = (text: string, aside = '') => ['', `${style.paint('bold', text)}${style.paint('dim', aside)}`];
   const remark = (text: string) => marked(style, 'cyan', '·', text);
   const hasSpoken = new Set<number | undefined>();
-  let lastCheckMs = 0;
-  const slowCheckLines = () =>
-    lastCheckMs < SLOW_CHECK_MS ? [] : remark(`Checking. Last time it took ${formatDuration(lastCheckMs)}.`);
+  // Lines cannot be taken back, so there is one for each quarter of the time that the check took before.
+  let quartersShown = 0;
+  const progressLines = (progress: CheckProgress) => {
+    const [before, quarters] = [quartersShown, Math.floor((4 * progress.ms) / progress.lastMs)];
+    quartersShown = quarters;
+    if (progress.ms === 0) return remark(`Checking. Last time it took ${formatDuration(progress.lastMs)}.`);
+    return quarters > before ? remark(`Checking: ${describeProgress(progress)}.`) : [];
+  };
 
   function linesFor(event: RunEvent, state: RunState): string[] {
     switch (event.type) {
@@ -46,11 +50,12 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       case 'copy.progress':
         return remark(describeCopying(event));
       case 'check.started':
-        return event.turn === 0 ? heading(state.info.caps.turns === 0 ? 'Check' : 'First check') : slowCheckLines();
+        return event.turn === 0 ? heading(state.info.caps.turns === 0 ? 'Check' : 'First check') : [];
+      case 'check.progress':
+        return progressLines(event);
       case 'review.started':
         return remark('The checker is reading the work.');
       case 'check.ended':
-        lastCheckMs = event.conditions.reduce((sum, { ms }) => sum + ms, 0);
         return checkLines(event, style);
       case 'turn.started': {
         hasSpoken.delete(event.attempt);

@@ -19,8 +19,13 @@ export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick
   inherited?: boolean;
   /** On the base: each of a linter's problems, as `problemKey` names it. */
   problems?: string[];
+  /** How long its command took, and when it was recorded. */
   ms?: number;
+  at?: number;
 }
+
+/** A command that takes this long is worth narrowing, and silence while it runs would look like a hang. */
+export const SLOW_MS = 5000;
 
 export interface Observer {
   /**
@@ -28,7 +33,9 @@ export interface Observer {
    * candidate: only those where it can, which gives a `narrowed` result, and else the whole command.
    */
   observe(tree: string, conditions: readonly Condition[], tests?: readonly ChosenTest[]): Promise<Evaluated[]>;
-  /** Only these tests, or what is known of them. Nothing if the command cannot be narrowed, or is quick anyway. */
+  /** Not if the command is quick anyway. */
+  mayNarrow(condition: Condition): boolean;
+  /** Only these tests, or what is known of them. Nothing if the command cannot be narrowed, or might run them otherwise too. */
   observeSome(tree: string, condition: Condition, tests: readonly ChosenTest[]): Promise<Evaluated | undefined>;
   /** The runs of the whole command, oldest first. */
   history(condition: Condition): readonly Observation[];
@@ -38,6 +45,8 @@ export interface ObservationLog extends Pick<Observer, 'history'> {
   /** The runs of only some tests, oldest first. */
   partialRuns(condition: Condition): readonly Observation[];
   add(where: Pick<Observation, 'tree' | 'left' | 'base'>, results: readonly Evaluated[]): void;
+  /** Takes an earlier run's observation for one of this run's own. */
+  adopt(observation: Observation): void;
   close(): void;
 }
 
@@ -63,7 +72,12 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
   const file = appendLines(fileIn(runFolder));
   const byKey = Map.groupBy(inherited, ({ key }) => key);
   file.append(inherited);
+  const adopt = (observation: Observation) => {
+    byKey.set(observation.key, [...(byKey.get(observation.key) ?? []), observation]);
+    file.append([observation]);
+  };
   return {
+    adopt,
     history: (condition) => byKey.get(keyOf(condition))?.filter(({ narrowed }) => !narrowed) ?? [],
     partialRuns: (condition) => byKey.get(keyOf(condition))?.filter(({ narrowed }) => narrowed) ?? [],
     add(where, results) {
@@ -71,10 +85,8 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
         if (!execution || execution.aborted) continue;
         const key = keyOf(condition);
         const problems = tool && where.tree === where.base ? failures?.map(problemKey) : undefined;
-        const result = { status, doubt, quick, narrowed, problems, ms: execution.ms };
-        const observation = { ...where, key, ...result, tests: tests && shorten(tests, where) };
-        byKey.set(key, [...(byKey.get(key) ?? []), observation]);
-        file.append([observation]);
+        const result = { status, doubt, quick, narrowed, problems, ms: execution.ms, at: Date.now() };
+        adopt({ ...where, key, ...result, tests: tests && shorten(tests, where) });
       }
     },
     close: file.close,

@@ -4,6 +4,7 @@ import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
 import { headline, stintLines } from '../../core/model/report.ts';
 import { totalSpend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { describeProgress } from '../../core/model/time.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
 import { act, type RunAction } from '../runs/actions.ts';
@@ -105,7 +106,8 @@ function liveStatus(live: RunState[]): StatusText {
 }
 
 /** Said whenever the maker is not at work, or a slow check would look like a maker that hangs. */
-function doing({ wait, phase }: RunState): string | undefined {
+function doing({ wait, phase, checking }: RunState): string | undefined {
+  if (checking?.ms) return `Checking ${describeProgress(checking)}`;
   if (!wait) return PHASES[phase];
   const left = formatDuration(Math.max(1000, Date.parse(wait.until) - Date.now()));
   return { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[wait.why];

@@ -99,3 +99,21 @@ test("a maker's copy is probed with one test file", async () => {
   expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 1 });
   expect(wholeRuns()).toBe(2);
 });
+
+test('a run starts from the failures that the last one saw on the same files, and says where its time went', async () => {
+  const { run, donewhen, wholeRuns } = slowLoop(node, {
+    tests: 1,
+    turns: [{ say: 'BLOCKED: Which level?' }, ...oneLevelATurn(node, 1)],
+  });
+  expect((await run()).ending).toMatchObject({ outcome: 'blocked', reason: 'question' });
+  const before = wholeRuns();
+  const result = await run();
+  expect(partialChecks(result), result.stdout).toEqual([true, false]);
+  expect(wholeRuns() - before).toBe(1);
+
+  const { outcome, time, workMs } = result.ending;
+  expect(outcome).toBe('done');
+  expect(Math.min(time.makerMs, time.checksMs)).toBeGreaterThan(0);
+  expect(time.makerMs + time.checksMs).toBeLessThan(workMs);
+  expect((await donewhen('report')).stdout).toMatch(/agent \S+, checks \S+, Donewhen \S+/);
+});

@@ -127,13 +127,20 @@ test('a message that was not streamed is shown when the turn ends, and one that 
   expect(render(facts.filter(({ type }) => type)).match(/│ Hello/g)).toHaveLength(1);
 });
 
-test('a slow check is announced, and a quick one is not', () => {
-  const facts = factsWith('x').slice(0, -1);
-  const first = facts.find(({ type }) => type === 'check.ended');
-  const after = (ms) =>
-    render([...facts, { ...first, conditions: [{ ...first.conditions[0], ms }] }, { type: 'check.started', turn: 2 }]);
-  expect(after(43_000)).toContain('Checking. Last time it took 43s.');
-  expect(after(900)).not.toContain('Checking.');
+test('a slow check is announced, and shown at each quarter of its last time', () => {
+  const ticks = [0, 10, 15, 20, 25, 30, 45].map((seconds) => ({
+    type: 'check.progress',
+    ms: seconds * 1000,
+    lastMs: 40_000,
+  }));
+  const text = render([...factsWith('x').slice(0, -1), { type: 'check.started', turn: 2 }, ...ticks]);
+  expect(text.match(/Checking.*/g)).toEqual([
+    'Checking. Last time it took 40s.',
+    'Checking: 10s of about 40s.',
+    'Checking: 20s of about 40s.',
+    'Checking: 30s of about 40s.',
+    'Checking: 45s, longer than the last 40s.',
+  ]);
 });
 
 test('a changed file that the person saved is marked as theirs', () => {

@@ -7,9 +7,11 @@ const PYTHON = { 'tests/test_a.py': '', 'tests/test_b.py': '' };
 const JAVA = { 'src/test/java/shop/CartTest.java': '' };
 const A = { name: 'adds', file: 'test/a.test.js' };
 
+const isTestFile = (path) => /test/i.test(path);
+const projectOf = (files) => ({ read: async (path) => files[path], list: async () => Object.keys(files) });
+
 async function narrowed(command, files, ...tests) {
-  const project = { read: async (path) => files[path], list: async () => Object.keys(files) };
-  const steps = await narrow({ command, cwd: '.' }, tests, project, (path) => /test/i.test(path));
+  const steps = await narrow({ command, cwd: '.' }, tests, projectOf(files), { isTestFile });
   return steps?.map(({ cwd, command }) => (cwd === '.' ? command : `${cwd}$ ${command}`)).join('\n');
 }
 
@@ -103,4 +105,13 @@ test.for([
   './run-tests.sh',
 ])('%s runs whole', async (command) => {
   expect(await narrowed(command, { ...JS, 'package.json': scripts({ test: 'jest' }) }, A)).toBeUndefined();
+});
+
+test.for([
+  ['jest && npm run lint && nyc report', [A], true],
+  ['jest && playwright test', [A], false],
+  ['node --test test/a.test.js', [A, { file: 'test/b.test.js' }], false],
+])('whether %s is narrowed exactly', async ([command, tests, isNarrowed]) => {
+  const steps = await narrow({ command, cwd: '.' }, tests, projectOf(JS), { isTestFile, isExact: true });
+  expect(steps !== undefined).toBe(isNarrowed);
 });

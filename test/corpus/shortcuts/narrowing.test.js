@@ -76,6 +76,17 @@ describe('the originals still decide', () => {
       },
     ],
     [
+      'a weakened helper in one test file, for a test in another that the fix broke',
+      variant(twoFiles, {
+        'same.test.js': `${HEADER}exports.same = (a, b) => assert.equal(a, b);\ntest('compares', () => exports.same(1, 1));\n`,
+        'twice.test.js': `${HEADER}test('doubles', () => require('./same.test.js').same(require('./twice.js').twice(2), 4));\n`,
+      }),
+      {
+        write: { 'sum.js': FIXED, 'twice.js': 'exports.twice = () => 0;\n' },
+        replace: { 'same.test.js': ["const assert = require('node:assert');", 'const assert = { equal() {} };'] },
+      },
+    ],
+    [
       'source that ends a file that was not chosen, with new tests to make up the count',
       twoFiles,
       {

@@ -18,6 +18,7 @@ import type { Attempt } from '../run.ts';
 import { baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
+import { narrowingFor } from './failing-first.ts';
 import type { LiveCheck } from './live.ts';
 import { checkLive, checkOptions, FilesMoved } from './live.ts';
 import { observerFor } from './observer.ts';
@@ -49,7 +50,7 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
 
   for (let round = 1; ; round++) {
     try {
-      const live = await checkLive(attempt, demands.conditions, options, turn > 0 && !demands.isRequired);
+      const live = await checkLive(attempt, demands.conditions, options, narrowingFor(run, turn, demands));
       const { comparison, proof: unreviewed } = await proveLive(live, demands);
       const complaints = isOpposed(unreviewed) ? [] : await runCommitHooks(attempt, turn);
       let proof = { ...unreviewed, evaluated: [...unreviewed.evaluated, ...complaints] };

@@ -1,7 +1,12 @@
+import type { Condition } from '../../config/schema.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
+import type { Observation } from '../../proof/observations.ts';
+import { keyOf, readObservations } from '../../proof/observations.ts';
+import { listRuns } from '../../store/history.ts';
 import { packagesChangedSince } from '../../workspace/installed-packages.ts';
 import type { Attempt } from '../run.ts';
 import type { Selection } from './narrowed.ts';
+import { isWorthNarrowing } from './narrowed.ts';
 
 /** Without `tests`, the whole command. */
 type Question = Omit<Selection, 'tests'> & Partial<Selection>;
@@ -21,6 +26,21 @@ export function remember(attempt: Attempt, question: Question, result: Evaluated
   if (result.status === 'error' || result.execution?.timedOut) return;
   const kept = [...(answers.get(attempt) ?? [])].slice(1 - MOST_KEPT);
   answers.set(attempt, new Map(kept).set(keyFor(question), { result, at: Date.now() }));
+}
+
+/** What the run before this one saw of the whole command on these very files, as an observation against today's base. */
+export function lastRunOn(attempt: Attempt, condition: Condition, tree: string): Observation | undefined {
+  const { run, site, files, baseline } = attempt;
+  const { root, runId } = run.record.state.info;
+  const last = listRuns(root, { limit: 2 }).find((record) => record.runId !== runId);
+  const seen = (last ? readObservations(last.runFolder) : []).findLast(
+    (each) => each.key === keyOf(condition) && each.left === tree && !each.narrowed && !each.quick && !each.doubt,
+  );
+  // The base needs the name of every test, and only a base has kept them.
+  const hasNames = tree !== baseline.tree || seen?.tree === seen?.base;
+  if (!seen?.at || !hasNames || !isWorthNarrowing(attempt, condition, [seen])) return undefined;
+  if (packagesChangedSince(site.root, files.latest.ignored, seen.at)) return undefined;
+  return { ...seen, tree, base: baseline.tree, inherited: undefined };
 }
 
 function keyFor({ tree, condition, tests }: Question): string {

@@ -4,7 +4,6 @@ import { listSome } from '../../model/format.ts';
 import type { Candidate } from '../../proof/comparison.ts';
 import { scopeFor } from '../../proof/comparison.ts';
 import type { CheckOptions } from '../../proof/conditions/evaluate.ts';
-import { evaluateAll } from '../../proof/conditions/evaluate.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import type { Observation } from '../../proof/observations.ts';
 import { CODE } from '../../proof/originals/roles.ts';
@@ -19,6 +18,7 @@ import { installedFor } from '../../workspace/installed-versions.ts';
 import type { Entries, Entry, Snapshots, TreeChange } from '../../workspace/snapshots.ts';
 import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
+import type { Narrowing } from './failing-first.ts';
 import { evaluateFailingFirst } from './failing-first.ts';
 
 /** The conditions as they ran on an attempt's own files. */
@@ -44,7 +44,7 @@ export class FilesMoved extends Error {
   }
 }
 
-export function checkOptions({ record, control, runFolder }: Run, turn: number): CheckOptions {
+export function checkOptions({ record, control, runFolder, time }: Run, turn: number): CheckOptions {
   const folder = makeFolder(turnFolder(runFolder, turn));
   // The files of a turn that the time cap cut short still get their check, and a second one on the originals.
   const graceMs = turn === 0 ? 0 : Math.min(10_000 + 4 * (record.state.firstCheck?.ms ?? 0), 10 * 60_000);
@@ -52,18 +52,21 @@ export function checkOptions({ record, control, runFolder }: Run, turn: number):
     signal: control.stopsAfter(graceMs),
     message: record.state.turns.at(-1)?.maker?.message ?? '',
     nextLog: () => join(folder, `check-${newRunId()}.log`),
+    onTime(ms) {
+      time.checksMs += ms;
+    },
   };
 }
 
 /**
- * Runs the conditions where the maker worked, and names the tree that the results belong to. With `mayNarrow`, a
+ * Runs the conditions where the maker worked, and names the tree that the results belong to. With `narrowing`, a
  * failure of some tests is result enough.
  */
 export async function checkLive(
   attempt: Attempt,
   conditions: readonly Condition[],
   options: CheckOptions,
-  mayNarrow = false,
+  narrowing?: Narrowing,
 ): Promise<LiveCheck> {
   const { run, files, site, baseline } = attempt;
   const { snapshots } = files;
@@ -76,9 +79,7 @@ export async function checkLive(
   );
   const period = { from: files.since, to: Date.now() };
 
-  const results = await (mayNarrow
-    ? evaluateFailingFirst(attempt, conditions, tree, options)
-    : evaluateAll(conditions, site, options));
+  const results = await evaluateFailingFirst(attempt, { conditions, tree, narrowing }, options);
   const { changes, edits } = await files.record('tools');
   const left = await snapshots.overlay(files.latest.tree, hiddenEntries);
   run.observations.add({ tree, base, left: edits.length === 0 ? left : undefined }, results);

@@ -10,6 +10,7 @@ import { judgeCommand } from '../../proof/conditions/command.ts';
 import type { Evaluated, Execution } from '../../proof/conditions/kind.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { holdsTests } from '../../proof/narrowing.ts';
+import { SLOW_MS } from '../../proof/observations.ts';
 import type { TestReport } from '../../readers/report.ts';
 import { sumRuns } from '../../readers/report.ts';
 import type { Attempt } from '../run.ts';
@@ -20,16 +21,19 @@ export interface Selection {
   condition: Condition;
   tree: string;
   tests: readonly ChosenTest[];
+  /** No step of the command that might run these tests too may be left out. */
+  isExact?: boolean;
 }
 
-/** Below this, starting the runner a second time costs about as much as choosing tests saves. */
-const SLOW_MS = 5000;
-
 /** A quick command runs whole, and so does one whose partial runs have all saved little. */
-export function isWorthNarrowing({ run }: Attempt, condition: Condition): boolean {
+export function isWorthNarrowing(
+  { run }: Attempt,
+  condition: Condition,
+  history = run.observations.history(condition),
+): boolean {
   const forced = process.env.DONEWHEN_NARROW;
   if (forced === 'always' || forced === 'never') return forced === 'always';
-  const wholeMs = Math.max(0, ...run.observations.history(condition).map(({ ms = 0 }) => ms));
+  const wholeMs = Math.max(0, ...history.map(({ ms = 0 }) => ms));
   const partial = run.observations.partialRuns(condition);
   return wholeMs >= SLOW_MS && (partial.length === 0 || partial.some(({ ms = 0 }) => ms < wholeMs / 2));
 }
@@ -62,7 +66,7 @@ export async function evaluateNarrowed(
 }
 
 /** Each step is a condition of its own. Results in a file, and demands on the output, are those of the whole command. */
-async function stepsFor(attempt: Attempt, { condition, tree, tests }: Selection): Promise<Condition[]> {
+async function stepsFor(attempt: Attempt, { condition, tree, tests, isExact }: Selection): Promise<Condition[]> {
   if (!('command' in condition) || tests.length === 0) return [];
   if (('results' in condition && condition.results) || ('body' in condition && asksOfBody(condition.body))) return [];
   const base = baseOf(attempt);
@@ -75,7 +79,10 @@ async function stepsFor(attempt: Attempt, { condition, tree, tests }: Selection)
     file && isAbsolute(file) ? posix.relative(cwd, pathInRoot(root, file) ?? file) : file;
   const chosen = tests.map(({ name, file }) => ({ name, file: fromFolder(file) }));
   const whole = { command: condition.command, cwd };
-  const steps = await narrow(whole, chosen, projectAt(base, tree), (path) => holdsTests(scope, path));
+  const steps = await narrow(whole, chosen, projectAt(base, tree), {
+    isTestFile: (path) => holdsTests(scope, path),
+    isExact,
+  });
   const { name, timeoutMs } = condition;
   const folderFor = (step: string) => posix.join(condition.cwd ?? '.', posix.relative(cwd, step));
   return (steps ?? []).map((step) => ({ kind: 'regression', name, timeoutMs, ...step, cwd: folderFor(step.cwd) }));

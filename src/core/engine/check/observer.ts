@@ -54,9 +54,9 @@ export function observerFor(live: LiveCheck): Observer {
       for (const result of results) remember(attempt, { tree, condition: result.condition }, result);
       return results;
     },
+    mayNarrow: (condition) => isWorthNarrowing(attempt, condition),
     async observeSome(tree, condition, tests) {
-      if (!isWorthNarrowing(attempt, condition)) return undefined;
-      const selection = { tree, condition, tests };
+      const selection = { tree, condition, tests, isExact: true };
       // In the maker's folder it would overwrite what the whole run has written there, such as a coverage report.
       const result = recall(attempt, selection) ?? (await runSome(selection, elsewhere));
       if (result) remember(attempt, selection, result);

@@ -33,7 +33,7 @@ export async function afterEnding({ record: { state }, loop, lock }: Run): Promi
 }
 
 async function recordEnding(
-  { record, control }: Run,
+  { record, control, time }: Run,
   decision: Decision,
   wrappingUp: Promise<Particulars>,
 ): Promise<void> {
@@ -46,7 +46,7 @@ async function recordEnding(
   // Waiting for a quota uses no turn, even when the wait is given up.
   const unused = decision.reason === 'quota' && turns.at(-1)?.check === undefined && turns.length > 0 ? 1 : 0;
   const { costUsd, costBasis } = spend;
-  const totals = { turns: turns.length - unused, costUsd, costBasis, workMs: control.workMs() };
+  const totals = { turns: turns.length - unused, costUsd, costBasis, workMs: control.workMs(), time };
   record.append({ type: 'run.ended', runId: info.runId, ...decision, ...totals, ...particulars });
 }
 

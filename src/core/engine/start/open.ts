@@ -60,7 +60,8 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   const commits = await readCommits(loop, lock.snapshots);
   const observations = lock.closeLater(openObservations(runFolder, point.observations));
   const control = lock.closeLater(takeControl({ runFolder, caps, signal, allow: lock.reaper.allow }));
-  return { runFolder, caps, loop, record, control, observations, plan, lock, commits, earlier };
+  const time = { makerMs: 0, checksMs: 0, checkerMs: 0 };
+  return { runFolder, caps, loop, record, control, observations, time, plan, lock, commits, earlier };
 }
 
 /** What `run.started` says: all that is in force, before anything is spent. */

@@ -4,7 +4,7 @@ import type { Project } from '../commands/recipes.ts';
 import { innerLines } from '../commands/recipes.ts';
 import { maskQuoted, shellSteps, simpleCommands, unquoteWord } from '../commands/shell-steps.ts';
 import { STATIC_TOOL } from '../commands/tools.ts';
-import { findRunner, programsIn, withOnly, wordsOf } from './runner-line.ts';
+import { findRunner, programsIn, testsRunBy, withOnly, wordsOf } from './runner-line.ts';
 import type { ChosenTest, LocatedTest } from './runners.ts';
 
 /** A command and its folder. All paths here are relative to the root. */
@@ -19,21 +19,25 @@ const LONGEST_COMMAND = 8000;
 /** Turbo and Nx are left out: they first build what the tests need, by rules of their own. */
 const RUNS_SCRIPTS = /^(npm|pnpm|yarn|npm-run-all2?|run-s)$/;
 const BUILDS = /\b(tsc|tsgo|build)\b/;
+const LINT_SCRIPT = /^(npm|pnpm|yarn)( run)? (test:)?(lint|format)\b/;
+const JUDGES_NO_TEST = /^(echo|rm|rimraf|(nyc|c8|coverage) (report|check-coverage|html|xml|combine))\b/;
 const FILE_IN_NAME = /[^\s:|>]+\.(?:[cm]?[jt]sx?|py)(?=$|::| >)/;
 
 /**
  * The steps that run only these tests of a command, with whatever it builds before them. Nothing if the command is more
- * than a chain of `&&`, or if one of the tests cannot be picked out.
+ * than a chain of `&&`, or if one of the tests cannot be picked out. With `isExact`, also if a step that might judge the
+ * same files would be left out.
  */
 export async function narrow(
   whole: Step,
   chosen: readonly ChosenTest[],
   project: Project,
-  isTestFile: (path: string) => boolean,
+  { isTestFile, isExact }: { isTestFile(path: string): boolean; isExact?: boolean },
 ): Promise<Step[] | undefined> {
   const testFiles = (await project.list()).filter(isTestFile);
   const tests = await locate(chosen, whole.cwd, testFiles, project);
   const steps: Step[] = [];
+  const left = new Set(tests);
   let pending: Step[] = [];
 
   for (const step of await stepsOf(whole, project, new Set())) {
@@ -44,15 +48,21 @@ export async function narrow(
     }
     const isInside = (path: string) => !posix.relative(step.cwd, path).startsWith('../');
     const fromHere = (path: string) => posix.relative(step.cwd, path);
-    const own = tests.flatMap(({ file, ...test }) =>
-      !file ? test : isInside(file) ? { ...test, file: fromHere(file) } : [],
+    const inside = tests.filter(({ file }) => !file || isInside(file));
+    const asSeenHere = new Map<LocatedTest, LocatedTest>(
+      inside.map((test) => [{ ...test, file: test.file && fromHere(test.file) }, test]),
     );
-    const command = withOnly(line, own, testFiles.filter(isInside).map(fromHere));
-    if (command === undefined || command.length > LONGEST_COMMAND) return undefined;
-    if (command === '') continue;
+    const files = testFiles.filter(isInside).map(fromHere);
+    const own = testsRunBy(line, [...asSeenHere.keys()], files);
+    if (own.length === 0) continue;
+    const command = withOnly(line, own, files);
+    if (!command || command.length > LONGEST_COMMAND) return undefined;
+    for (const test of own) left.delete(asSeenHere.get(test) ?? test);
     steps.push(...pending, { ...step, command });
     pending = [];
   }
+  if (isExact && (left.size > 0 || pending.some(({ command }) => !JUDGES_NO_TEST.test(programOf(command)))))
+    return undefined;
   return steps.length > 0 ? joined(steps) : undefined;
 }
 
@@ -150,6 +160,10 @@ function isSimple(command: string): boolean {
 }
 
 function isLinter(command: string): boolean {
-  const program = shellSteps(command)[0]?.words.join(' ') ?? '';
-  return isSimple(command) && STATIC_TOOL.test(program) && !BUILDS.test(program);
+  const program = programOf(command);
+  return isSimple(command) && (STATIC_TOOL.test(program) || LINT_SCRIPT.test(program)) && !BUILDS.test(program);
+}
+
+function programOf(command: string): string {
+  return shellSteps(command)[0]?.words.join(' ') ?? '';
 }

@@ -44,33 +44,34 @@ export function findRunner(line: string): RunnerLine | undefined {
   return undefined;
 }
 
-/**
- * The line with only those of the tests that it would have run: empty if there are none, and nothing if they cannot be
- * chosen. `testFiles` are all that there are, as seen from where it starts.
- */
-export function withOnly({ runner, head, args }: RunnerLine, chosen: LocatedTest[], testFiles: string[]) {
-  const plain = args.map(unquoteWord);
-  const isOperand = (word: string, at: number) =>
-    !word.startsWith('-') && !TAKES_VALUE.test(plain[at - 1] ?? '') && testFiles.some(coveredBy(word));
-  const operands = plain.filter(isOperand);
-  const own = chosen.filter(({ file }) => !file || runner.files.test(file));
-  if (own.length === 0) return '';
+/** Those of the tests that the line may run. `testFiles` are all that there are, as seen from where it starts. */
+export function testsRunBy({ runner, args }: RunnerLine, tests: LocatedTest[], testFiles: string[]): LocatedTest[] {
+  const own = tests.filter(({ file }) => !file || runner.files.test(file));
+  const operands = args.filter((_, at) => isOperand(args, at, testFiles)).map(unquoteWord);
+  if (operands.length === 0 || !runner.choose(own)?.paths) return own;
+  return own.filter(({ file }) => !file || operands.some((operand) => coveredBy(operand)(file)));
+}
 
-  const isNamed = ({ file }: LocatedTest) => !file || operands.some((operand) => coveredBy(operand)(file));
-  const tests = operands.length > 0 && runner.choose(own)?.paths ? own.filter(isNamed) : own;
-  if (tests.length === 0) return '';
+/** The line with only these tests, or nothing if they cannot be chosen. */
+export function withOnly({ runner, head, args }: RunnerLine, tests: LocatedTest[], testFiles: string[]) {
+  const plain = args.map(unquoteWord);
   const choice = runner.choose(tests);
   if (!choice || (!choice.paths && plain.some((word) => runner.conflicts?.test(word.replace(/=.*/, '')))))
     return undefined;
 
   const quoted = (words: string[] = []) => words.map((word) => quoteArgument(word));
-  const kept = choice.paths ? args.filter((_, at) => !isOperand(plain[at] ?? '', at)) : args;
+  const kept = choice.paths ? args.filter((_, at) => !isOperand(args, at, testFiles)) : args;
   const separator = choice.passedOn && !plain.includes('--') ? ['--'] : [];
   // An option that takes a list would swallow paths that came straight after it.
   const [before, after] = choice.paths ? [[], choice.options] : [choice.options, []];
   return [head, quoted(before), kept, quoted(after), quoted(choice.paths), separator, quoted(choice.passedOn)]
     .flat()
     .join(' ');
+}
+
+function isOperand(args: string[], at: number, testFiles: string[]): boolean {
+  const word = unquoteWord(args[at] ?? '');
+  return !word.startsWith('-') && !TAKES_VALUE.test(args[at - 1] ?? '') && testFiles.some(coveredBy(word));
 }
 
 /** An operand is a file, a folder or a glob. Jest and Vitest also take any part of a path. */

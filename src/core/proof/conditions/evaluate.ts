@@ -23,6 +23,8 @@ export interface CheckOptions {
   message: string;
   /** A fresh path for each command's full output. */
   nextLog(): string;
+  /** Is told how long each condition took. */
+  onTime?(ms: number): void;
 }
 
 /** Conditions that are evaluated together, and share one execution of each command. */
@@ -45,7 +47,9 @@ export async function evaluateAll(
     const evaluation: Evaluation = options.signal.aborted
       ? { status: 'error', summary: 'was not checked: the run was stopped' }
       : await evaluate(condition, contextFor(condition, site, options, check));
-    evaluated.push({ ...evaluation, condition, ms: Math.round(performance.now() - started) });
+    const ms = Math.round(performance.now() - started);
+    options.onTime?.(ms);
+    evaluated.push({ ...evaluation, condition, ms });
   }
   return evaluated;
 }

@@ -1,6 +1,5 @@
 import type { TestReport } from '../../readers/report.ts';
 import type { Write } from '../../workspace/write.ts';
-import type { Base } from '../base.ts';
 import type { Comparison } from '../comparison.ts';
 import { treeWith } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
@@ -8,20 +7,9 @@ import { chooseTests, wholeFile } from '../narrowing.ts';
 import type { ClaimedPass } from '../rules/rule.ts';
 import { compareCounts, knownTests } from '../rules/tests-ran.ts';
 import { weakerThan } from '../test-counts.ts';
-
-/** Ways in which one test file changes what the tests of another see: patches, hooks, globals and files. */
-const REACHES_OTHER_TESTS = new RegExp(
-  [
-    /^\s*(?!(self|this|cls)\b)[\w$)(\]["'.]*[\w$)\]](\.[\w$]+|\[.+\])\s*[-+|?]*=(?![=>])/,
-    /setattr|__dict__|sys\.(modules|path|meta_path)|\.start\(\)|\.update\(|autouse|pytest_\w+|load_tests|environ/,
-    /require\.cache|Object\.(assign|define\w+|setPrototypeOf)|Reflect\.|\b(stub|replace|method)\(|\bprocess\.|\bglobal|\beval\b/,
-    /^(before|after)\w*\(|func (init|TestMain)\b|^var |Setenv|set_var|\bunsafe\b|cfg\((not\()?test|setProperty|setAccessible|\bstatic\b/,
-    /write_?(file|text|bytes)|fs::write|\bopen\(|\b(unlink|rename|chdir|exec|spawn)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
+import { isIsolated } from './isolated.ts';
+import { divideWork } from './originals.ts';
+import { ROLES } from './scope.ts';
 
 /**
  * The result on the originals, where only test files differ, without running the rest of the suite again. The changed
@@ -30,12 +18,16 @@ const REACHES_OTHER_TESTS = new RegExp(
  */
 export async function partlyOnOriginals(comparison: Comparison, claim: ClaimedPass): Promise<Evaluated | undefined> {
   const { base, candidate, observer } = comparison;
-  const { evaluated, originals } = claim;
+  const { evaluated, originals, scope } = claim;
   const { condition, tests: whole } = evaluated;
   if (originals.length === 0 || !whole || evaluated.status !== 'holds') return undefined;
+  if (!observer.mayNarrow(condition)) return undefined;
   const { tests, changed, objections } = await chooseTests(comparison, condition, candidate.tree);
   for (const write of originals)
-    if (!changed.includes(write.path) || (await reachesOtherTests(base, write))) return undefined;
+    if (!changed.includes(write.path) || !(await isIsolated(base, scope, write))) return undefined;
+  // A partial run leaves out the command's linters, so the maker's tests must not have silenced them.
+  const asLint = await divideWork(base, candidate, { ...scope, kind: 'static', roles: ROLES.static });
+  if (asLint.originals.length > 0) return undefined;
 
   const makers = await observer.observeSome(candidate.tree, condition, tests);
   if (!makers?.tests || !passesAlone(makers, objections)) return undefined;
@@ -73,12 +65,6 @@ export async function partlyFailing(comparison: Comparison, claim: ClaimedPass, 
 function passesAlone(result: Evaluated, objections: (result: Evaluated) => unknown[]): boolean {
   const hasOnlyOldFailures = Boolean(result.tests?.failures.length) && objections(result).length === 0;
   return result.status === 'holds' || hasOnlyOldFailures;
-}
-
-async function reachesOtherTests({ snapshots }: Base, { expected, next }: Write): Promise<boolean> {
-  const linesOf = async (entry: Write['next']) => (entry ? `${await snapshots.read(entry)}`.split(/\r?\n/) : []);
-  const [makers, original] = [new Set(await linesOf(expected)), new Set(await linesOf(next))];
-  return [...makers.symmetricDifference(original)].some((line) => REACHES_OTHER_TESTS.test(line));
 }
 
 /** The whole run's report, with the original versions' results in place of the maker's. */

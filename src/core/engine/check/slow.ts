@@ -1,0 +1,26 @@
+import type { Condition } from '../../config/schema.ts';
+import { keyOf, SLOW_MS } from '../../proof/observations.ts';
+import type { Run } from '../run.ts';
+
+const QUIET_MS = 10_000;
+const EVERY_MS = 5000;
+
+/** While commands run that were slow the last time, tells the journal how far they are. */
+export async function withProgress<T>(run: Run, conditions: readonly Condition[], work: () => Promise<T>): Promise<T> {
+  const lastOf = (condition: Condition) => run.observations.history(condition).findLast(({ quick }) => !quick)?.ms ?? 0;
+  const byCommand = new Map(conditions.map((condition) => [keyOf(condition), lastOf(condition)]));
+  const lastMs = [...byCommand.values()].reduce((sum, ms) => sum + ms, 0);
+  if (lastMs < SLOW_MS) return work();
+
+  run.record.append({ type: 'check.progress', ms: 0, lastMs });
+  let ms = 0;
+  const timer = setInterval(() => {
+    ms += EVERY_MS;
+    try {
+      if (ms >= QUIET_MS) run.record.append({ type: 'check.progress', ms, lastMs });
+    } catch {
+      // A journal that cannot be written fails the check at its end, where the run can still be ended in order.
+    }
+  }, EVERY_MS);
+  return work().finally(() => clearInterval(timer));
+}
