@@ -1,8 +1,7 @@
 import type { Condition, Loop } from '../config/schema.ts';
 import type { Caps } from '../model/caps.ts';
-import type { Item, Landing } from '../model/events.ts';
+import type { Item, Landing, TimeSpent } from '../model/events.ts';
 import type { RunState } from '../model/state.ts';
-import type { TimeSpent } from '../model/time.ts';
 import type { Queue } from '../process/queue.ts';
 import type { Base } from '../proof/base.ts';
 import type { Site } from '../proof/conditions/kind.ts';

@@ -2,7 +2,6 @@ import type { Caps } from './caps.ts';
 import type { Changes } from './changes.ts';
 import type { AgentFault, Check, ConditionKind, Cut } from './check.ts';
 import type { CostBasis, Spend } from './spend.ts';
-import type { CheckProgress, TimeSpent } from './time.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -67,6 +66,19 @@ export type Fact =
   | ({ type: 'run.ended'; runId: string } & Ending);
 
 export type Role = 'maker' | 'checker';
+
+/** How long a run waited for each. Attempts that work at the same time are added up. */
+export interface TimeSpent {
+  makerMs: number;
+  checksMs: number;
+  checkerMs: number;
+}
+
+/** How long the commands of a check have been running, and how long they took when they last ran whole. */
+export interface CheckProgress {
+  ms: number;
+  lastMs: number;
+}
 
 export interface AgentLabel {
   /** `claude`, `codex`, ..., or `command`. */

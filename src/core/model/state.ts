@@ -1,6 +1,7 @@
 import type { Check } from './check.ts';
 import type {
   AttemptEnding,
+  CheckProgress,
   Ending,
   Item,
   MakerOutcome,
@@ -13,7 +14,6 @@ import type {
   WorkCopy,
 } from './events.ts';
 import { type Spend, totalSpend } from './spend.ts';
-import type { CheckProgress } from './time.ts';
 
 export interface Turn {
   number: number;

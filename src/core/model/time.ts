@@ -1,17 +1,5 @@
+import type { CheckProgress, TimeSpent } from './events.ts';
 import { formatDuration } from './format.ts';
-
-/** How long a run waited for each. Attempts that work at the same time are added up. */
-export interface TimeSpent {
-  makerMs: number;
-  checksMs: number;
-  checkerMs: number;
-}
-
-/** How long the commands of a check have been running, and how long they took when they last ran whole. */
-export interface CheckProgress {
-  ms: number;
-  lastMs: number;
-}
 
 /** `agent 3m, checks 41s, checker 12s, Donewhen 1s`. Whatever the others leave of the run's time is Donewhen's own. */
 export function describeTime({ makerMs, checksMs, checkerMs }: TimeSpent, workMs: number): string {

@@ -1,9 +1,9 @@
 import { describeAgent, stintsOf, TAKEOVER_CAUSES } from '../model/attempts.ts';
-import type { Activity, RunEvent } from '../model/events.ts';
+import type { Activity, CheckProgress, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
 import { describeCopying, stintStatus } from '../model/report.ts';
 import { type RunState, withTurnsLast } from '../model/state.ts';
-import { type CheckProgress, describeProgress } from '../model/time.ts';
+import { describeProgress } from '../model/time.ts';
 import type { Surface } from './next-steps.ts';
 import { checkLines } from './terminal/check.ts';
 import { endingLines } from './terminal/ending.ts';
