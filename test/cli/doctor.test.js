@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { agentEnv } from '../support/agents.js';
 import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { startModel } from '../support/model/server.js';
-import { scratchFolder } from '../support/scratch.js';
+import { scratchFolder, writeFiles } from '../support/scratch.js';
 
 const project = () => scratchFolder({ 'package.json': '{"scripts":{"test":"node --test"}}' });
 
@@ -14,8 +14,20 @@ test('with one agent, doctor says ready and asks its model nothing', async ({ on
   expect(stdout).toMatch(
     /✓ Git: \d.*\n.*✓ Shell.*\n.*✓ State folder.*\n.*✓ Test command: npm test\n.*✓ Claude Code: \d/,
   );
+  expect(stdout).toContain('✓ Claude Code sandbox: works');
   expect(exitCode).toBe(0);
   expect(model.requests).toEqual([]);
+});
+
+test('doctor says how to get a sandbox that is missing', async ({ onTestFinished }) => {
+  const model = await startModel();
+  onTestFinished(model.close);
+  const env = scratchEnv({ ...agentEnv(model, 'claude'), PATH: scratchFolder() });
+  const sandbox = async () =>
+    (await donewhenIn(project(), env).json('doctor')).ending.findings.find(({ name }) => name.endsWith('sandbox'));
+  expect(await sandbox()).toMatchObject({ status: 'absent', advice: expect.stringContaining('bubblewrap socat') });
+  writeFiles(env.PATH, { bwrap: '#!/bin/sh\nexit 1\n', socat: '#!/bin/sh\n' });
+  expect(await sandbox()).toMatchObject({ status: 'absent', advice: expect.stringContaining('user namespaces') });
 });
 
 test('doctor names each thing that is missing, with what to do about it', async () => {

@@ -2,6 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { enabledSchedules, giveConsent } from '../../src/core/features/schedules/enabled.ts';
+import { loadLoop } from '../../src/core/config/load.ts';
+import { frozenLoop } from '../../src/core/engine/frozen-loop.ts';
+import { listRuns } from '../../src/core/store/history.ts';
+import { digest } from '../../src/core/store/paths.ts';
 import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
 
@@ -135,4 +139,23 @@ test('in the foreground it fires on time, never on top of itself, and a signal c
   }
   expect((await keeper).exitCode).toBe(0);
   expect(await read('history')).toMatchObject([{ reason: 'cancelled' }]);
+});
+
+test('a schedule that was enabled under 1.0 keeps `least` and gets no .env, until it is enabled again', async () => {
+  const { root, outside, enable, fire } = project({ files: { '.gitignore': '.env\n' } });
+  const loop = JSON.parse(readText(root, LOOP));
+  const agent = { command: `ls -A > ${outside}/files; touch fixed` };
+  writeFiles(root, { '.env': 'KEY=1', [LOOP]: JSON.stringify({ ...loop, agent }) });
+  const asRead = await loadLoop(root, 'nightly');
+  const content = digest(JSON.stringify({ ...asRead, file: null, agent: { ...asRead.agent, permissions: 'least' } }));
+  await enable();
+  const [{ terms, ...consent }] = enabledSchedules(root);
+  giveConsent({ ...consent, content });
+  const granted = () => frozenLoop(listRuns(root)[0].runFolder).agent.permissions;
+
+  expect((await fire()).result).toBe('ran');
+  expect([readText(outside, 'files').includes('.env'), granted()]).toEqual([false, 'least']);
+  await enable();
+  expect((await fire()).result).toBe('ran');
+  expect([readText(outside, 'files').includes('.env'), granted()]).toEqual([true, null]);
 });

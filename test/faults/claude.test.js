@@ -65,20 +65,21 @@ test('a bad key ends a whole checklist at its first refusal, with what to do', a
   expect(model.requests.length).toBeLessThan(3);
 });
 
+const LEAST = ['--permissions', 'least'];
 const DENIED = 'node -e "process.exit(0)"';
 
 test('a denial does not hold up a turn that makes progress', async () => {
   const maker = [shell(DENIED), ...FIX, create('second', 'x'), say('Made.')];
   const { run, donewhen } = await withClaude({ maker }, { done: [TESTS, { file: 'second' }] });
-  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
+  expect((await run(...LEAST)).ending).toMatchObject({ outcome: 'done', turns: 2 });
   expect(journalOf(donewhen).find(({ type }) => type === 'maker.ended').denied).toEqual([DENIED]);
 });
 
-test('a denial blocks a turn without progress, and `continue --allow` lets that command run', async () => {
+test('a denial blocks a turn without progress, and `continue --allow` lets that program run', async () => {
   const generate = 'node generate.js';
   const files = { 'generate.js': `require('node:fs').writeFileSync('sum.js', ${JSON.stringify(FIXED)});` };
-  const turn = [shell(generate), say('Tried.')];
-  const { run, donewhen } = await withClaude({ maker: [...turn, ...turn] }, { files });
-  expect((await run()).ending).toMatchObject({ outcome: 'blocked', reason: 'permission', detail: generate, turns: 1 });
+  const maker = [shell(generate), say('Tried.'), shell('node ./generate.js --again'), say('Tried.')];
+  const { run, donewhen } = await withClaude({ maker }, { files });
+  expect((await run(...LEAST)).ending).toMatchObject({ outcome: 'blocked', reason: 'permission', detail: generate, turns: 1 });
   expect((await donewhen.json('continue', '--allow')).ending.outcome).toBe('done');
 });

@@ -21,6 +21,7 @@ export const RUNNING_VERBS: Verb[] = [
       addMakerFlags(verb);
       verb
         .option('--editable <glob>', 'tests or configuration that the maker may change; repeatable', collect)
+        .option('--permissions <level>', 'what the maker may do: project, least or full')
         .option('--allow <command>', 'another command that the maker may run; repeatable', collect)
         .option('--worktree', 'work in a copy of the current files, so that you can keep working')
         .option('--parallel <n>', 'makers at once: on the items of a checklist, or else in a race')

@@ -28,7 +28,8 @@ export const STEERING_VERBS: Verb[] = [
         .option('--note <text>', 'something for the maker to know')
         .addOption(new Option('--answer <text>', "the answer to the maker's question").conflicts('note'))
         .option('--replan', 'ask the maker for a different approach')
-        .option('--allow [command]', 'allow this command, or else those that were denied')
+        .option('--permissions <level>', 'what the maker may do: project, least or full')
+        .option('--allow [command]', 'allow this command, or else the programs that were denied')
         .option('--wait', 'first wait until the quota resets');
       addCapFlags(verb);
       addRunFlags(verb);

@@ -3,6 +3,7 @@ import type { Activity, Role } from '../model/events.ts';
 import type { Spend } from '../model/spend.ts';
 import type { Environment } from '../process/environment.ts';
 import type { Supervisor } from '../process/supervisor.ts';
+import type { PackageSources } from '../project/package-sources.ts';
 import type { Conversation, Reporter } from './conversation.ts';
 import type { Prices } from './spend/usage.ts';
 
@@ -15,13 +16,30 @@ export interface Agent {
   /** Its cheap model, where one is safe to assume. */
   checkerModel?: string;
   /** What it may do as a maker, one phrase each. */
-  describePermissions(spec: { permissions: Permissions }, allow: string[]): string[];
+  describePermissions(grant: Grant): string[];
+  /** Absent if Donewhen uses no sandbox of its. */
+  findSandbox?(env: Environment): Promise<SandboxStatus>;
+  /** Why it would not start with these permissions, if so. */
+  objectionTo?(permissions: Permissions, env: Environment): string | undefined;
   converse(request: AgentRequest, report: Reporter): Promise<Conversation>;
 }
 
-type Permissions = 'least' | 'full';
+export type Permissions = 'project' | 'least' | 'full';
 
-export interface AgentRequest {
+/** What a maker may do. A checker is read-only whatever this says. */
+export interface Grant {
+  permissions: Permissions;
+  /** Shell commands that it may run, with any further arguments. They run outside a sandbox, where the agent can. */
+  allow: string[];
+  /** Under `project`, if the agent's sandbox works here: what any command may use besides the repository. */
+  sandbox?: PackageSources;
+  /** Opens the whole network to Codex's sandbox. */
+  network?: boolean;
+}
+
+export type SandboxStatus = { works: true } | { works: false; cause: string; advice: string };
+
+export interface AgentRequest extends Grant {
   role: Role;
   prompt: string;
   cwd: string;
@@ -33,10 +51,6 @@ export interface AgentRequest {
   model?: string;
   args: string[];
   prices?: Prices;
-  /** A checker is read-only whatever this says. */
-  permissions: Permissions;
-  /** Shell commands that it may run, with any further arguments. */
-  allow: string[];
   /** Folders outside the workspace that it may read. */
   readable: string[];
   resume?: Session;

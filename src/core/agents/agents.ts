@@ -1,20 +1,15 @@
-import { tmpdir } from 'node:os';
 import { Refusal } from '../model/refusal.ts';
-import { startChild } from '../process/child.ts';
 import type { Environment } from '../process/environment.ts';
+import { probe } from '../process/probe.ts';
 import { findProgram } from '../process/shell.ts';
-import { localSupervisor } from '../process/supervisor.ts';
-import type { Agent } from './agent.ts';
+import type { Agent, SandboxStatus } from './agent.ts';
 import { claude } from './claude/claude.ts';
-import { type AgentCli, cliAgent, type Probe, withAgentPath } from './cli-agent.ts';
+import { type AgentCli, cliAgent, withAgentPath } from './cli-agent.ts';
 import { codex } from './codex/codex.ts';
 import { commandAgent } from './command/command.ts';
 import { copilot } from './copilot/copilot.ts';
 import { gemini } from './gemini/gemini.ts';
-import { createTail } from './invocation/tail.ts';
 import { opencode } from './opencode/opencode.ts';
-
-const PROBE_MS = 15_000;
 
 export interface AgentSurvey {
   name: string;
@@ -24,6 +19,7 @@ export interface AgentSurvey {
   /** `null` where only a request to the model could tell. */
   loggedIn: boolean | null;
   advice?: string;
+  sandbox?: SandboxStatus;
 }
 
 /** In the order in which a default is chosen. */
@@ -47,7 +43,7 @@ export async function resolveAgent(
     // A loop's own arguments may choose a provider that needs no login.
     const loggedIn = spec.args?.length
       ? null
-      : await cli.isLoggedIn(env, (args) => probe(program, args, env, where.cwd));
+      : await cli.isLoggedIn(env, (args) => probe([program, ...args], withAgentPath(env), where.cwd));
     if (loggedIn !== false) return cliAgent(cli, program);
     loggedOut ??= cli;
   }
@@ -62,24 +58,24 @@ export function surveyAgents(env: Environment): Promise<AgentSurvey[]> {
       const { name, title } = cli;
       const program = await findProgram(name, withAgentPath(env));
       if (!program) return { name, title, installed: false, loggedIn: null, advice: howToInstall(cli) };
-      const run = (args: string[]) => probe(program, args, env);
-      const [{ stdout }, loggedIn] = await Promise.all([run(['--version']), cli.isLoggedIn(env, run)]);
+      const run = (args: string[]) => probe([program, ...args], withAgentPath(env));
+      const [{ stdout }, loggedIn, sandbox] = await Promise.all([
+        run(['--version']),
+        cli.isLoggedIn(env, run),
+        cliAgent(cli, program).findSandbox?.(env),
+      ]);
       const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
-      return { name, title, installed: true, version, loggedIn, ...(loggedIn === false && { advice: cli.howToLogIn }) };
+      return {
+        name,
+        title,
+        installed: true,
+        version,
+        loggedIn,
+        sandbox,
+        ...(loggedIn === false && { advice: cli.howToLogIn }),
+      };
     }),
   );
-}
-
-async function probe(program: string, args: string[], env: Environment, cwd = tmpdir()): Promise<Probe> {
-  const supervisor = localSupervisor();
-  const child = startChild({ argv: [program, ...args], cwd, env: withAgentPath(env), input: '', supervisor });
-  const stdout = createTail(16_384);
-  child.stdout?.on('data', stdout.add);
-  child.stderr?.resume();
-  const timer = setTimeout(() => child.stop(), PROBE_MS);
-  const { exitCode } = await child.ended;
-  clearTimeout(timer);
-  return { exitCode, stdout: stdout.text() };
 }
 
 function describeMissing(use: string | null, [cli]: AgentCli[]): string {

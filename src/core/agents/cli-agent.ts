@@ -1,11 +1,13 @@
 import { delimiter, join } from 'node:path';
 import { type Environment, variableName } from '../process/environment.ts';
+import type { Probe } from '../process/probe.ts';
 import { makeFolder } from '../store/files.ts';
-import type { Agent, AgentRequest } from './agent.ts';
+import type { Agent, AgentRequest, Grant, SandboxStatus } from './agent.ts';
+import { describeGrant } from './allow.ts';
 import type { Conversation, Reporter } from './conversation.ts';
 
 /** One vendor's command-line agent. `name` is also the name of its program. */
-export interface AgentCli {
+export interface AgentCli extends Pick<Agent, 'objectionTo'> {
   name: string;
   title: string;
   npmPackage: string;
@@ -16,29 +18,24 @@ export interface AgentCli {
   /** Spends nothing. `null` where only a request to the model could tell. */
   isLoggedIn(env: Environment, run: (args: string[]) => Promise<Probe>): Promise<boolean | null>;
   /** What a maker may run, where that is more than the commands that are allowed. */
-  describeCommands?(allow: string[]): string[];
+  describeCommands?(grant: Grant): string[] | undefined;
+  findSandbox?(program: string, env: Environment): Promise<SandboxStatus>;
   /** It has no switch for a project's hooks and MCP servers, so as a checker it must start somewhere else. */
   checksFromOutside?: boolean;
   converse(program: string, request: AgentRequest, report: Reporter): Promise<Conversation>;
 }
 
-export interface Probe {
-  exitCode: number | null;
-  stdout: string;
-}
-
 /** A CLI, bound to the program that was found for it. */
 export function cliAgent(cli: AgentCli, program: string): Agent {
+  const { findSandbox } = cli;
   return {
     name: cli.name,
     title: cli.title,
     program,
     checkerModel: cli.checkerModel,
-    describePermissions({ permissions }, allow) {
-      if (permissions === 'full') return ['do anything that you can, without asking'];
-      const commands = cli.describeCommands?.(allow) ?? allow.map((command) => `run ${command}`);
-      return ['edit files in the workspace', ...commands];
-    },
+    describePermissions: (grant) => describeGrant(grant, cli.describeCommands?.(grant)),
+    findSandbox: findSandbox && ((env) => findSandbox(program, withAgentPath(env))),
+    objectionTo: cli.objectionTo,
     async converse(asked, report) {
       const request = asked.role === 'checker' ? asChecker(cli, asked) : asked;
       const conversation = await cli.converse(program, request, withOwnFaults(cli, report));

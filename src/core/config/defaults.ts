@@ -23,7 +23,7 @@ export function emptyLoop(name: string) {
 
 /** The maker of a loop that names none. */
 export function defaultAgent(): MakerKeys {
-  return { use: null, allow: [], permissions: 'least', context: 'fresh', args: [] };
+  return { use: null, allow: [], permissions: null, context: 'fresh', args: [] };
 }
 
 /** A loop's makers: `agent` begins, and `laterAgents` take over from it in turn. */

@@ -19,7 +19,7 @@ import { code, Mistake, type ValueParser } from './values/mistake.ts';
 import { nearest } from './values/nearest.ts';
 import { parseBranch, parseGlob } from './values/notations.ts';
 import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
-import { parseAgentName, parseText } from './values/words.ts';
+import { oneWordOf, PERMISSIONS, parseAgentName, parseText } from './values/words.ts';
 
 /** As typed. */
 export interface LoopFlags {
@@ -31,6 +31,7 @@ export interface LoopFlags {
   model?: string;
   editable?: string[];
   allow?: string[];
+  permissions?: string;
   maxTurns?: string;
   maxCost?: string;
   maxTime?: string;
@@ -129,8 +130,8 @@ function makersWith(loop: Makers, flags: LoopFlags): Makers {
   return inOrder(makers.filter((each) => each !== null));
 }
 
-function agentWith(stated: AgentSpec | null, { agent, model, allow = [] }: LoopFlags): AgentSpec | null {
-  if (agent === undefined && model === undefined && allow.length === 0) return stated;
+function agentWith(stated: AgentSpec | null, { agent, model, permissions, allow = [] }: LoopFlags): AgentSpec | null {
+  if (agent === undefined && model === undefined && permissions === undefined && allow.length === 0) return stated;
   const base = stated ?? defaultAgent();
   const use = agent === undefined ? base.use : read('--agent', parseAgentName, agent);
   if (use === 'command' && model !== undefined) {
@@ -144,6 +145,7 @@ function agentWith(stated: AgentSpec | null, { agent, model, allow = [] }: LoopF
   return {
     ...(sameProgram ? base : { permissions: base.permissions, context: base.context, args: [] }),
     ...(model !== undefined && { model: read('--model', parseText, model) }),
+    ...(permissions !== undefined && { permissions: read('--permissions', oneWordOf(PERMISSIONS), permissions) }),
     use,
     allow: [...new Set([...base.allow, ...allow.map((command) => read('--allow', parseText, command))])],
   };

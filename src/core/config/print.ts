@@ -18,7 +18,6 @@ const DEFAULTS: Keys = {
   repeat: 1,
   status: 200,
   metric: 'lines',
-  permissions: 'least',
   context: 'fresh',
   worktree: false,
 };

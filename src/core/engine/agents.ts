@@ -1,4 +1,4 @@
-import type { Agent, AgentRequest, AgentResult, Session } from '../agents/agent.ts';
+import type { Agent, AgentRequest, AgentResult, Grant, Session } from '../agents/agent.ts';
 import { resolveAgent } from '../agents/agents.ts';
 import { invokeAgent } from '../agents/invoke.ts';
 import { defaultAgent } from '../config/defaults.ts';
@@ -7,12 +7,15 @@ import type { AgentLabel } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
 import { commandEnv } from '../process/shell.ts';
 import type { Site } from '../proof/conditions/kind.ts';
+import { grantTo, type Oversight } from './permissions.ts';
 
 /** An agent in one role, with the settings that it keeps for the whole run. */
 export interface ConfiguredAgent {
   agent: Agent;
   label: AgentLabel;
-  settings: Pick<AgentRequest, 'model' | 'args' | 'prices' | 'permissions' | 'allow' | 'agentFile'>;
+  settings: Grant & Pick<AgentRequest, 'model' | 'args' | 'prices' | 'agentFile'>;
+  /** For the person, at the start of the run. */
+  notice?: string;
   invoke(request: AgentRequest): Promise<AgentResult>;
   /** Whether each turn carries on the last one's conversation, and which that is. */
   resumes: boolean;
@@ -42,12 +45,12 @@ export function pairsOf({ maker, checker, later = [] }: RunAgents): Pair[] {
 }
 
 /** Leaves out the makers that cannot start, and refuses, with what to do about it, if none can. Spends nothing. */
-export async function resolveMakers(loop: Loop, place: Place): Promise<RunAgents> {
+export async function resolveMakers(loop: Loop, place: Place, oversight: Oversight): Promise<RunAgents> {
   const found: { maker: ConfiguredAgent; loop: Loop }[] = [];
   const refusals: Refusal[] = [];
   for (const agent of [loop.agent, ...(loop.laterAgents ?? [])]) {
     try {
-      found.push({ maker: await resolveMaker({ ...loop, agent }, place), loop: { ...loop, agent } });
+      found.push({ maker: await resolveMaker({ ...loop, agent }, place, oversight), loop: { ...loop, agent } });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(error);
@@ -66,10 +69,12 @@ export async function resolveMakers(loop: Loop, place: Place): Promise<RunAgents
   return { ...first, later, leftOut };
 }
 
-async function resolveMaker(loop: Loop, place: Place): Promise<ConfiguredAgent> {
+async function resolveMaker(loop: Loop, place: Place, oversight: Oversight): Promise<ConfiguredAgent> {
   const spec = loop.agent ?? defaultAgent();
-  const settings = { permissions: spec.permissions, allow: [...spec.allow] };
-  return { ...configured(await find(spec, loop, place), spec, settings), resumes: spec.context === 'resume' };
+  const agent = await find(spec, loop, place);
+  const env = commandEnv(place.folder, place.root, loop.env);
+  const { grant, notice } = await grantTo(agent, spec, { folder: place.folder, env, oversight });
+  return { ...configured(agent, spec, grant), notice, resumes: spec.context === 'resume' };
 }
 
 /** By default the maker's own CLI on its cheap model. A `command` maker has no default checker. */

@@ -1,11 +1,17 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { posix, relative, resolve } from 'node:path';
-import type { Condition } from '../config/schema.ts';
+import type { Agent, Grant } from '../agents/agent.ts';
+import { commandCondition, nameConditions } from '../config/defaults.ts';
+import type { AgentSpec, Condition } from '../config/schema.ts';
+import { Refusal } from '../model/refusal.ts';
+import type { Environment } from '../process/environment.ts';
 import { slashed } from '../process/slashed.ts';
 import { reachOf } from '../project/commands/reach.ts';
 import type { ReadFile } from '../project/commands/recipes.ts';
 import { shellSteps } from '../project/commands/shell-steps.ts';
 import { PLUMBING, STATIC_TOOL, TEST_RUNNER } from '../project/commands/tools.ts';
+import { checkingCommandsOf, interpretersOf } from '../project/everyday-commands.ts';
+import { findPackageSources } from '../project/package-sources.ts';
 import type { Base } from '../proof/base.ts';
 
 /** The files of the workspace folder, by paths relative to it. */
@@ -31,6 +37,61 @@ const COVERAGE_VIEWERS: Record<string, string[]> = {
   unittest: ['coverage report'],
 };
 
+/** What any project needs besides its own tools: `npm test; echo $?`. */
+const SHELL_BASICS = ['echo', 'ls', 'grep', 'wc', 'git status', 'git diff', 'git log', 'git show'];
+const INTERPRETER = /^(node|python)(?=[\d.]*( |$))/;
+
+/**
+ * `present`: the person is at the agent's own screen, and approves commands there. `started`: they set the goal and
+ * left. `none`: a schedule, or an issue that anyone could have filed.
+ */
+export type Oversight = 'present' | 'started' | 'none';
+
+interface Circumstances {
+  folder: string;
+  env: Environment;
+  oversight: Oversight;
+}
+
+/**
+ * Settles a maker's permissions, with the agent's sandbox if that works here. `notice` says why it does not.
+ * The conditions' commands are added once the run has its files.
+ */
+export async function grantTo(
+  agent: Agent,
+  { permissions: asked, allow, network }: AgentSpec,
+  { folder, env, oversight }: Circumstances,
+): Promise<{ grant: Grant; notice?: string }> {
+  const grant = { permissions: asked ?? 'project', allow: [...allow], network };
+  const objection = agent.objectionTo?.(grant.permissions, env);
+  if (objection) throw new Refusal('bad-permissions', objection);
+  if (grant.permissions !== 'project' || oversight === 'present') return { grant };
+
+  const status = await agent.findSandbox?.(env);
+  if (status?.works) {
+    const sandbox = await findPackageSources(folder, env);
+    // A sandbox can open only a folder that exists, and cannot make one outside itself.
+    await Promise.allSettled(sandbox.caches.map((cache) => mkdir(cache, { recursive: true })));
+    return { grant: { ...grant, sandbox } };
+  }
+  return {
+    grant: { ...grant, permissions: asked ?? (oversight === 'none' ? 'least' : 'project') },
+    notice: status && `${agent.title}'s sandbox does not work here: ${status.cause}. ${status.advice}`,
+  };
+}
+
+/** All the commands that a maker may run by name. */
+export async function commandsFor(grant: Grant, conditions: readonly Condition[], base: Base): Promise<string[]> {
+  const project = projectOf(base);
+  const needed = [...(await commandsToAllow(conditions, project)), ...grant.allow];
+  if (grant.permissions !== 'project' || grant.sandbox) return needed;
+  const { folder } = base.site;
+  const checks = nameConditions(checkingCommandsOf(folder).map(commandCondition));
+  const interpreters = needed.flatMap((command) => INTERPRETER.exec(command.replace(/^pytest/, 'python'))?.[1] ?? []);
+  const further = [...interpreters, ...interpretersOf(folder), ...(await commandsToAllow(checks, project))];
+  return [...new Set([...needed, ...further, ...SHELL_BASICS])];
+}
+
 /** The least that a maker needs to run: the conditions' commands, and the tools that those come down to. */
 export async function commandsToAllow(conditions: readonly Condition[], project: Project): Promise<string[]> {
   const allowed: string[] = [];
@@ -49,7 +110,7 @@ export async function commandsToAllow(conditions: readonly Condition[], project:
   return [...new Set(allowed)];
 }
 
-export function projectOf({ snapshots, tree, site: { root, folder } }: Base): Project {
+function projectOf({ snapshots, tree, site: { root, folder } }: Base): Project {
   const fromFolder = (path: string) => slashed(relative(folder, resolve(root, path)));
   return {
     read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),

@@ -98,13 +98,20 @@ async function agentDiagnoses(agents: AgentSurvey[], folder: string): Promise<Di
       agent,
     }),
   );
-  if (anyUsable) return each;
+  if (anyUsable) return [...each, ...agents.filter(isUsable).map(sandboxDiagnosis)];
   const loops = await Promise.all(listLoops(folder).map(async ({ file }) => (await readLoopFile(folder, file)).loop));
   if (loops.length > 0 && loops.every((loop) => loop?.agent?.command)) {
     return [...each, { name: 'Agent', status: 'ok', detail: 'every loop here has a `command` maker' }];
   }
   const advice = 'Install one of those above and log in, or give the loop a `command` maker.';
   return [...each, { name: 'Agent', status: 'problem', detail: 'none can be used', advice }];
+}
+
+function sandboxDiagnosis({ title, sandbox }: AgentSurvey): Diagnosis {
+  const name = `${title} sandbox`;
+  if (!sandbox) return { name, status: 'absent', detail: 'none is used, so it gets a list of commands' };
+  if (sandbox.works) return { name, status: 'ok', detail: 'works' };
+  return { name, status: 'absent', detail: sandbox.cause, advice: sandbox.advice };
 }
 
 function describeAgent({ installed, version, loggedIn }: AgentSurvey): string {

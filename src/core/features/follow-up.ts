@@ -7,6 +7,7 @@ import type { Wiring } from '../engine/start/options.ts';
 import { changedOriginals } from '../model/check.ts';
 import { Refusal } from '../model/refusal.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
+import { programsIn } from '../project/commands/shell-steps.ts';
 import type { RunRecord } from '../store/history.ts';
 import { readRun } from '../store/journal.ts';
 import { orNull } from '../workspace/git.ts';
@@ -32,7 +33,7 @@ export async function continueRun({
   ...rest
 }: ContinueOptions): Promise<RunState> {
   const { state, loop } = await endedRun(record);
-  const denied = allowDenied ? (state.turns.at(-1)?.maker?.denied ?? []) : [];
+  const denied = allowDenied ? deniedPrograms(state) : [];
   if (allowDenied && denied.length === 0) {
     throw new Refusal(
       'nothing-denied',
@@ -46,6 +47,11 @@ export async function continueRun({
     loop: applyFlags(loop, { ...flags, allow }),
     earlier: { state, replan },
   });
+}
+
+/** What `continue --allow` allows. The maker will not type the same arguments again, so it is the programs. */
+export function deniedPrograms({ turns }: RunState): string[] {
+  return [...new Set(turns.at(-1)?.maker?.denied.flatMap(programsIn))];
 }
 
 /**

@@ -109,6 +109,8 @@ export interface RunInfo {
   /** A hook started it, on what an agent had changed in the person's own conversation. */
   isConversation?: true;
   trigger: 'person' | 'schedule';
+  /** Its copies get no ignored `.env` file. */
+  withoutEnvFiles?: boolean;
   interactive: boolean;
   maker: AgentLabel;
   /** The agents that stand behind it, and how many makers may work at once. */

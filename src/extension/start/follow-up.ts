@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { deniedPrograms } from '../../core/features/follow-up.ts';
 import { recordedRun } from '../../core/features/report/details.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, listSome, plural } from '../../core/model/format.ts';
@@ -90,9 +91,9 @@ async function askAnswer(state: RunState): ReturnType<Way['ask']> {
 
 async function askPermission(state: RunState): ReturnType<Way['ask']> {
   // In full, since this is what the person agrees to.
-  const denied = (state.turns.at(-1)?.maker?.denied ?? []).map((command) => plain(command, Infinity));
+  const denied = deniedPrograms(state).map((command) => plain(command, Infinity));
   const detail = [...denied, '', freshCaps(state)].join('\n');
-  const question = `Allow the maker to run ${denied.length === 1 ? 'this command' : 'these commands'}?`;
+  const question = `Allow the maker to run ${denied.length === 1 ? 'this command' : 'these commands'}, with any arguments?`;
   const agreed = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Allow and Continue');
   return agreed && ['continue', '--allow'];
 }

@@ -44,13 +44,13 @@ test('a survey says what to do about each agent that is not ready', async () => 
 
 test.each([
   ['claude', 'run npm test'],
-  ['codex', "run any command inside Codex's sandbox"],
+  ['codex', ['run any command in its sandbox, with no network', expect.stringContaining('loopback')]],
   ['copilot', 'run npm with any arguments'],
 ])('the permissions shown for %s are what it really gets', async (use, commands) => {
   const agent = await resolveAgent({ use }, withAgents(use));
-  expect(agent.describePermissions({ permissions: 'least' }, ['npm test'])).toEqual([
-    'edit files in the workspace',
-    commands,
+  expect(agent.describePermissions({ permissions: 'least', allow: ['npm test'] })).toEqual([
+    'edit files in the workspace (permissions: least)',
+    ...[commands].flat(),
   ]);
 });
 

@@ -13,6 +13,7 @@ export const EXPECTATIONS = [
     tokens: 24_500,
     basis: 'reported',
     holdsRequest: true,
+    sandbox: 'registries',
     knowsReset: true,
     checkerModel: 'haiku',
     checkerReads: [],
@@ -25,6 +26,7 @@ export const EXPECTATIONS = [
     tokens: 21_500,
     basis: 'estimated',
     sandboxed: true,
+    sandbox: 'offline',
     checkerReads: [],
   },
   {
@@ -64,7 +66,9 @@ const ROWS = {
   'Version tested': ({ version }) => version,
   Spend: ({ basis }) => basis,
   'A request that would not fit': ({ holdsRequest }) => (holdsRequest ? 'is never sent' : 'is broken off'),
-  'A command that is not allowed': ({ sandboxed }) => (sandboxed ? 'runs in its sandbox' : 'is denied'),
+  'Its sandbox, under `project`': ({ sandbox }) =>
+    ({ registries: 'reaches the registries', offline: 'has no network' })[sandbox] ?? 'is not used',
+  'Another command, under `least`': ({ sandboxed }) => (sandboxed ? 'runs in its sandbox' : 'is denied'),
   'Reset time of a 429': ({ knowsReset }) => (knowsReset ? 'known' : 'unknown'),
   'Default checker model': ({ checkerModel }) => (checkerModel ? code(checkerModel) : 'its own default'),
   'Instruction files that its checker still reads': ({ checkerReads }) => checkerReads.map(code).join(', ') || 'none',

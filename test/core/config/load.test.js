@@ -85,7 +85,7 @@ describe('flags', () => {
 
   test("another agent does not get the first one's model", async () => {
     const { loop } = await resolveLoop(folder, 'fix', { agent: 'codex' });
-    expect(loop.agent).toEqual({ use: 'codex', allow: ['a'], args: [], permissions: 'least', context: 'fresh' });
+    expect(loop.agent).toEqual({ use: 'codex', allow: ['a'], args: [], permissions: null, context: 'fresh' });
   });
 
   test.each([

@@ -38,7 +38,7 @@ describe('values', () => {
     expect(loopOf(`done: a\ncaps: { ${caps} }`).caps).toStrictEqual(expected);
   });
 
-  const maker = { allow: [], permissions: 'least', context: 'fresh', args: [] };
+  const maker = { allow: [], permissions: null, context: 'fresh', args: [] };
   test.each([
     ['agent: Codex', { agent: { ...maker, use: 'codex' } }],
     ['agent: { command: ./fix.sh }', { agent: { ...maker, use: 'command', command: './fix.sh' } }],

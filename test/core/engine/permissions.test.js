@@ -1,9 +1,12 @@
-import { expect, test } from 'vitest';
-import { allowedStarts } from '../../../src/core/agents/allow.ts';
+import { expect, test, vi } from 'vitest';
+import { allowedStarts, isAllowed } from '../../../src/core/agents/allow.ts';
 import { decide } from '../../../src/core/engine/decide.ts';
-import { commandsToAllow } from '../../../src/core/engine/permissions.ts';
+import { commandsToAllow, grantTo } from '../../../src/core/engine/permissions.ts';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
 import { totalSpend } from '../../../src/core/model/spend.ts';
+import { findPackageSources } from '../../../src/core/project/package-sources.ts';
+import { programsIn } from '../../../src/core/project/commands/shell-steps.ts';
+import { claude } from '../../../src/core/agents/claude/claude.ts';
 import { agentEnv } from '../../support/agents.js';
 import { donewhenIn, scratchEnv } from '../../support/cli.js';
 import { startModel } from '../../support/model/server.js';
@@ -91,7 +94,65 @@ test('Claude Code runs the other spellings, and nothing more', async () => {
   const typed = ['npm run test', 'npm --prefix . test -- sum', 'npm --prefix . install'];
   const model = await startModel({ maker: [...typed.map((command) => shell(command)), say('No luck.')] });
   const folder = scratchRepository({ 'package.json': scripts({ test: 'exit 1' }) });
-  const { ending } = await donewhenIn(folder, scratchEnv(agentEnv(model, 'claude'))).json('run');
+  const { ending } = await donewhenIn(folder, scratchEnv(agentEnv(model, 'claude'))).json('run', '--permissions', 'least');
   model.close();
   expect(ending).toMatchObject({ reason: 'permission', detail: 'npm --prefix . install' });
+});
+
+test.each([
+  ['SEED=1 node -e "f(1 > 0)" 2>&1 | tail -n 5', true],
+  ['cd lib && npm run test > out/test.log; echo $?', true],
+  ["node -e 'console.log(`$(a)`)' 2>/dev/null", true],
+  ['git stash', true],
+  ['git push origin main', false],
+  ['npm test && rm -rf src', false],
+  ['npm test & rm -rf src', false],
+  ['npm testing', false],
+  ['echo "$(rm -rf src)"', false],
+  ['node <(rm -rf src)', false],
+  ['echo a > ../outside', false],
+  ['echo a > "/etc/outside"', false],
+  ['echo a > .git/config', false],
+  ['', false],
+])('an agent that asks about `%s` is told %s', (line, answer) => {
+  expect(isAllowed(line, { permissions: 'project', allow: ['npm test', 'node', 'echo', 'git'] })).toBe(answer);
+});
+
+test.each([
+  ['node -e "a"', ['node']],
+  ['CI=1 npm run lint -- --fix | sort', ['npm run lint', 'sort']],
+  ['git stash pop', ['git stash']],
+  ['git -C lib stash', ['git -C lib stash']],
+  ['npx mocha test/a.js', ['npx mocha']],
+  ['for f in *.c; do cc $f; done', ['cc']],
+])('allowing `%s` after a denial allows %j', (line, programs) => {
+  expect(programsIn(line)).toEqual(programs);
+});
+
+test("a sandbox gets the caches and registries that the project's package managers are set to", async () => {
+  const folder = scratchRepository({
+    'package.json': '{}',
+    '.npmrc': 'registry=https://me:secret@npm.example:8443/\n@our:registry=https://our.example/\n',
+    'go.mod': 'module example\n',
+  });
+  const env = scratchEnv({ GOPROXY: 'https://go.example,direct', GOSUMDB: 'off' });
+  const { caches, hosts } = await findPackageSources(folder, env);
+  expect(hosts.toSorted()).toEqual(['go.example', 'npm.example', 'our.example']);
+  expect(caches).toEqual(expect.arrayContaining([`${env.HOME}/.npm`, env.GOCACHE]));
+  expect((await findPackageSources(folder, { ...env, npm_config_cache: env.HOME })).caches).not.toContain(env.HOME);
+});
+
+test.each([
+  ['started', null, 'project'],
+  ['none', null, 'least'],
+  ['none', 'project', 'project'],
+])('with no sandbox, oversight %s and permissions %s give %s', async (oversight, permissions, granted) => {
+  expect((await grantTo({}, { permissions, allow: [] }, { oversight })).grant.permissions).toBe(granted);
+});
+
+test('full permissions for Claude Code as root are refused before anything is spent', async ({ onTestFinished }) => {
+  const getuid = vi.spyOn(process, 'getuid').mockReturnValue(0);
+  onTestFinished(() => getuid.mockRestore());
+  const asking = grantTo(claude, { permissions: 'full', allow: [] }, { env: {} });
+  await expect(asking).rejects.toMatchObject({ name: 'Refusal', message: expect.stringContaining('as root') });
 });

@@ -1,3 +1,5 @@
+import { listSome } from '../../model/format.ts';
+import { withoutSandbox } from '../allow.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { parseJson, valueAt } from '../json.ts';
@@ -6,7 +8,8 @@ import { VERDICT_SCHEMA } from '../verdict.ts';
 import { type ControlChannel, openControl } from './control.ts';
 import { claudeEvents } from './events.ts';
 import { startMetering } from './metering.ts';
-import { checkerPermissions, makerPermissions } from './permissions.ts';
+import { askingFlags, checkerPermissions, makerPermissions, objectionTo } from './permissions.ts';
+import { findSandbox } from './sandbox.ts';
 
 const STREAMING = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--include-partial-messages'];
 
@@ -16,6 +19,13 @@ export const claude: AgentCli = {
   npmPackage: '@anthropic-ai/claude-code',
   howToLogIn: 'Run `claude auth login`, or set a valid ANTHROPIC_API_KEY.',
   checkerModel: 'haiku',
+  findSandbox,
+  objectionTo,
+  describeCommands: ({ sandbox, allow }) =>
+    sandbox && [
+      `run any command in its sandbox, which reaches ${listSome(sandbox.hosts) || 'no other host'}`,
+      ...(allow.length > 0 ? [withoutSandbox(allow)] : []),
+    ],
 
   async isLoggedIn(env, run) {
     if (env.ANTHROPIC_API_KEY || env.ANTHROPIC_AUTH_TOKEN || env.CLAUDE_CODE_OAUTH_TOKEN) return true;
@@ -29,7 +39,7 @@ export const claude: AgentCli = {
     let control: ControlChannel | undefined;
     return {
       argv: [
-        ...[program, '-p', '--verbose', ...STREAMING, ...flags],
+        ...[program, '-p', '--verbose', ...STREAMING, ...flags, ...askingFlags(request)],
         ...['--settings', writeSideFile(request.scratch, `claude-${role}.json`, JSON.stringify(settings))],
         ...(role === 'checker' ? ['--json-schema', JSON.stringify(VERDICT_SCHEMA)] : []),
         ...(model ? ['--model', model] : []),
@@ -43,7 +53,7 @@ export const claude: AgentCli = {
       listen(child) {
         control = openControl(child.stdin);
         control.ask({ subtype: 'initialize', hooks: { PostToolBatch: [{ hookCallbackIds: ['donewhen'] }] } });
-        onEvents(child, claudeEvents(control, startMetering(control, report, resume !== undefined), report));
+        onEvents(child, claudeEvents(request, control, startMetering(control, report, resume !== undefined), report));
         control.send({ type: 'user', message: { role: 'user', content: prompt } });
       },
       polite: { ask: () => control?.ask({ subtype: 'interrupt' }), graceMs: 600 },

@@ -1,4 +1,5 @@
 import type { AgentFault } from '../../model/check.ts';
+import type { AgentRequest } from '../agent.ts';
 import type { Reporter } from '../conversation.ts';
 import { describeInput, dispatch, type Handlers } from '../events.ts';
 import { faultForStatus, mayRetry, UNREACHABLE } from '../faults.ts';
@@ -6,6 +7,7 @@ import { amountAt, listAt, textAt, valueAt } from '../json.ts';
 import { readVerdict } from '../verdict.ts';
 import type { ControlChannel } from './control.ts';
 import type { Metering } from './metering.ts';
+import { answerQuestion } from './permissions.ts';
 
 /** Claude Code's own names for errors say more than the status does: no credit comes as a 400. */
 const STATUSES = new Map([
@@ -16,11 +18,18 @@ const STATUSES = new Map([
   ['overloaded', 529],
 ]);
 
+const NO_SANDBOX = 'its sandbox did not start. Update it, or use `permissions: least`';
+
 export function faultForError(code: string, status: number | undefined, message: string, waitMs?: number): AgentFault {
   return faultForStatus(STATUSES.get(code) ?? status, message, waitMs);
 }
 
-export function claudeEvents(control: ControlChannel, metering: Metering, report: Reporter): Handlers {
+export function claudeEvents(
+  request: AgentRequest,
+  control: ControlChannel,
+  metering: Metering,
+  report: Reporter,
+): Handlers {
   const commands = new Map<string, string>();
   let error = '';
   let hasVerdict = false;
@@ -33,6 +42,9 @@ export function claudeEvents(control: ControlChannel, metering: Metering, report
     init(event) {
       report.session(textAt(event, 'session_id'));
       metering.started(event);
+      // Managed settings outrank ours, and an older release may not know them.
+      if (request.sandbox && valueAt(event, 'sandbox_enabled') !== true)
+        report.fault({ kind: 'crash', message: NO_SANDBOX });
     },
     permission_denied: (event) => report.denied(commands.get(textAt(event, 'tool_use_id')) ?? ''),
     api_retry(event) {
@@ -64,13 +76,22 @@ export function claudeEvents(control: ControlChannel, metering: Metering, report
     },
   };
 
+  const questions: Handlers = {
+    // The one hook that we register: it comes after a response's tools and holds back the next request.
+    hook_callback: (event) =>
+      metering.refresh(() => control.answer(event, { continue: !hasVerdict && report.continuing() })),
+    can_use_tool(event) {
+      const answer = answerQuestion(valueAt(event, 'request'), request);
+      if (answer.behavior === 'deny') report.denied(textAt(event, 'request.input.command'));
+      control.answer(event, answer);
+    },
+  };
+
   return {
     system: (event) => dispatch(system, event, 'subtype'),
     stream_event: metering.streamed,
     control_response: control.received,
-    // The one hook that we register: it comes after a response's tools and holds back the next request.
-    control_request: (event) =>
-      metering.refresh(() => control.answer(event, { continue: !hasVerdict && report.continuing() })),
+    control_request: (event) => dispatch(questions, event, 'request.subtype'),
     assistant(event) {
       metering.answered(event);
       error = textAt(event, 'error');

@@ -1,11 +1,13 @@
+import { mkdtempSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../process/environment.ts';
-import type { AgentRequest } from '../agent.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
 import { codexEvents } from './events.ts';
+import { describeCommands, findSandbox, permissionFlags, settings } from './permissions.ts';
 import { followRollout } from './rollout.ts';
 
 export const codex: AgentCli = {
@@ -13,7 +15,8 @@ export const codex: AgentCli = {
   title: 'Codex',
   npmPackage: '@openai/codex',
   howToLogIn: 'Run `codex login`, or set a valid CODEX_API_KEY.',
-  describeCommands: () => ["run any command inside Codex's sandbox"],
+  describeCommands,
+  findSandbox,
 
   async isLoggedIn(env, run) {
     if (env.CODEX_API_KEY) return true;
@@ -27,6 +30,8 @@ export const codex: AgentCli = {
   async converse(program, request, report) {
     const { model, resume } = request;
     const rollout = followRollout(codexHome(request.env), resume?.id, report);
+    // Its sandbox may write to TMPDIR, which other programs use too. A path under `scratch` is too long for a socket.
+    const temporary = request.sandbox && mkdtempSync(join(tmpdir(), 'donewhen-'));
     return {
       argv: [
         ...[program, 'exec', '--json', '--skip-git-repo-check', ...permissionFlags(request)],
@@ -41,27 +46,17 @@ export const codex: AgentCli = {
         ...(resume ? ['resume', resume.id] : []),
         '-',
       ],
+      ...(temporary && { env: { TMPDIR: temporary } }),
       input: request.prompt,
       listen: (child) => onEvents(child, codexEvents(request, rollout, report)),
-      poll: rollout.read,
+      poll(gone) {
+        rollout.read();
+        if (gone && temporary) rmSync(temporary, { recursive: true, force: true });
+      },
       polite: { signal: 'SIGINT', graceMs: 500 },
     };
   },
 };
-
-function permissionFlags({ role, permissions, root, cwd }: AgentRequest): string[] {
-  if (role === 'maker') return ['--sandbox', permissions === 'full' ? 'danger-full-access' : 'workspace-write'];
-  const untrusted = [...new Set([root, cwd])].map((folder) => `${JSON.stringify(folder)}={trust_level="untrusted"}`);
-  return [
-    ...['--sandbox', 'read-only', '--ignore-rules'],
-    ...settings('approval_policy="never"', 'features.hooks=false', `projects={${untrusted.join(',')}}`),
-    ...settings('project_doc_max_bytes=0', 'skills.include_instructions=false'),
-  ];
-}
-
-function settings(...assignments: string[]): string[] {
-  return assignments.flatMap((assignment) => ['-c', assignment]);
-}
 
 function codexHome(env: Environment): string {
   return env.CODEX_HOME || join(homeOf(env), '.codex');

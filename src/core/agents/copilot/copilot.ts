@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { simpleCommands, withoutAssignments } from '../../project/commands/shell-steps.ts';
 import type { AgentRequest } from '../agent.ts';
+import { allowedStarts, forbiddenStarts, withoutSandbox } from '../allow.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
@@ -18,7 +19,10 @@ export const copilot: AgentCli = {
   howToLogIn:
     'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN (COPILOT_PROVIDER_API_KEY for your own provider).',
   checksFromOutside: true,
-  describeCommands: (allow) => stemsOf(allow).map((stem) => `run ${stem} with any arguments`),
+  describeCommands: ({ permissions, allow }) =>
+    permissions === 'least'
+      ? stemsOf(allow).map((stem) => `run ${stem} with any arguments`)
+      : [withoutSandbox(stemsOf(allowedStarts(allow)))],
   isLoggedIn: async (env) => (env.COPILOT_PROVIDER_BASE_URL || env.COPILOT_GITHUB_TOKEN ? true : null),
 
   async converse(program, request, report) {
@@ -50,7 +54,8 @@ export const copilot: AgentCli = {
   },
 };
 
-function permissionFlags({ role, permissions, allow, readable }: AgentRequest): string[] {
+function permissionFlags(request: AgentRequest): string[] {
+  const { role, permissions, allow, readable } = request;
   const folders = readable.map((folder) => `--add-dir=${folder}`);
   if (role === 'checker') {
     return ['--available-tools=view,grep,rg,glob', '--no-custom-instructions', '--disable-builtin-mcps', ...folders];
@@ -58,11 +63,15 @@ function permissionFlags({ role, permissions, allow, readable }: AgentRequest): 
   // Nothing says that a sub-agent's usage is in the file that is metered.
   const noSubagents = '--excluded-tools=task';
   if (permissions === 'full') return ['--allow-all', noSubagents];
-  const rules = ['write', ...stemsOf(allow).map((stem) => `shell(${stem}:*)`)];
+  const rules = [
+    'write',
+    ...stemsOf(permissions === 'project' ? allowedStarts(allow) : allow).map((stem) => `shell(${stem}:*)`),
+  ];
   // A rule cannot hold a comma or a parenthesis, so a wildcard stands in for each.
   const readOnly = readable.map((folder) => `--deny-tool=write(${folder.replace(/[(),]+/g, '*')}/**)`);
   return [
     ...rules.map((rule) => `--allow-tool=${rule}`),
+    ...forbiddenStarts(request).map((start) => `--deny-tool=shell(${start}:*)`),
     ...readOnly,
     noSubagents,
     '--disable-builtin-mcps',

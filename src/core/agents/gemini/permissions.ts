@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentRequest } from '../agent.ts';
-import { allowedStarts, WRAPPERS } from '../allow.ts';
+import { allowedStarts, forbiddenStarts, startPattern, WRAPPERS } from '../allow.ts';
 import { writeSideFile } from '../side-files.ts';
 
 type Rule = Record<string, string | string[] | number | boolean>;
@@ -23,7 +23,8 @@ export function permissionFlags(request: AgentRequest, linkTo: (folder: string) 
   ];
 }
 
-function makerRules({ allow, readable }: AgentRequest): Rule[] {
+function makerRules(request: AgentRequest): Rule[] {
+  const { allow, readable } = request;
   const quoted = (folder: string) =>
     JSON.stringify(folder)
       .slice(1, -1)
@@ -38,10 +39,24 @@ function makerRules({ allow, readable }: AgentRequest): Rule[] {
       decision: 'deny',
       priority: 999,
     })),
+    ...forbiddenStarts(request).map((commandPrefix) => ({
+      toolName: 'run_shell_command',
+      commandPrefix,
+      decision: 'deny',
+      priority: 999,
+    })),
     { toolName: 'run_shell_command', commandPrefix: WRAPPERS, decision: 'allow', priority: 800 },
     ...allowedStarts(allow).map((commandPrefix) => ({
       toolName: 'run_shell_command',
       commandPrefix,
+      allowRedirection: true,
+      decision: 'allow',
+      priority: 900,
+    })),
+    // A prefix matches neither `SEED=1 pytest` nor `npm test; echo $?`. It still judges each part of a line by itself.
+    ...(request.permissions === 'project' ? allowedStarts(allow) : []).map((start) => ({
+      toolName: 'run_shell_command',
+      commandRegex: `(?:|\\w+=[^"]* )${startPattern(start)}[ ";]`,
       allowRedirection: true,
       decision: 'allow',
       priority: 900,

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import type { Environment } from '../../process/environment.ts';
 import type { AgentRequest } from '../agent.ts';
-import { allowedStarts, WRAPPERS } from '../allow.ts';
+import { allowedStarts, forbiddenStarts, WRAPPERS } from '../allow.ts';
 import { entriesAt } from '../json.ts';
 
 /** The rules are an agent's own, because those outrank every other rule in every configuration file. */
@@ -30,7 +30,8 @@ export function opencodeSettings(request: AgentRequest): Environment {
 }
 
 /** The last rule that matches wins. Sub-agents are always off, since their cost is never reported. */
-function rulesFor({ role, permissions, allow, readable }: AgentRequest): object {
+function rulesFor(request: AgentRequest): object {
+  const { role, permissions, readable } = request;
   const folders = readable.map((folder) => `${folder.replaceAll('\\', '/')}/*`);
   const outside = { '*': 'deny', ...each(folders, 'allow') };
   if (role === 'checker') {
@@ -43,7 +44,9 @@ function rulesFor({ role, permissions, allow, readable }: AgentRequest): object 
     };
   }
   if (permissions === 'full') return { '*': 'allow', task: 'deny' };
-  const commands = allowedStarts([...allow, ...WRAPPERS]).flatMap((command) => [command, `${command} *`]);
+  const starts = allowedStarts(request.allow);
+  const afterVariables = permissions === 'project' ? starts.map((start) => `*=* ${start}`) : [];
+  const withArguments = (starts: string[]) => starts.flatMap((start) => [start, `${start} *`]);
   return {
     read: SECRETS,
     // Paths are relative to the repository, or to the top of the disk where there is none.
@@ -55,7 +58,11 @@ function rulesFor({ role, permissions, allow, readable }: AgentRequest): object 
         'deny',
       ),
     },
-    bash: { '*': 'deny', ...each(commands, 'allow') },
+    bash: {
+      '*': 'deny',
+      ...each(withArguments([...starts, ...afterVariables, ...WRAPPERS]), 'allow'),
+      ...each(withArguments(forbiddenStarts(request)), 'deny'),
+    },
     external_directory: outside,
     doom_loop: 'allow',
     ...each(['task', 'webfetch', 'websearch'], 'deny'),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { expected } from '../values/mistake.ts';
 import { parsePrice } from '../values/quantities.ts';
-import { AGENT_NAMES, type AgentName, oneWordOf, parseLiteral, parseSwitch } from '../values/words.ts';
+import { AGENT_NAMES, type AgentName, oneWordOf, PERMISSIONS, parseLiteral, parseSwitch } from '../values/words.ts';
 import {
   choice,
   command,
@@ -46,8 +46,12 @@ const makerKeys = mapping(
     model: optional(text, "The model, as the CLI names it. Default: the CLI's own."),
     allow: optional(list(command), "Commands that it may run with any arguments, besides the conditions' own."),
     permissions: optional(
-      word(['least', 'full']),
-      "`least` (the default): edit the workspace and run the conditions' commands. `full`: anything.",
+      word(PERMISSIONS),
+      "`project` (the default): any command in the agent's sandbox, or else the project's interpreters and scripts. `least`: only the conditions' commands. `full`: anything.",
+    ),
+    network: optional(
+      field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      "Open the whole network to Codex's sandbox, which otherwise cannot even use loopback.",
     ),
     context: optional(
       word(['fresh', 'resume']),
@@ -80,7 +84,7 @@ const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : one
 
 const makerSchema = into(wordOrMapping(makerWord, makerKeys), (given, faults) => {
   const keys: z.output<typeof makerKeys> = typeof given === 'string' ? { use: given } : given;
-  const { allow = [], permissions = 'least', context = 'fresh', args = [] } = keys;
+  const { allow = [], permissions = null, context = 'fresh', args = [] } = keys;
   return { ...keys, use: programOf(keys, faults), allow, permissions, context, args };
 });
 

@@ -1,6 +1,7 @@
 import { expected, Mistake, type ValueParser } from './mistake.ts';
 import { nearest } from './nearest.ts';
 
+export const PERMISSIONS = ['project', 'least', 'full'] as const;
 export const AGENT_NAMES = ['claude', 'codex', 'opencode', 'gemini', 'copilot'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 

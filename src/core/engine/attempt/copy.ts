@@ -37,6 +37,7 @@ export function copyOf({ run, files, site }: Attempt, copy: Copy, omit: string[]
         files: files.latest,
         tree,
         ...options,
+        withoutEnvFiles: run.record.state.info.withoutEnvFiles,
         signal: run.control.cancelled,
         onProgress: (done, total) => run.record.append({ type: 'copy.progress', done, total }),
       })

@@ -6,11 +6,11 @@ import { remainingFor } from '../budget.ts';
 import { askForMessage } from '../end/commit-message.ts';
 import type { Run } from '../run.ts';
 
-const MOST_NAMED = 20;
+const MOST_NAMED = 30;
 
 /** What the maker has left, what it may do, and the honest way out. */
 export function describeRules({ record: { state }, caps, loop, commits }: Run, maker: ConfiguredAgent): string {
-  const { allow, permissions } = maker.settings;
+  const { permissions } = maker.settings;
   const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
   const lines = [
     `This is turn ${turnsUsed(state)} of at most ${caps.turns}, with ${left} left to spend. Try to finish in this turn.`,
@@ -18,8 +18,8 @@ export function describeRules({ record: { state }, caps, loop, commits }: Run, m
     loop.protect.length > 0 && `These must stay as they are: ${quoted(loop.protect)}.`,
     loop.editable.length > 0 && `These you may change freely: ${quoted(loop.editable)}.`,
     state.theirs.length > 0 && `The person has edited ${quoted(state.theirs)} meanwhile. Keep their edits.`,
-    maker.agent.program && permissions === 'least' && aboutCommands(allow, state.info.interactive),
-    'Do not commit. End with a short message on what you changed and what you learned: the next turn sees only that.',
+    maker.agent.program && permissions !== 'full' && aboutCommands(maker, state.info.interactive),
+    'Do not commit, push or publish. End with a short message on what you changed and what you learned: the next turn sees only that.',
     commits && askForMessage(commits.subjects),
     'If the goal cannot be met honestly, or you need a decision or a command that is refused, stop and say so in your last message, on a line that starts with "BLOCKED:". That is a good outcome; a faked pass is not.',
   ];
@@ -40,7 +40,19 @@ function aboutOriginals(conditions: readonly Condition[]): string[] {
   return lines.filter((line) => line !== false);
 }
 
-function aboutCommands(allow: string[], isInteractive: boolean): string {
+function aboutCommands({ agent, settings }: ConfiguredAgent, isInteractive: boolean): string {
+  const { allow, sandbox, network } = settings;
+  const inSandbox =
+    'You may run any command, in a sandbox that writes only to the project, $TMPDIR and package caches.';
+  if (agent.name === 'codex') {
+    const offline =
+      ' It has no network, not even loopback. A test that fails for that alone is not yours to fix: the check runs outside it.';
+    return inSandbox + (network ? '' : offline);
+  }
+  if (sandbox) {
+    const outside = ` Only ${quoted(allow)} can reach local services, with nothing in front and no other command on the line.`;
+    return `${inSandbox} Its network reaches only the package registries.${allow.length > 0 ? outside : ''}`;
+  }
   const allowed =
     allow.length > 0
       ? `You may run ${quoted(allow)}, with any arguments and nothing in front: the environment is set up. `

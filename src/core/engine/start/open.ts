@@ -11,7 +11,7 @@ import { takeControl } from '../control.ts';
 import { readCommits } from '../end/commit-hooks.ts';
 import { freezeLoop } from '../frozen-loop.ts';
 import { plainPlan } from '../loop.ts';
-import { commandsToAllow, projectOf } from '../permissions.ts';
+import { commandsFor } from '../permissions.ts';
 import { startRecording } from '../recorder.ts';
 import type { Plan, Run } from '../run.ts';
 import type { ProjectLock } from './lock.ts';
@@ -43,7 +43,7 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   const base = { snapshots: lock.snapshots, tree, accepted, loop, site: { root, folder } };
   const plan = (await openPlan?.(base)) ?? plainPlan(loop);
   for (const { maker } of pairsOf(agents))
-    maker.settings.allow.unshift(...(await commandsToAllow([...loop.done, ...plan.taskConditions], projectOf(base))));
+    maker.settings.allow = await commandsFor(maker.settings, [...loop.done, ...plan.taskConditions], base);
   const info = describeRun(options, plan, lock.copy?.path ?? null);
 
   // First, so that every run on record can be continued and notified, wherever a kill falls.
@@ -54,6 +54,7 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   record.append({ type: 'work.started', start, origin: tree, inherited: paths });
   if (accepted !== tree) record.append({ type: 'origin.moved', origin: tree, checkpoint: accepted });
   for (const text of point.notices) record.notice(text);
+  for (const { maker } of pairsOf(agents)) if (maker.notice) record.notice(maker.notice);
   for (const why of agents.leftOut ?? []) record.notice(`One of the agents is left out. ${why}`);
 
   const { caps } = info;
@@ -79,6 +80,7 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     worktree,
     against,
     trigger: options.trigger ?? 'person',
+    withoutEnvFiles: options.withoutEnvFiles,
     interactive: options.interactive ?? conversation !== undefined,
     ...(conversation && { isConversation: true }),
     maker: (maker ?? conversation?.maker)?.label ??
@@ -86,7 +88,7 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     ...(agents.later?.length && { laterMakers: agents.later.map((each) => each.maker.label) }),
     ...(maker && (loop.parallel ?? 1) > 1 && { parallel: loop.parallel }),
     checker: checker?.label ?? null,
-    permissions: maker?.agent.describePermissions(maker.settings, maker.settings.allow) ?? [],
+    permissions: maker?.agent.describePermissions(maker.settings) ?? [],
     conditions: loop.done.map(({ name, kind }) => ({ name, kind })),
     caps: { ...plan.caps, ...(!maker && { turns: 0 }) },
     continues: earlier?.state.info.runId ?? null,

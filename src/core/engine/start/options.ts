@@ -20,6 +20,7 @@ export interface StartOptions extends Wiring {
   /** The person named no condition, and the test command was found for them. */
   detected?: boolean;
   trigger?: 'person' | 'schedule';
+  withoutEnvFiles?: RunInfo['withoutEnvFiles'];
   earlier?: Run['earlier'];
   note?: string;
   /** Check the files as they are, with no maker and no turn. */

@@ -12,7 +12,7 @@ const BUILT_IN =
 
 /** All that can be refused without touching anything. */
 export async function resolveAgents(
-  { loop, folder, checkOnly, against, conversation }: StartOptions,
+  { loop, folder, checkOnly, against, conversation, trigger, interactive }: StartOptions,
   root: string,
 ): Promise<RunAgents> {
   refuseLandingNowhere(loop, root);
@@ -25,7 +25,8 @@ export async function resolveAgents(
   if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
   if (checkOnly) return { maker: null, checker: await resolveChecker(loop, { root, folder }) };
   refuseParallelInPlace(loop);
-  return resolveMakers(loop, { root, folder });
+  const oversight = interactive ? 'present' : trigger === 'schedule' || loop.issue ? 'none' : 'started';
+  return resolveMakers(loop, { root, folder }, oversight);
 }
 
 function refuseParallelInPlace({ parallel = 1, done }: Loop): void {

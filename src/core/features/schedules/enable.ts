@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { defaultAgent } from '../../config/defaults.ts';
 import type { Loop } from '../../config/schema.ts';
 import { DEFAULT_CAPS } from '../../model/caps.ts';
 import { formatMoney } from '../../model/format.ts';
@@ -15,7 +16,8 @@ const NEVER = '9999-12-31T00:00:00.000Z';
 export function enableSchedule(folder: string, loop: Loop): Consent {
   const { file, cron, root } = requireSchedulable(folder, loop);
   const times = { enabledAt: new Date().toISOString(), nextAt: nextFiring(cron) };
-  const consent = { folder: realPath(folder), file, root, name: loop.name, cron, content: contentOf(loop), ...times };
+  const agreed = { cron, content: contentOf(loop), terms: 2 as const };
+  const consent = { folder: realPath(folder), file, root, name: loop.name, ...agreed, ...times };
   giveConsent(consent);
   return consent;
 }
@@ -24,11 +26,23 @@ export function enableSchedule(folder: string, loop: Loop): Consent {
 export function describeSchedule(folder: string, loop: Loop): string {
   const { cron } = requireSchedulable(folder, loop);
   const budget = `${formatMoney(dailyCostOf(loop))} a day`;
-  return `It checks at "${cron}", and when a condition fails starts a maker in a worktree, for at most ${budget}.`;
+  const permissions = loop.agent?.permissions ?? 'project (least, if the agent has no sandbox)';
+  return `It checks at "${cron}", and when a condition fails starts a maker in a worktree, for at most ${budget}. The worktree has your ignored files, such as .env. Permissions: ${permissions}.`;
+}
+
+/** Whether the loop is still the one that the person enabled. */
+export function isAsEnabled({ content, terms }: Consent, loop: Loop): boolean {
+  return content === contentOf(terms || !loop.agent ? loop : withLeastByDefault(loop));
+}
+
+/** The loop as 1.0 read it. */
+export function withLeastByDefault(loop: Loop): Loop {
+  const agent = loop.agent ?? defaultAgent();
+  return { ...loop, agent: { ...agent, permissions: agent.permissions ?? 'least' } };
 }
 
 /** Comments and layout are no part of it. The text of a `goalFile` is. */
-export function contentOf(loop: Loop): string {
+function contentOf(loop: Loop): string {
   return digest(JSON.stringify({ ...loop, file: null }));
 }
 

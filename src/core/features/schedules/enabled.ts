@@ -18,6 +18,8 @@ export interface Consent extends Scheduled {
   cron: string;
   /** A hash of the loop as it was then. */
   content: string;
+  /** Absent if it was given under 1.0, which meant `least` permissions and a worktree with no `.env`. */
+  terms?: 2;
   enabledAt: string;
   nextAt: string;
 }

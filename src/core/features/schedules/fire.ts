@@ -12,7 +12,7 @@ import { fingerprint } from '../../readers/fingerprint.ts';
 import { tryLock } from '../../store/lock.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
 import { startRun } from '../start.ts';
-import { contentOf, costCapOf, dailyCostOf, nextFiring } from './enable.ts';
+import { costCapOf, dailyCostOf, isAsEnabled, nextFiring, withLeastByDefault } from './enable.ts';
 import {
   type Consent,
   enabledSchedules,
@@ -66,7 +66,7 @@ export async function fire(due: Schedule, options: Wiring): Promise<Firing | nul
 
 async function attempt(schedule: Schedule, options: Wiring): Promise<Result> {
   const loop = await loadLoop(schedule.folder, schedule.file);
-  if (contentOf(loop) !== schedule.content) {
+  if (!isAsEnabled(schedule, loop)) {
     throw new Refusal('changed', 'The loop has changed since its schedule was enabled. Read it, and enable it again.');
   }
   const files = await filesKey(schedule);
@@ -95,7 +95,8 @@ async function run(schedule: Schedule, loop: Loop, options: Wiring & { checkOnly
     return { result: 'daily-cost', summary: `Skipped: today's ${formatMoney(daily)} is used up.` };
   }
   const capped = { ...loop, worktree: true, caps: { ...loop.caps, costUsd: Math.min(costCapOf(loop), left) } };
-  const state = await startRun({ ...options, folder: schedule.folder, loop: capped, trigger: 'schedule' });
+  const agreed = schedule.terms ? { loop: capped } : { loop: withLeastByDefault(capped), withoutEnvFiles: true };
+  const state = await startRun({ ...options, ...agreed, folder: schedule.folder, trigger: 'schedule' });
   return { result: 'ran', summary: `Run ${state.info.runId}. ${state.ending && outcomeTitle(state.ending)}.`, state };
 }
 

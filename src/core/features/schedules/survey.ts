@@ -3,7 +3,7 @@ import { readLoopFile } from '../../config/load.ts';
 import { listRuns, type RunRecord } from '../../store/history.ts';
 import { readRun } from '../../store/journal.ts';
 import { findRoot } from '../../workspace/root.ts';
-import { contentOf, dailyCostOf } from './enable.ts';
+import { dailyCostOf, isAsEnabled } from './enable.ts';
 import { enabledSchedules, type Scheduled } from './enabled.ts';
 
 export interface ScheduleStatus {
@@ -29,7 +29,7 @@ export async function surveySchedules(folder: string): Promise<ScheduleStatus[]>
     const { loop } = await readLoopFile(folder, file);
     const cron = loop?.schedule?.cron ?? schedule?.cron;
     if (!cron) continue;
-    const current = loop && schedule?.content === contentOf(loop) ? schedule : undefined;
+    const current = loop && schedule && isAsEnabled(schedule, loop) ? schedule : undefined;
     statuses.push({
       loop: name,
       cron,

@@ -14,6 +14,14 @@ const LAUNCHER =
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^()]*\)|[<>]&|&>|[^;|&\n])+/gs;
 const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
 const CHANGES_THE_SHELL = /^((cd|export|set|source|\.) |\w+=\S*$)/;
+const BEFORE_A_COMMAND = /^(?:(?:if|then|elif|else|while|until|do|!|\{)\s+|\(\s*)+/;
+const ONLY_SYNTAX = /^(for\s|(done|fi|\})(\s|$))/;
+const TAKES_A_COMMAND = String.raw`sudo|env|time|xargs|timeout \S+|npx|bunx|uvx|(?:npm|pnpm|yarn|bun|uv|poetry|bundle) (?:run|exec|dlx)`;
+const HAS_SUBCOMMANDS = 'git|gh|npm|pnpm|yarn|bun|cargo|go|pip3?|uv|poetry|docker|kubectl|dotnet|make|mvn|gradle';
+/** Options may come before the word that says what is done, so then the command is kept whole. */
+const PROGRAM = new RegExp(
+  String.raw`^(?:(?:${TAKES_A_COMMAND}) )*(?:(?:${HAS_SUBCOMMANDS}) (?:-.*|\S+)|-.*|(?:'[^']*'|"[^"]*"|\S)+)`,
+);
 const ONLY_SHOWS = /^(tee|cat|head|tail)$/;
 
 export function shellSteps(line: string): ShellStep[] {
@@ -58,9 +66,15 @@ export function withoutAssignments(command: string): string {
   return command.replace(/^(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)+/, '');
 }
 
-/** The line with `_` for each quoted or escaped character, so that what is left is syntax, at the same offsets. */
-export function maskQuoted(line: string): string {
-  return line.replace(QUOTED, (text) => '_'.repeat(text.length));
+/** The programs that a line runs, each with its subcommand if it has them: `node` and `git stash`. */
+export function programsIn(line: string): string[] {
+  const commands = simpleCommands(line).map((part) => withoutAssignments(part.replace(BEFORE_A_COMMAND, '')));
+  return commands.flatMap((command) => (ONLY_SYNTAX.test(command) ? [] : (PROGRAM.exec(command)?.[0] ?? [])));
+}
+
+/** The line with a mark for each quoted or escaped character, so that what is left is syntax, at the same offsets. */
+export function maskQuoted(line: string, mark = '_'): string {
+  return line.replace(QUOTED, (text) => mark.repeat(text.length));
 }
 
 /** The text that a quoted word stands for. */

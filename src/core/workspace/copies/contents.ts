@@ -8,6 +8,7 @@ import { coverOf, parentsOf } from '../names.ts';
 import { isRepositoryTop } from '../root.ts';
 import type { Entry, Snapshot, Snapshots } from '../snapshots.ts';
 import { ifReachable, namesIn, walk } from './folders.ts';
+import { ENV_FILE } from './relocate.ts';
 
 export interface Selection {
   /** Its work tree is what is copied: the person's folder, or another copy. */
@@ -20,6 +21,7 @@ export interface Selection {
   omit?: string[];
   /** A fresh copy with no ignored files, for a loop that has a `setup`. */
   bare?: boolean;
+  withoutEnvFiles?: boolean;
   signal: AbortSignal;
 }
 
@@ -47,7 +49,7 @@ const MOST_MIRRORED_FILES = 500_000;
 const TIED_TO_THEIR_PLACE = /-pytest-[\d.]+\w*\.pyc$|(^|\/)\.gradle\/configuration-cache$/;
 /** These build systems go on building the folder that they were configured for. */
 const CONFIGURED_BUILD = /(^|\/)(CMakeCache\.txt|meson-private\/coredata\.dat)$/;
-export const PACKAGES = /(^|\/)(node_modules|site-packages)\//;
+const PACKAGES = /(^|\/)(node_modules|site-packages)\//;
 
 export async function listContents(selection: Selection): Promise<Contents> {
   const { source, files, tree } = selection;
@@ -57,7 +59,12 @@ export async function listContents(selection: Selection): Promise<Contents> {
   const folders = new Set([...entries.keys()].flatMap(parentsOf));
   const contents: Contents = { folders, recorded, mirrored: new Map(), repositories: [] };
   await addFromSource(contents, selection);
+  if (selection.withoutEnvFiles) for (const path of envFilesIn(contents)) contents.mirrored.delete(path);
   return contents;
+}
+
+export function envFilesIn({ mirrored }: Contents): string[] {
+  return [...mirrored.keys()].filter((path) => ENV_FILE.test(path) && !PACKAGES.test(path)).sort();
 }
 
 async function addFromSource(contents: Contents, { source, files, omit = [], bare, signal }: Selection): Promise<void> {

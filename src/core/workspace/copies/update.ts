@@ -5,13 +5,13 @@ import type { Environment } from '../../process/environment.ts';
 import { errorCode, makeFolder } from '../../store/files.ts';
 import { GitError } from '../git.ts';
 import { fingerprintsTiedToSource, ownBuildFolder } from './cargo.ts';
-import { listContents, PACKAGES, type Selection } from './contents.ts';
+import { envFilesIn, listContents, type Selection } from './contents.ts';
 import { environmentFor } from './environment.ts';
 import { removeAll } from './folders.ts';
 import { checkRecordedLinks, linkSurroundings } from './links.ts';
 import { mirror } from './mirror.ts';
 import { followIfIgnored, makePrivateRepository } from './private-repository.ts';
-import { ENV_FILE, relocation } from './relocate.ts';
+import { relocation } from './relocate.ts';
 
 export interface CopyRequest extends Selection {
   /** In files. Called only once an update has taken a second, and then every two seconds. */
@@ -67,8 +67,7 @@ async function update(slot: string, copy: string, request: CopyRequest): Promise
   );
 
   const env = { ...environmentFor({ slot, copy, root: source.root, contents, relocate, bare }), ...cargo };
-  const envFiles = [...mirrored.keys()].filter((path) => ENV_FILE.test(path) && !PACKAGES.test(path)).sort();
-  return { size, env, envFiles };
+  return { size, env, envFiles: envFilesIn(contents) };
 }
 
 function throttled(report: CopyRequest['onProgress']): (done: number, total: number) => void {

@@ -33,7 +33,7 @@ test.each([
   ['caps: { turns: 2, ▸ }', ['cost'], ['turns']],
   ['agent: ▸', ['claude', 'copilot'], ['use']],
   ['agent:\n  ▸', ['use', 'model'], ['agentFile']],
-  ['agent: { permissions: ▸ }', ['least', 'full'], []],
+  ['agent: { permissions: ▸ }', ['project', 'least', 'full'], []],
   ['agent:\n  allow:\n    - ▸', ['pnpm test'], ['run']],
   ['done:\n  - ▸', [...CONDITION_KINDS, 'pnpm run lint', 'make docs', 'Health check'], ['timeout']],
   ['done:\n  - run: pnpm r▸', ['pnpm run lint'], ['run']],
