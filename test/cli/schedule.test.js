@@ -144,7 +144,7 @@ test('in the foreground it fires on time, never on top of itself, and a signal c
 test('a schedule that was enabled under 1.0 keeps `least` and gets no .env, until it is enabled again', async () => {
   const { root, outside, enable, fire } = project({ files: { '.gitignore': '.env\n' } });
   const loop = JSON.parse(readText(root, LOOP));
-  const agent = { command: `ls -A > ${outside}/files; touch fixed` };
+  const agent = { command: `echo '{"costUsd": 0.1}'; ls -A > ${outside}/files; touch fixed` };
   writeFiles(root, { '.env': 'KEY=1', [LOOP]: JSON.stringify({ ...loop, agent }) });
   const asRead = await loadLoop(root, 'nightly');
   const content = digest(JSON.stringify({ ...asRead, file: null, agent: { ...asRead.agent, permissions: 'least' } }));

@@ -54,15 +54,16 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
 
   await test.step('the next time it is one command, and a denied command can be allowed', async () => {
     writeFiles(editor.folder, PROJECT);
-    steps = [shell('git init scratch'), say('I was not allowed.')];
+    const push = 'git push . HEAD:refs/heads/spare';
+    steps = [shell(push), say('I was not allowed.')];
     await editor.command('Donewhen: Run Loop Until Tests Pass');
     await expect(editor.status).toContainText('Blocked: permission needed');
-    steps = [shell('git init scratch'), ...FIX];
-    await editor.press(editor.notification('git init scratch'), 'Allow and Continue');
+    steps = [shell(push), ...FIX];
+    await editor.press(editor.notification(push), 'Allow and Continue');
     await expect(editor.dialog).toContainText('4 turns, $2 and 30m');
     await editor.press(editor.dialog, 'Allow and Continue');
     await expect(editor.status).toContainText('Done');
-    expect(readText(editor.folder, 'scratch/.git/HEAD')).toContain('ref:');
+    expect(readText(editor.folder, '.git/refs/heads/spare')).toMatch(/^\w{40}/);
   });
 
   await test.step('a goal that the passing tests cannot see takes a new test', async () => {

@@ -132,7 +132,7 @@ test.each([
 test("a sandbox gets the caches and registries that the project's package managers are set to", async () => {
   const folder = scratchRepository({
     'package.json': '{}',
-    '.npmrc': 'registry=https://me:secret@npm.example:8443/\n@our:registry=https://our.example/\n',
+    '.npmrc': 'registry=https://npm.example:8443/\n@our:registry=https://our.example/\n',
     'go.mod': 'module example\n',
   });
   const env = scratchEnv({ GOPROXY: 'https://go.example,direct', GOSUMDB: 'off' });
