@@ -110,7 +110,7 @@ export async function commandsToAllow(conditions: readonly Condition[], project:
   return [...new Set(allowed)];
 }
 
-function projectOf({ snapshots, tree, site: { root, folder } }: Base): Project {
+export function projectOf({ snapshots, tree, site: { root, folder } }: Base): Project {
   const fromFolder = (path: string) => slashed(relative(folder, resolve(root, path)));
   return {
     read: (path) => readFile(resolve(folder, path), 'utf8').catch(() => undefined),
