@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { enabledSchedules, giveConsent } from '../../src/core/features/schedules/enabled.ts';
 import { loadLoop } from '../../src/core/config/load.ts';
 import { frozenLoop } from '../../src/core/engine/frozen-loop.ts';
+import { enabledSchedules, giveConsent } from '../../src/core/features/schedules/enabled.ts';
 import { listRuns } from '../../src/core/store/history.ts';
 import { digest } from '../../src/core/store/paths.ts';
 import { donewhenIn, scratchEnv } from '../support/cli.js';

@@ -80,6 +80,11 @@ test('a denial blocks a turn without progress, and `continue --allow` lets that 
   const files = { 'generate.js': `require('node:fs').writeFileSync('sum.js', ${JSON.stringify(FIXED)});` };
   const maker = [shell(generate), say('Tried.'), shell('node ./generate.js --again'), say('Tried.')];
   const { run, donewhen } = await withClaude({ maker }, { files });
-  expect((await run(...LEAST)).ending).toMatchObject({ outcome: 'blocked', reason: 'permission', detail: generate, turns: 1 });
+  expect((await run(...LEAST)).ending).toMatchObject({
+    outcome: 'blocked',
+    reason: 'permission',
+    detail: generate,
+    turns: 1,
+  });
   expect((await donewhen.json('continue', '--allow')).ending.outcome).toBe('done');
 });

@@ -1,6 +1,6 @@
+import { isAbsolute } from 'node:path';
 import { listSome } from '../model/format.ts';
 import { maskQuoted, simpleCommands, withoutAssignments } from '../project/commands/shell-steps.ts';
-import { isAbsolute } from 'node:path';
 import type { AgentRequest, Grant } from './agent.ts';
 
 /** Models wrap a test command in these out of habit. Claude Code and Copilot CLI allow them unasked. */

@@ -156,10 +156,17 @@ test('Codex listens on loopback once the loop asks for the network', async () =>
   expect((await session('codex', ['node listen.js'], { agent: { network: true } })).seen).toContain('port 42');
 });
 
-test.each(['claude', 'codex'])("in a copy, %s's sandbox reads the history and cannot write to the person's files", async (name) => {
-  const theirs = '"$(dirname "$(cat .git/objects/info/alternates)")/.."';
-  const commands = ['git log -1 --format="subject %s"', `ls ${theirs}/sum.js && echo found $((6*7)); touch ${theirs}/stray`, 'node write.js made'];
-  const { seen, ending, folder } = await session(name, commands, { worktree: true });
-  for (const output of ['subject Start', 'found 42', 'wrote 3']) expect(seen).toContain(output);
-  expect([ending.outcome, git(folder, 'status', '--porcelain')]).toEqual(['done', '']);
-});
+test.each(['claude', 'codex'])(
+  "in a copy, %s's sandbox reads the history and cannot write to the person's files",
+  async (name) => {
+    const theirs = '"$(dirname "$(cat .git/objects/info/alternates)")/.."';
+    const commands = [
+      'git log -1 --format="subject %s"',
+      `ls ${theirs}/sum.js && echo found $((6*7)); touch ${theirs}/stray`,
+      'node write.js made',
+    ];
+    const { seen, ending, folder } = await session(name, commands, { worktree: true });
+    for (const output of ['subject Start', 'found 42', 'wrote 3']) expect(seen).toContain(output);
+    expect([ending.outcome, git(folder, 'status', '--porcelain')]).toEqual(['done', '']);
+  },
+);

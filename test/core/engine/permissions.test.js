@@ -1,12 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { allowedStarts, isAllowed } from '../../../src/core/agents/allow.ts';
+import { claude } from '../../../src/core/agents/claude/claude.ts';
 import { decide } from '../../../src/core/engine/decide.ts';
 import { commandsToAllow, grantTo } from '../../../src/core/engine/permissions.ts';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
 import { totalSpend } from '../../../src/core/model/spend.ts';
-import { findPackageSources } from '../../../src/core/project/package-sources.ts';
 import { programsIn } from '../../../src/core/project/commands/shell-steps.ts';
-import { claude } from '../../../src/core/agents/claude/claude.ts';
+import { findPackageSources } from '../../../src/core/project/package-sources.ts';
 import { agentEnv } from '../../support/agents.js';
 import { donewhenIn, scratchEnv } from '../../support/cli.js';
 import { startModel } from '../../support/model/server.js';
@@ -94,7 +94,11 @@ test('Claude Code runs the other spellings, and nothing more', async () => {
   const typed = ['npm run test', 'npm --prefix . test -- sum', 'npm --prefix . install'];
   const model = await startModel({ maker: [...typed.map((command) => shell(command)), say('No luck.')] });
   const folder = scratchRepository({ 'package.json': scripts({ test: 'exit 1' }) });
-  const { ending } = await donewhenIn(folder, scratchEnv(agentEnv(model, 'claude'))).json('run', '--permissions', 'least');
+  const { ending } = await donewhenIn(folder, scratchEnv(agentEnv(model, 'claude'))).json(
+    'run',
+    '--permissions',
+    'least',
+  );
   model.close();
   expect(ending).toMatchObject({ reason: 'permission', detail: 'npm --prefix . install' });
 });
