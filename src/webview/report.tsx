@@ -10,6 +10,7 @@ import { ChecklistSummary } from './summary/checklist.tsx';
 import { ReportHeader } from './summary/header.tsx';
 import { Makers } from './summary/makers.tsx';
 import { Notices } from './summary/notices.tsx';
+import { Requirements } from './summary/requirements.tsx';
 import { Setup } from './summary/setup.tsx';
 import { VerdictSummary } from './summary/verdict.tsx';
 import { CheckResult } from './timeline/check.tsx';
@@ -24,6 +25,7 @@ export function ReportPage({ view }: { view: RunView }) {
     <>
       <ReportHeader state={state} />
       <VerdictSummary view={view} />
+      <Requirements requirements={lastCheck(state)?.requirements} />
       <CapsSummary state={state} clock={view.clock} />
       <Notices state={state} />
       <div class="columns">

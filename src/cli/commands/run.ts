@@ -22,9 +22,9 @@ type RunOptions = LiveOptions & LoopFlags & { worktree?: boolean; land?: Loop['l
 type GoalOptions = LiveOptions & LoopFlags & { save?: string; run?: boolean };
 
 export async function run(name: string | undefined, options: RunOptions): Promise<number> {
-  const { loop, detected } = await resolveLoop(folder, name, options);
+  const { loop } = await resolveLoop(folder, name, options);
   const { worktree = loop.worktree, land = loop.land } = options;
-  return showRun(options, (wiring) => startRun({ folder, loop: { ...loop, worktree, land }, detected, ...wiring }));
+  return showRun(options, (wiring) => startRun({ folder, loop: { ...loop, worktree, land }, ...wiring }));
 }
 
 export function verify(name: string | undefined, options: LiveOptions & VerifyFlags): Promise<number> {

@@ -21,6 +21,7 @@ type ContinueOptions = LiveOptions &
     note?: string;
     answer?: string;
     replan?: boolean;
+    unbroken?: boolean;
     allow?: string | true;
     wait?: boolean;
   };
@@ -62,11 +63,11 @@ export async function resumeOrContinue(id: string | undefined, options: Continue
   const { answer, note = answer, json, runId, ...changes } = options;
   if (record.live) return resume(record, note, changes);
 
-  const { replan, allow, wait, ...caps } = changes;
+  const { replan, unbroken, allow, wait, ...caps } = changes;
   const flags = { ...caps, allow: typeof allow === 'string' ? [allow] : [] };
   if (wait) await waitForQuota(record, flags);
   return showRun(options, (wiring) =>
-    continueRun({ record, flags, note, replan, allowDenied: allow === true, ...wiring }),
+    continueRun({ record, flags, note, replan, unbroken, allowDenied: allow === true, ...wiring }),
   );
 }
 

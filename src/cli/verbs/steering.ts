@@ -30,6 +30,7 @@ export const STEERING_VERBS: Verb[] = [
         .option('--replan', 'ask the maker for a different approach')
         .option('--permissions <level>', 'what the maker may do: project, least or full')
         .option('--allow [command]', 'allow this command, or else the programs that were denied')
+        .option('--unbroken', 'let the tests that failed at the start go on failing')
         .option('--wait', 'first wait until the quota resets');
       addCapFlags(verb);
       addRunFlags(verb);

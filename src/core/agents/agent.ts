@@ -1,4 +1,4 @@
-import type { AgentFault, Cut } from '../model/check.ts';
+import type { AgentFault, Cut, Requirement } from '../model/check.ts';
 import type { Activity, Role } from '../model/events.ts';
 import type { Spend } from '../model/spend.ts';
 import type { Environment } from '../process/environment.ts';
@@ -87,6 +87,7 @@ export interface CheckerVerdict {
   reason: string;
   file?: string;
   line?: number;
+  requirements?: Requirement[];
 }
 
 export interface AgentResult {

@@ -1,5 +1,8 @@
+import type { Requirement } from '../model/check.ts';
 import type { CheckerVerdict } from './agent.ts';
 import { amountAt, parseJson, textAt, valueAt } from './json.ts';
+
+const PLACE = { file: { type: 'string' }, line: { type: 'number' } };
 
 /** For an agent that can hold its model to a shape. */
 export const VERDICT_SCHEMA = {
@@ -7,14 +10,21 @@ export const VERDICT_SCHEMA = {
   properties: {
     pass: { type: 'boolean' },
     reason: { type: 'string' },
-    file: { type: 'string' },
-    line: { type: 'number' },
+    ...PLACE,
+    requirements: {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: { text: { type: 'string' }, met: { type: 'boolean' }, test: { type: 'string' }, ...PLACE },
+        required: ['text', 'met'],
+      },
+    },
   },
   required: ['pass', 'reason'],
 };
 
 const WORD = /^(?:[*_`#]+ ?)?(PASS|FAIL)(?:ED)?(?![\p{L}\p{N}/?]|_\p{L}| or FAIL)[\s*_`:.,–—-]*(.*)$/u;
-const LONGEST_OBJECT_LINES = 40;
+const LONGEST_OBJECT_LINES = 400;
 
 /**
  * A verdict is a JSON object with a boolean `pass`, or a line that starts `PASS` or `FAIL`. A checker may quote output
@@ -76,6 +86,17 @@ function objectIn(text: string): unknown {
 function asVerdict(value: unknown): CheckerVerdict | undefined {
   const pass = valueAt(value, 'pass');
   if (typeof pass !== 'boolean') return undefined;
+  const listed = valueAt(value, 'requirements');
+  const requirements = Array.isArray(listed) ? listed.map(asRequirement) : undefined;
+  return { pass, reason: textAt(value, 'reason'), ...placeIn(value), ...(requirements && { requirements }) };
+}
+
+function asRequirement(value: unknown): Requirement {
+  const test = textAt(value, 'test');
+  return { text: textAt(value, 'text'), met: valueAt(value, 'met') === true, ...(test && { test }), ...placeIn(value) };
+}
+
+function placeIn(value: unknown): Pick<CheckerVerdict, 'file' | 'line'> {
   const [file, line] = [textAt(value, 'file'), amountAt(value, 'line')];
-  return { pass, reason: textAt(value, 'reason'), ...(file && { file }), ...(line && { line: Math.trunc(line) }) };
+  return { ...(file && { file }), ...(line && { line: Math.trunc(line) }) };
 }

@@ -10,6 +10,10 @@ export function emptyLoop(name: string) {
     name,
     file: null as string | null,
     goal: null as string | null,
+    ...({} as {
+      /** The goal was typed for this run, so it gets a turn even if the conditions hold. No loop file can say this. */
+      typedGoal?: boolean;
+    }),
     agent: null as MakerKeys | null,
     checker: null as CheckerKeys | 'off' | null,
     done: [] as NamedCondition[],

@@ -52,13 +52,13 @@ const CAP_FLAGS = [
 /** Programs that check nothing until they are told what to run. */
 const LAUNCHER = /^(?:npm|npx|pnpm|yarn|bun|deno|node|cargo|go|dotnet|mvn|gradle|python3?|uv|bash|sh)$/;
 
-/** The loop that a command line means. `detected`: it named no condition, so the project's test command is the one. */
+/** The loop that a command line means. With no condition named, the project's tests must pass, or for a goal stay unbroken. */
 export async function resolveLoop(
   folder: string,
   name: string | undefined,
   flags: LoopFlags,
   load = (name: string) => loadLoop(folder, name),
-): Promise<{ loop: Loop; detected: boolean }> {
+): Promise<{ loop: Loop }> {
   if (flags.testCommand !== undefined && (name !== undefined || flags.until?.length)) {
     throw new Refusal('usage', '--test-command is for a run with no loop and no --until. Use --until in its place.');
   }
@@ -66,20 +66,21 @@ export async function resolveLoop(
     throw new Refusal('usage', '--test is for a run with no loop and no --until. In a loop, give `unbroken` a `test`.');
   if (name !== undefined) {
     refuseUnquoted(folder, name, flags);
-    return { loop: applyFlags(await load(name), flags), detected: false };
+    return { loop: applyFlags(await load(name), flags) };
   }
   const stated = applyFlags(emptyLoop('ad-hoc'), flags);
-  if (flags.until?.length) return { loop: stated, detected: false };
+  if (flags.until?.length) return { loop: stated };
 
   const command =
     flags.testCommand === undefined ? detectTestCommand(folder) : read('--test-command', parseText, flags.testCommand);
   if (command === null) throw nothingToCheck(folder, flags);
   if (flags.test !== undefined) {
     const one = { kind: 'unbroken', command, test: read('--test', parseText, flags.test) } as const;
-    return { loop: { ...stated, name: 'test', done: nameConditions([one, ...stated.done]) }, detected: false };
+    return { loop: { ...stated, name: 'test', done: nameConditions([one, ...stated.done]) } };
   }
-  const done = nameConditions([commandCondition(command), ...stated.done]);
-  return { loop: { ...stated, name: 'tests', done }, detected: true };
+  const tests = stated.goal ? ({ kind: 'unbroken', command, name: command } as const) : commandCondition(command);
+  const done = nameConditions([tests, ...stated.done]);
+  return { loop: { ...stated, name: 'tests', done } };
 }
 
 /** Lists and conditions are added to the loop's own. Everything else replaces what it says. */
@@ -87,7 +88,9 @@ export function applyFlags(loop: Loop, flags: LoopFlags): Loop {
   const { laterAgents, ...rest } = loop;
   const { goalFile, ...withoutGoalFile } = rest;
   return {
-    ...(flags.goal === undefined ? rest : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal) }),
+    ...(flags.goal === undefined
+      ? rest
+      : { ...withoutGoalFile, goal: read('--goal', parseText, flags.goal), typedGoal: true }),
     ...(flags.branch !== undefined && { branch: read('--branch', parseBranch, flags.branch) }),
     ...(flags.setup !== undefined && { setup: read('--setup', parseText, flags.setup) }),
     ...(flags.parallel !== undefined && { parallel: read('--parallel', parseCount, flags.parallel) }),

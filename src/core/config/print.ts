@@ -34,7 +34,7 @@ export function printLoop(loop: Loop): string {
 
 /** The same as data. */
 export function loopKeys(loop: Loop): Keys {
-  const { name, file, goal, goalFile, agent, laterAgents, checker, done, caps, schedule, ...rest } = loop;
+  const { name, file, goal, typedGoal, goalFile, agent, laterAgents, checker, done, caps, schedule, ...rest } = loop;
   return stated({
     ...(goalFile ? { goalFile } : { goal }),
     agent: laterAgents ? namedAgents(loop).map(programKeys) : agent && programKeys(agent),

@@ -28,7 +28,7 @@ function weigh<Otherwise extends Decision | null>(
   otherwise: Otherwise,
 ): Decision | Otherwise {
   const turn = state.turns.at(-1);
-  if ((turn ? turn.check : state.firstCheck)?.holds) {
+  if (turn ? turn.check?.holds : state.firstCheck?.holds && !state.info.owesTurn) {
     const hasWork = turn || state.info.continues || state.info.against || state.info.isConversation;
     return { outcome: 'done', reason: hasWork ? 'passed' : 'already-passing' };
   }
@@ -42,21 +42,56 @@ function weigh<Otherwise extends Decision | null>(
   if (hopeless) return hopeless;
 
   const ending = makerIsBlocked(maker, state) ?? nothingLeft(state) ?? otherwise;
-  return ending ? (disputed(check, maker) ?? ending) : otherwise;
+  if (!ending) return otherwise;
+  if (asksAboutGoal(state, check)) return ending;
+  const hadItsTurn = ending.outcome === 'stopped' && !maker?.cut && !maker?.fault;
+  return disputed(check, maker) ?? (hadItsTurn ? unconfirmed(check) : undefined) ?? ending;
+}
+
+/** A maker that stops halfway with a question needs an answer. Its first veto only says the same. */
+function asksAboutGoal({ info, turns }: RunState, check: Check | null): boolean {
+  const vetoes = turns.filter((turn) => blockingFinding(turn.check, 'veto')).length;
+  const isAsked = Boolean(info.goalKind && turns.at(-1)?.maker?.question);
+  return isAsked && vetoes <= 1 && !blockingFinding(check, 'test-change');
+}
+
+function unconfirmed(check: Check | null): Decision | undefined {
+  const finding = blockingFinding(check, 'unconfirmed');
+  return finding && { outcome: 'blocked', reason: 'unconfirmed', detail: finding.message };
 }
 
 /** A dispute that another turn will not settle. A checklist item's are counted, and settled, per item. */
 function needsPerson(state: RunState, check: Check | null): Decision | undefined {
   const unexplained = blockingFinding(check, 'unexplained');
   if (unexplained) return { outcome: 'blocked', reason: 'unexplained', detail: unexplained.message };
-  const checks = [state.firstCheck, ...state.turns.filter(({ item }) => !item).map((turn) => turn.check)];
+  // A goal that is unmet before any work is no veto of the maker's.
+  const first = state.firstCheck && (state.inherited.length > 0 || !state.info.goalKind) ? [state.firstCheck] : [];
+  const checks = [...first, ...state.turns.filter(({ item }) => !item).map((turn) => turn.check)];
   const repeated = (kind: FindingKind, most: number) =>
     blockingFinding(check, kind) && checks.filter((each) => blockingFinding(each, kind)).length >= most;
   const turn = state.turns.at(-1);
+  if (isPastAsking(state, check)) return unconfirmed(check);
+  const isExpected = blockingFinding(check, 'test-change')?.expected;
   // The maker has its say on a finding that the run began with.
   const exhausted =
-    turn && (repeated('test-change', 2) || repeated('special-case', 2) || repeated('veto', state.info.caps.reviews));
+    turn &&
+    (isExpected ||
+      repeated('test-change', 2) ||
+      repeated('special-case', 2) ||
+      repeated('veto', state.info.caps.reviews));
   return exhausted || blockingFinding(check, 'too-large') ? disputed(check, turn?.maker) : undefined;
+}
+
+/** The maker is asked once for evidence. Where it is the checker that gave none, the maker could not help. */
+function isPastAsking({ turns }: RunState, check: Check | null): boolean {
+  const finding = blockingFinding(check, 'unconfirmed');
+  const asked = turns.filter(
+    ({ check, maker }) => blockingFinding(check, 'unconfirmed') && !maker?.fault && !maker?.cut,
+  );
+  const { question, denied = [] } = turns.at(-1)?.maker ?? {};
+  return (
+    finding?.byChecker === true || (finding !== undefined && asked.length >= 2 && !question && denied.length === 0)
+  );
 }
 
 function disputed(check: Check | null, maker: MakerOutcome | undefined): Decision | undefined {

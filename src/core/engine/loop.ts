@@ -21,7 +21,7 @@ export function plainPlan({ caps }: Loop): Plan {
     items: [],
     taskConditions: [],
     nextTask: () => undefined,
-    check: (attempt, turn, revise) => proveFiles(attempt, turn, { conditions: attempt.run.loop.done, revise }),
+    check: (attempt, turn) => proveFiles(attempt, turn, { conditions: attempt.run.loop.done }),
   };
 }
 

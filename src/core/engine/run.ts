@@ -12,7 +12,7 @@ import type { Copy } from '../workspace/copies/pool.ts';
 import type { GitHooks } from '../workspace/landing/hooks.ts';
 import type { Snapshots } from '../workspace/snapshots.ts';
 import type { RunAgents } from './agents.ts';
-import type { Checked, Demands } from './check/checked.ts';
+import type { Checked } from './check/checked.ts';
 import type { Control } from './control.ts';
 import type { BudgetShares } from './parallel/shares.ts';
 import type { BestResults } from './progress/best.ts';
@@ -23,7 +23,7 @@ import type { ProjectLock } from './start/lock.ts';
 export interface Run {
   readonly runFolder: string;
   readonly caps: Caps;
-  loop: Loop;
+  readonly loop: Loop;
   /** What others need to know of the run is in its journal, as `record.state`. */
   readonly record: Recorder;
   readonly control: Control;
@@ -78,7 +78,7 @@ export interface Plan {
   /** `taken` are the tasks that other attempts are working on. */
   nextTask(attempt: Attempt, taken?: ReadonlySet<string>): Task | undefined;
   /** Whether all the work is done. */
-  check(attempt: Attempt, turn: number, revise?: Demands['revise']): Promise<Checked>;
+  check(attempt: Attempt, turn: number): Promise<Checked>;
 }
 
 export interface Task {

@@ -27,12 +27,14 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
     let attempt: Attempt | undefined;
     listenToPerson(run, () => attempt);
     try {
-      for (const { text } of options.earlier?.state.notes ?? []) record.append({ type: 'note', text });
-      if (options.note) record.append({ type: 'note', text: options.note });
+      const { notes = [], ending } = options.earlier?.state ?? {};
+      for (const { text, question } of notes) record.append({ type: 'note', text, question });
+      const question = ending?.reason === 'question' ? ending.detail : undefined;
+      if (options.note) record.append({ type: 'note', text: options.note, question });
       if (options.against && !options.agents.checker && !options.loop.checker) record.notice(NO_CHECKER);
       attempt = await openAttempt(run, options.agents, point);
       await runSetup(attempt);
-      await checkFirst(attempt, options.detected ?? false);
+      await checkFirst(attempt);
 
       const { maker } = options.agents;
       let decision = maker

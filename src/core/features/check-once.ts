@@ -29,7 +29,7 @@ export async function checkOnce({ only, ...options }: CheckOnceOptions): Promise
     );
     throw new Refusal('no-condition', `There is no condition called "${only}". This loop has ${names}.`);
   }
-  const loop = { ...options.loop, done };
+  const loop = { ...options.loop, done, goal: null };
   const checker = done.some(({ kind }) => kind === 'judge') ? await resolveChecker(loop, { root, folder }) : null;
 
   const agents = { maker: null, checker };

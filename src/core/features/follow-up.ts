@@ -1,13 +1,14 @@
 import { applyFlags, type LoopFlags } from '../config/flags.ts';
-import type { Loop } from '../config/schema.ts';
+import type { Condition, Loop } from '../config/schema.ts';
 import { frozenLoop } from '../engine/frozen-loop.ts';
 import { recover } from '../engine/recovery/recover.ts';
 import { withProjectLock } from '../engine/start/lock.ts';
 import type { Wiring } from '../engine/start/options.ts';
-import { changedOriginals } from '../model/check.ts';
+import { changedOriginals, isUnmet } from '../model/check.ts';
 import { Refusal } from '../model/refusal.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
 import { programsIn } from '../project/commands/shell-steps.ts';
+import { asksOfBody } from '../proof/conditions/body.ts';
 import type { RunRecord } from '../store/history.ts';
 import { readRun } from '../store/journal.ts';
 import { orNull } from '../workspace/git.ts';
@@ -21,6 +22,8 @@ interface ContinueOptions extends Wiring {
   /** Or the answer to the maker's question. */
   note?: string;
   replan?: boolean;
+  /** Let the tests that failed at the start go on failing. */
+  unbroken?: boolean;
   allowDenied?: boolean;
 }
 
@@ -29,6 +32,7 @@ export async function continueRun({
   record,
   flags,
   replan = false,
+  unbroken,
   allowDenied,
   ...rest
 }: ContinueOptions): Promise<RunState> {
@@ -41,10 +45,13 @@ export async function continueRun({
     );
   }
   const allow = [...(flags.allow ?? []), ...denied];
+  // After done, a note is more work to do, and so a goal of its own.
+  const goal = rest.note && state.ending?.outcome === 'done' ? state.info.goal : undefined;
+  const done = unbroken ? loop.done.map((condition) => withOldFailures(condition, state)) : loop.done;
   return startRun({
     ...rest,
     folder: state.info.folder,
-    loop: applyFlags(loop, { ...flags, allow }),
+    loop: applyFlags({ ...loop, done }, { goal, ...flags, allow }),
     earlier: { state, replan },
   });
 }
@@ -52,6 +59,14 @@ export async function continueRun({
 /** What `continue --allow` allows. The maker will not type the same arguments again, so it is the programs. */
 export function deniedPrograms({ turns }: RunState): string[] {
   return [...new Set(turns.at(-1)?.maker?.denied.flatMap(programsIn))];
+}
+
+/** A `run` that asks for more than exit 0 stays as it is. */
+function withOldFailures(condition: Condition, state: RunState): Condition {
+  const hasFailed = lastCheck(state)?.conditions.some((result) => result.name === condition.name && isUnmet(result));
+  if (condition.kind !== 'run' || !hasFailed || asksOfBody(condition.body)) return condition;
+  const { repeat, body, quick, ...rest } = condition;
+  return { ...rest, kind: 'unbroken' };
 }
 
 /**
@@ -75,7 +90,16 @@ export async function acceptRun({ record, ...wiring }: Wiring & { record: RunRec
     const origin = (paths && (await orNull(originWith(snapshots, unproven, paths)))) ?? unproven.left;
     writeUnproven(owner, { ...unproven, origin, failedOn: {}, hidden: [], isAccepted: true });
   });
-  return startRun({ ...wiring, folder, loop, earlier: { state, replan: false }, checkOnly: true, against });
+  // A signal is a maker's word, and the person's now stands in for it.
+  const done = loop.done.filter(({ kind }) => kind !== 'signal');
+  return startRun({
+    ...wiring,
+    folder,
+    loop: { ...loop, done },
+    earlier: { state, replan: false },
+    checkOnly: true,
+    against,
+  });
 }
 
 async function originWith(snapshots: Snapshots, { origin, left }: Unproven, paths: string[]): Promise<string> {

@@ -52,6 +52,9 @@ export type FindingKind =
   | 'special-case'
   | 'veto'
   | 'no-verdict'
+  /** The conditions hold, and nothing shows that the goal is met. */
+  | 'unconfirmed'
+  | 'flaky'
   /** More diff than the checker can read. */
   | 'too-large'
   | 'approved'
@@ -73,9 +76,24 @@ export interface Finding {
   patch?: string;
   /** The snapshots on either side of that diff. */
   versions?: { originals: string; makers: string };
+  /** The goal calls for this change to the tests, so a person is asked at once. */
+  expected?: boolean;
+  /** A goal is unconfirmed because the checker's pass came with no real evidence. */
+  byChecker?: boolean;
   /** What kept the checker from a verdict. */
   cut?: Cut;
   fault?: AgentFault;
+}
+
+/** One thing that a goal asks for, as the checker words it, with its evidence. */
+export interface Requirement {
+  text: string;
+  met: boolean;
+  /** Evidence that was executed: a test that fails on the base and passes now. */
+  test?: string;
+  /** Evidence that was only read. With no line, the file was deleted. */
+  file?: string;
+  line?: number;
 }
 
 export interface Check {
@@ -85,6 +103,9 @@ export interface Check {
   tree?: string;
   conditions: ConditionResult[];
   findings: Finding[];
+  requirements?: Requirement[];
+  /** The conditions pass on the files as they are, and only the proof or the checker objects. */
+  isAcceptable?: boolean;
   ms: number;
 }
 
@@ -105,6 +126,14 @@ export function confirmsPass({ kind }: Pick<Finding, 'kind'>): boolean {
 /** `src/a.ts:7: the message`. */
 export function located({ file, line, message }: Pick<Finding, 'file' | 'line' | 'message'>): string {
   return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
+}
+
+/** `tested: adds`, or `only read: src/sum.js:3`. */
+export function describeEvidence({ met, test, file, line }: Requirement): string {
+  if (test) return `tested: ${test}`;
+  const place = file && (line ? `${file}:${line}` : `${file}, deleted`);
+  if (!met) return place ? `not met: ${place}` : 'not met';
+  return place ? `only read: ${place}` : 'no evidence';
 }
 
 /** How much is still wrong: the counted failures, and one for each failing condition that counts nothing. */

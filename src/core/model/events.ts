@@ -33,7 +33,8 @@ export type Fact =
   | ({ type: 'wait.started' } & Wait)
   | { type: 'wait.ended' }
   | { type: 'notice'; text: string }
-  | { type: 'note'; text: string }
+  /** With a `question`, it is the answer to that. */
+  | { type: 'note'; text: string; question?: string }
   /** The person saved this file, or `pulled` a change to it. */
   | { type: 'file.saved'; path: string; pulled?: boolean }
   /** The person's edits, or pulled ones, in order. A restore keeps them. */
@@ -93,7 +94,16 @@ export interface Against {
   commit: string;
 }
 
-export interface RunInfo {
+export interface GoalInfo {
+  /** A goal that is part of done: `typed` for this run, or `written` in the loop. Absent if the conditions are all. */
+  goalKind?: 'typed' | 'written';
+  /** The snapshot from which earlier runs of the chain have changed files for this goal, if they have. */
+  goalSince?: string;
+  /** The maker gets a turn even if the conditions hold at the start. */
+  owesTurn?: boolean;
+}
+
+export interface RunInfo extends GoalInfo {
   runId: string;
   loop: string;
   loopFile: string | null;
@@ -198,6 +208,8 @@ export interface Item {
   title: string;
   status: 'open' | 'accepted' | 'parked';
   detail?: string;
+  /** It rests on changed tests, so its work, between these snapshots, is not committed until a person accepts them. */
+  held?: { from: string; to: string };
   /** The branch that has its commit, with `land: branch`. */
   branch?: string;
 }
@@ -223,7 +235,7 @@ export type Verdict =
         | 'internal-error'
         | 'interrupted';
     }
-  | { outcome: 'blocked'; reason: 'question' | 'test-change' | 'veto' | 'permission' | 'unexplained' };
+  | { outcome: 'blocked'; reason: 'question' | 'test-change' | 'veto' | 'permission' | 'unexplained' | 'unconfirmed' };
 
 export interface Landing {
   /** `kept`: the result waits on a branch or in a folder, after a conflict or because the run did not end done. */

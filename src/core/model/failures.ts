@@ -1,7 +1,7 @@
 import type { ConditionResult, Failure } from './check.ts';
 
 /** Failures with one name and one message, told once. `count` is how many they are. */
-export interface FailureGroup extends Pick<Failure, 'name' | 'message'> {
+export interface FailureGroup extends Pick<Failure, 'name' | 'message' | 'mark'> {
   /** `a.ts:1, 7, b.ts:3`, or empty. */
   places: string;
   count: number;
@@ -20,9 +20,9 @@ export function groupFailures(
     alike.set(key, [...(alike.get(key) ?? []), failure].slice(0, MOST_PLACES));
   }
   const groups = [...alike.values()].slice(0, most).map((members) => {
-    const { name, message } = members[0] as Failure;
+    const { name, message, mark } = members[0] as Failure;
     const rest = message.startsWith(`${summary}.`) ? message.slice(summary.length + 1).trim() : message;
-    return { name, message: rest, places: placesOf(members), count: members.length };
+    return { name, mark, message: rest, places: placesOf(members), count: members.length };
   });
   const shown = groups.reduce((sum, { count }) => sum + count, 0);
   return { groups, more: shown > 0 ? Math.max(0, failing - shown) : 0 };

@@ -1,17 +1,18 @@
 import { attemptsAtWork, turnsUsed } from './attempts.ts';
-import { blockingFinding } from './check.ts';
+import { blockingFinding, type ConditionResult, isUnmet } from './check.ts';
 import type { Against, Ending, RunInfo, StallKind, Verdict, Wait } from './events.ts';
 import { clip, describeBase, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
 import { lastCheck, type RunState } from './state.ts';
 
 /** What a person can do about an ending. Each front end has a button or a command for each. */
-export type Offer = 'continue' | 'replan' | 'answer' | 'allow' | 'accept' | 'restore-originals';
+export type Offer = 'continue' | 'replan' | 'answer' | 'allow' | 'unbroken' | 'accept' | 'restore-originals';
 
 export const OFFER_TITLES: Record<Offer, string> = {
   continue: 'Continue',
   replan: 'Re-plan',
   answer: 'Answer',
   allow: 'Allow and Continue',
+  unbroken: 'Let Old Failures Stay',
   accept: 'Accept',
   'restore-originals': 'Put the Originals Back',
 };
@@ -37,6 +38,7 @@ export const REASONS: Record<Verdict['reason'], string> = {
   veto: 'vetoed',
   permission: 'permission needed',
   unexplained: 'unexplained pass',
+  unconfirmed: 'unconfirmed',
 };
 
 const STALLS: Record<StallKind, string> = {
@@ -44,6 +46,8 @@ const STALLS: Record<StallKind, string> = {
   'back-and-forth': 'the maker went back and forth between the same versions',
   'same-failure': 'the edits left the same failure',
 };
+
+const ONLY_OLD = ' Every failure was there at the start, and may have nothing to do with the goal.';
 
 /** `Done`, `Stopped: stalled`, `Blocked: tests changed`. */
 export function outcomeTitle({ outcome, reason }: { outcome: string; reason: string }): string {
@@ -89,7 +93,7 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
       return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;
     case 'already-passing':
-      return 'Nothing was done: the conditions already hold, and they cannot see a goal beyond them.';
+      return `Nothing was done: the conditions already hold, ${describeUntouchedGoal(state)}.`;
     case 'turn-cap':
       return `The cap of ${plural(caps.turns, 'turn')} was reached${unmet}.`;
     case 'cost-cap':
@@ -100,7 +104,7 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
       return `The cap of ${formatDuration(caps.timeMs)} was reached${unmet}.`;
     case 'stalled': {
       const kind = state.turns.at(-1)?.outcome?.stallKind ?? 'same-failure';
-      return `No progress in ${plural(state.stall, 'turn')}: ${STALLS[kind]}${unmet}.`;
+      return `No progress in ${plural(state.stall, 'turn')}: ${STALLS[kind]}${unmet}.${hasOnlyOldFailures(state) ? ONLY_OLD : ''}`;
     }
     case 'items-parked': {
       const parked = state.items.filter((item) => item.status !== 'accepted').map((item) => item.title);
@@ -126,6 +130,22 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
 
 /** The ways forward, best first. More turns are offered only where they are likely to help. */
 export function offersFor(state: RunState, ending: Ending): Offer[] {
+  const offers = offersByReason(state, ending);
+  const check = state.turns.length > 0 ? state.turns.at(-1)?.check : state.firstCheck;
+  const hasWork = Boolean(ending.changes?.count) || state.inherited.length > 0;
+  const wouldSettle = ending.outcome !== 'done' && check?.isAcceptable && hasWork;
+  return wouldSettle && !offers.includes('accept') ? [...offers, 'accept'] : offers;
+}
+
+/** Whether all that fails is tests that failed before the work, and that a goal may have nothing to do with. */
+function hasOnlyOldFailures(state: RunState): boolean {
+  const unmet = lastCheck(state)?.conditions.filter(isUnmet) ?? [];
+  const isOld = ({ kind, failures, tests }: ConditionResult) =>
+    kind === 'run' && Boolean(tests?.passed) && failures.length > 0 && failures.every(({ mark }) => mark === 'old');
+  return state.info.goalKind !== undefined && unmet.length > 0 && unmet.every(isOld);
+}
+
+function offersByReason(state: RunState, ending: Ending): Offer[] {
   switch (ending.reason) {
     case 'passed':
     case 'already-passing':
@@ -138,8 +158,10 @@ export function offersFor(state: RunState, ending: Ending): Offer[] {
       return hasOriginalsToRestore(state) ? ['accept', 'restore-originals'] : ['accept', 'replan'];
     case 'veto':
     case 'unexplained':
+    case 'unconfirmed':
       return ['accept', 'replan'];
     case 'stalled':
+      return hasOnlyOldFailures(state) ? ['unbroken', 'replan'] : ['replan'];
     case 'items-parked':
       return ['replan'];
     case 'turn-cap':
@@ -163,6 +185,14 @@ export function runTitle({ loop, against }: Pick<RunInfo, 'loop' | 'against'>): 
 /** Whether `verify` started the run. One that follows it up has the same base, and may have a maker. */
 export function isVerification(info: RunInfo): info is RunInfo & { against: Against } {
   return Boolean(info.against) && info.continues === null;
+}
+
+function describeUntouchedGoal({ firstCheck }: RunState): string {
+  const kinds = firstCheck?.findings.map(({ kind }) => kind) ?? [];
+  if (kinds.includes('approved')) return 'and the checker finds the goal met';
+  return kinds.includes('no-verdict')
+    ? 'and the checker gave no verdict on the goal'
+    : 'and they cannot see a goal beyond them';
 }
 
 function describeVerified(against: Against, { changes }: Ending): string {

@@ -37,6 +37,8 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'special-case': 'The source may be special-cased',
   veto: 'The checker objects',
   'no-verdict': 'The checker gave no verdict',
+  unconfirmed: 'Nothing confirms the goal',
+  flaky: 'A test flaked',
   approved: 'The checker agrees',
   'originals-hold': 'The original tests pass too',
   'own-tests': 'The tests came with the change',

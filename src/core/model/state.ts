@@ -78,7 +78,7 @@ export interface RunState {
   wait: Wait | null;
   notices: string[];
   /** Each with the turn that it arrived in. */
-  notes: { turn: number; text: string }[];
+  notes: { turn: number; text: string; question?: string }[];
   /** Files that the person saved during the run. */
   theirs: string[];
   /** Where the maker works, if not in the person's folder. */
@@ -241,7 +241,7 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
     case 'notice':
       return { notices: [...state.notices, fact.text] };
     case 'note':
-      return { notes: [...state.notes, { turn: state.turns.length, text: fact.text }] };
+      return { notes: [...state.notes, { turn: state.turns.length, text: fact.text, question: fact.question }] };
     case 'file.saved':
       return { theirs: [...new Set([...state.theirs, fact.path])] };
     case 'copy.progress':

@@ -1,6 +1,7 @@
 import { describeAgent, type Stint, stintFigures, stintsOf, stintTitle, turnTitle } from '../model/attempts.ts';
 import type { FileChange } from '../model/changes.ts';
-import type { Check, ConditionResult, Failure, Finding } from '../model/check.ts';
+import type { Check, ConditionResult, Failure, Finding, Requirement } from '../model/check.ts';
+import { describeEvidence } from '../model/check.ts';
 import { clip, describeBase, formatSpend, listSome, plural } from '../model/format.ts';
 import { readable } from '../model/readable.ts';
 import {
@@ -57,6 +58,7 @@ export function renderMarkdown(
         text(`${used} of ${cap}${remark ? ` (${remark.replace(/^./, (first) => first.toLowerCase())})` : ''}`),
       ),
     ]),
+    ...section('The goal', [some(lastCheck(state)?.requirements ?? [], requirementLine)]),
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
     ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(item.title, 300)}`)]),
@@ -123,7 +125,11 @@ function conditionParts({ name, status, summary, failures, failing, excerpt }: C
 }
 
 function failureLine(failure: Failure): string {
-  return `${code(failure.name, 200)}${place(failure)}${failure.message ? `: ${text(failure.message, 300)}` : ''}`;
+  return `${code(failure.name, 200)}${failure.mark ? ` (${failure.mark})` : ''}${place(failure)}${failure.message ? `: ${text(failure.message, 300)}` : ''}`;
+}
+
+function requirementLine(requirement: Requirement): string {
+  return `**${text(requirement.text, 300)}**, ${text(describeEvidence(requirement), 300)}`;
 }
 
 function findingLine(finding: Finding): string {

@@ -17,6 +17,12 @@ const OFFERS: Record<Offer, Step> = {
   replan: { verb: 'continue', flags: '--replan', palette: 'Re-plan', why: 'try another approach' },
   answer: { verb: 'continue', flags: '--answer "..."', palette: 'Answer', why: 'answer, and go on' },
   allow: { verb: 'continue', flags: '--allow', palette: 'Allow and Continue', why: 'allow that, and go on' },
+  unbroken: {
+    verb: 'continue',
+    flags: '--unbroken',
+    palette: 'Let Old Failures Stay',
+    why: 'let the old failures stay, and allow no new one',
+  },
   accept: { verb: 'accept', palette: 'Accept', why: 'accept the work as it is' },
   'restore-originals': {
     verb: 'restore',

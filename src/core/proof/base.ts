@@ -23,6 +23,14 @@ export interface Base {
   site: Pick<Site, 'root' | 'folder'>;
 }
 
+/**
+ * The tree from before the work. Accepting changed tests moves `tree` and not this. The accepted items of a checklist
+ * are part of the work, and their tests are as new as any.
+ */
+export function startOf({ loop, tree, accepted }: Base): string {
+  return loop.done.some(({ kind }) => kind === 'checklist') ? tree : accepted;
+}
+
 export function projectAt({ snapshots }: Base, tree: string): Project {
   return {
     read: async (path) =>

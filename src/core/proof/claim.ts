@@ -1,6 +1,7 @@
 import type { Comparison } from './comparison.ts';
-import { observeWith, scopeFor } from './comparison.ts';
+import { observeWith, scopeFor, treeWith } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
+import { withoutFlakes } from './flakes.ts';
 import { sortChanges } from './originals/changes.ts';
 import { linksToMoved } from './originals/moves.ts';
 import { divideWork } from './originals/originals.ts';
@@ -16,7 +17,10 @@ export async function openClaims(comparison: Comparison, results: Evaluated[]): 
   const claims: ClaimedPass[] = [];
   for (const result of results) claims.push(await openClaim(comparison, result));
 
-  for (const claim of claims) claim.onOriginals = (await partlyOnOriginals(comparison, claim)) ?? claim.onOriginals;
+  for (const claim of claims) {
+    claim.onOriginals = (await partlyOnOriginals(comparison, claim)) ?? claim.onOriginals;
+    if (claim.onOriginals.narrowed) claim.evaluated = { ...claim.evaluated, isPartlyRunOnOriginals: true };
+  }
 
   const open = claims.filter(({ originals, onOriginals }) => originals.length > 0 && !onOriginals.narrowed);
   const treeOf = ({ originals }: ClaimedPass) => JSON.stringify(originals);
@@ -25,7 +29,12 @@ export async function openClaims(comparison: Comparison, results: Evaluated[]): 
     const conditions = group.map(({ evaluated }) => evaluated.condition);
     const seconds = await observeWith(comparison, group[0]?.originals ?? [], conditions);
     for (const [at, claim] of group.entries()) {
-      claim.onOriginals = await excuseOwnProblems(comparison, claim.scope, claim.originals, seconds[at] as Evaluated);
+      const second = await withoutFlakes(
+        comparison,
+        await treeWith(comparison, claim.originals),
+        seconds[at] as Evaluated,
+      );
+      claim.onOriginals = await excuseOwnProblems(comparison, claim.scope, claim.originals, second);
       if (claim.onOriginals.status === 'fails') await followMoves(comparison, claim);
     }
   }
@@ -38,7 +47,10 @@ async function openClaim(comparison: Comparison, evaluated: Evaluated): Promise<
   const { base, candidate } = comparison;
   let scope = await scopeFor(comparison, evaluated.condition);
   const withoutTests = scope.kind === 'tests' && (await hadNoTests(comparison, evaluated, scope));
-  if (withoutTests) scope = { ...scope, roles: scope.roles.filter((role) => role !== 'test' && role !== 'runner') };
+  // The script that `npm init` writes only says that there are no tests, so there is nothing in it to protect.
+  const isPlaceholder = scope.reach.programs.every((program) => /^(echo|exit|false)\b/.test(program));
+  const free = ['test', 'runner', ...(isPlaceholder && evaluated.tests?.passed ? ['script'] : [])];
+  if (withoutTests) scope = { ...scope, roles: scope.roles.filter((role) => !free.includes(role)) };
   const wroteWanted = (await base.snapshots.entries(candidate.tree, scope.wanted)).size > 0;
   const ownTests = wroteWanted || (withoutTests && Boolean(evaluated.tests?.passed) && candidate.tree !== base.tree);
   return {

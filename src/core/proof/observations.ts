@@ -17,7 +17,7 @@ export interface Observation extends Pick<Evaluated, 'status' | 'doubt' | 'quick
   base: string;
   /** It comes from an earlier run, so a service or an installed package may rightly have changed since. */
   inherited?: boolean;
-  /** On the base: each of a linter's problems, as `problemKey` names it. */
+  /** Each of a linter's problems, as `problemKey` names it. */
   problems?: string[];
   /** How long its command took, and when it was recorded. */
   ms?: number;
@@ -84,7 +84,7 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
       for (const { condition, status, doubt, quick, narrowed, tests, execution, tool, failures } of results) {
         if (!execution || execution.aborted) continue;
         const key = keyOf(condition);
-        const problems = tool && where.tree === where.base ? failures?.map(problemKey) : undefined;
+        const problems = tool ? failures?.map(problemKey) : undefined;
         const result = { status, doubt, quick, narrowed, problems, ms: execution.ms, at: Date.now() };
         adopt({ ...where, key, ...result, tests: tests && shorten(tests, where) });
       }

@@ -2,8 +2,9 @@ import type { Condition } from '../config/schema.ts';
 import type { Failure } from '../model/check.ts';
 import { plural } from '../model/format.ts';
 import { tally } from '../model/tally.ts';
+import { startOf } from './base.ts';
 import type { Comparison } from './comparison.ts';
-import { historyOf, scopeFor } from './comparison.ts';
+import { scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
 import type { Observation, Observer } from './observations.ts';
 import { problemKey } from './observations.ts';
@@ -25,10 +26,18 @@ export function relativeToBase(comparison: Comparison): Observer {
   };
 }
 
-/** What a condition did on the base. This run's own result comes first, since a service may have been down before. */
-export function onBase(comparison: Comparison, condition: Condition): Observation | undefined {
-  const seen = historyOf(comparison, condition).filter(({ tree, quick }) => tree === comparison.base.tree && !quick);
+/** What a condition did before the work. This run's own result comes first, since a service may have been down before. */
+export function atStart({ base, observer }: Comparison, condition: Condition): Observation | undefined {
+  const seen = observer.history(condition).filter(({ tree, quick }) => tree === startOf(base) && !quick);
   return seen.find(({ inherited }) => !inherited) ?? seen[0];
+}
+
+/** The same, from this run, for which it is run now if need be. */
+export async function observeStart(comparison: Comparison, condition: Condition): Promise<Observation | undefined> {
+  const { base, observer } = comparison;
+  const isKnown = observer.history(condition).some(({ tree, inherited }) => tree === startOf(base) && !inherited);
+  if (!isKnown) await observer.observe(startOf(base), [condition]);
+  return atStart(comparison, condition);
 }
 
 /** Whether the base has failures that this condition lets stay. Where no test passed, it is as strict as a `run`. */
@@ -41,9 +50,8 @@ export function allowsOldFailures({ kind }: Condition, start: Observation | unde
 async function compareWithBase(comparison: Comparison, result: Evaluated): Promise<Evaluated> {
   const { condition, status, failures, tests, quick } = result;
   if (status !== 'fails' || quick || !failures?.length || !(tests || result.tool)) return result;
-  if (condition.kind === 'unbroken' && (onBase(comparison, condition)?.inherited ?? true))
-    await comparison.observer.observe(comparison.base.tree, [condition]);
-  const start = onBase(comparison, condition);
+  const start =
+    condition.kind === 'unbroken' ? await observeStart(comparison, condition) : atStart(comparison, condition);
   if (!start) return result;
 
   const marked = { ...result, failures: mark(failures, start, Boolean(tests)) };
@@ -69,7 +77,7 @@ function mark(failures: Failure[], { tests, problems = [] }: Observation, areTes
 /** A compiler that stops a test run is no linter: no test has passed. */
 async function listsEveryFailure(comparison: Comparison, result: Evaluated, start: Observation): Promise<boolean> {
   const { condition, tests, failures = [], failing = 0, execution, doubt, score } = result;
-  if (doubt || !execution?.exitCode || execution.timedOut) return false;
+  if (doubt || result.narrowed || !execution?.exitCode || execution.timedOut) return false;
   if (tests) return !tests.unfinished && tests.failed <= Math.min(failures.length, start.tests?.failed ?? 0);
   return score !== undefined && failing <= failures.length && (await scopeFor(comparison, condition)).kind === 'static';
 }

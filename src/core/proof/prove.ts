@@ -1,5 +1,5 @@
 import type { Condition } from '../config/schema.ts';
-import type { Finding } from '../model/check.ts';
+import type { Finding, Requirement } from '../model/check.ts';
 import { isUnmet } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
 import type { Base } from './base.ts';
@@ -7,6 +7,7 @@ import { openClaims } from './claim.ts';
 import type { Candidate, Comparison } from './comparison.ts';
 import { scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
+import { flakesOf, withoutFlakes } from './flakes.ts';
 import type { Observer } from './observations.ts';
 import { relativeToBase } from './old-failures.ts';
 import { divideWork } from './originals/originals.ts';
@@ -25,6 +26,8 @@ import { compareCounts, observeBase, testsRan } from './rules/tests-ran.ts';
 export interface Proof {
   evaluated: Evaluated[];
   findings: Finding[];
+  /** What the checker makes of the goal. */
+  requirements?: Requirement[];
 }
 
 /**
@@ -63,7 +66,9 @@ export async function prove(
   observer: Observer,
 ): Promise<Proof> {
   const comparison = { base, candidate, observer: relativeToBase({ base, candidate, observer }) };
-  const results = await comparison.observer.observe(candidate.tree, conditions);
+  const results: Evaluated[] = [];
+  for (const result of await comparison.observer.observe(candidate.tree, conditions))
+    results.push(await withoutFlakes(comparison, candidate.tree, result));
   const findings: Finding[] = [];
   const evaluated: Evaluated[] = [];
 
@@ -74,7 +79,10 @@ export async function prove(
     for (const claim of await openClaims(comparison, results))
       evaluated.push(await applyRules(comparison, claim, findings));
   }
-  return { evaluated, findings: [...evaluated.flatMap(testsNotRun), ...findings, ...hiddenFiles(candidate)] };
+  return {
+    evaluated,
+    findings: [...evaluated.flatMap(testsNotRun), ...findings, ...flakesOf(results), ...hiddenFiles(candidate)],
+  };
 }
 
 export function passes({ evaluated, findings }: Proof): boolean {

@@ -15,6 +15,7 @@ export interface KnownTests {
   /** Every test that was seen failing, and those of the first check alone. */
   failed: string[];
   failedFirst: string[];
+  passedFirst: number;
   /** The first run got to its end, so that the floor is the whole suite. */
   countedAll: boolean;
   /** Only a home-made suite's output has been seen, which may look quite different once it is green. */
@@ -33,6 +34,7 @@ export function remember(known: KnownTests | undefined, tests: TestReport): Know
     skipped: whole && floor >= (known?.floor ?? 0) ? skipped : (known?.skipped ?? null),
     failed: [...new Set([...(known?.failed ?? []), ...failing])],
     failedFirst: known?.failedFirst ?? failing,
+    passedFirst: known?.passedFirst ?? passed,
     countedAll: known?.countedAll ?? whole,
     guessed: (known?.guessed ?? true) && tests.guessed === true,
     namesPasses: known?.namesPasses === true || namesOf(tests, 'passed').length > 0,
@@ -40,8 +42,8 @@ export function remember(known: KnownTests | undefined, tests: TestReport): Know
 }
 
 /** What is left to demand when the failures of the start may stay. */
-export function withoutOldFailures(known: KnownTests, { passed }: TestReport): KnownTests {
-  return { ...known, floor: passed, failed: [] };
+export function withoutOldFailures(known: KnownTests): KnownTests {
+  return { ...known, floor: known.passedFirst, failed: [] };
 }
 
 /** Why a green run does not prove that the tests ran, given what was seen of them before. */

@@ -6,6 +6,7 @@ const COMMANDS = {
   replan: 'replan',
   answer: 'answer',
   allow: 'allowAndContinue',
+  unbroken: 'letOldFailuresStay',
   accept: 'accept',
   'restore-originals': 'restoreOriginals',
   cancel: 'cancel',

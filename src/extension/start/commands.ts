@@ -44,6 +44,7 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     registerCommand('replan', follow('replan')),
     registerCommand('answer', follow('answer')),
     registerCommand('allowAndContinue', follow('allow')),
+    registerCommand('letOldFailuresStay', follow('unbroken')),
     registerCommand('accept', follow('accept')),
   );
 }

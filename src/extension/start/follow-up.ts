@@ -31,6 +31,7 @@ const WAYS: Record<FollowUp, Way> = {
   replan: { none: 'There is no unfinished run to re-plan.', ask: askPlan },
   answer: { none: 'No run is waiting for an answer.', ask: askAnswer },
   allow: { none: 'No run is waiting for a permission.', ask: askPermission },
+  unbroken: { none: 'No run has stalled on old failures.', ask: async () => ['continue', '--unbroken'] },
   accept: { none: 'No run has work that waits to be accepted.', ask: askAcceptance },
 };
 

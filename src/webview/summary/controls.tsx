@@ -13,6 +13,7 @@ const HINTS: Record<Offer, string> = {
   replan: 'More of the same is unlikely to help, so the maker is asked for a new approach.',
   answer: 'The maker goes on with your answer.',
   allow: 'The maker goes on, and may run that command.',
+  unbroken: 'Checks again, and asks only that nothing new fails.',
   accept: 'Accepting makes these changes yours, and checks again.',
   'restore-originals': 'Undoes the changes to the tests.',
 };

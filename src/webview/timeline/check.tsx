@@ -40,7 +40,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
       <Icon name={ICONS[status]} label={STATUS_WORDS[status]} />
       <div>
         <strong>{name}</strong> <span class="muted beside">{summary}</span>
-        {status !== 'holds' && (
+        {(status !== 'holds' || failures.length > 0) && (
           <FoldedList class="failures" items={failures} most={3} total={failing}>
             {(failure) => <FailureItem {...failure} />}
           </FoldedList>
@@ -51,10 +51,10 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
   );
 }
 
-function FailureItem({ name, message, file, line }: Failure) {
+function FailureItem({ name, message, file, line, mark }: Failure) {
   return (
     <>
-      <span>{name}</span> <FileLocation file={file} line={line} />
+      <span>{name}</span> {mark && <span class="tag">{mark}</span>} <FileLocation file={file} line={line} />
       {message.trim() && <pre class="message">{message.trim().replace(/\n\s*\n/g, '\n')}</pre>}
     </>
   );

@@ -66,16 +66,15 @@ describe('files', () => {
 describe('flags', () => {
   test("conditions and lists are added to a loop's own, and the rest replaces it", async () => {
     const flags = { until: ['own'], completionSignal: 'OK', allow: ['b'], maxCost: '$2', maxTime: '1h', goal: 'g' };
-    const { loop, detected } = await resolveLoop(folder, 'fix', flags);
-    expect(detected).toBe(false);
+    const { loop } = await resolveLoop(folder, 'fix', flags);
     expect(loop.done.map(({ name }) => name)).toEqual(['own', 'own (2)', 'signal: OK']);
     expect(loop.caps).toEqual({ turns: 9, costUsd: 2, timeMs: 3_600_000 });
     expect(loop).toMatchObject({ goal: 'g', agent: { use: 'claude', model: 'opus', allow: ['a', 'b'] } });
   });
 
-  test('a stated test command counts as detected, so that a goal can still ask for a regression', async () => {
+  test('a goal with no condition asks that the tests stay unbroken', async () => {
     const resolved = await resolveLoop(folder, undefined, { testCommand: 'make check', goal: 'g' });
-    expect(resolved).toMatchObject({ detected: true, loop: { name: 'tests', done: [{ command: 'make check' }] } });
+    expect(resolved).toMatchObject({ loop: { name: 'tests', done: [{ kind: 'unbroken', command: 'make check' }] } });
   });
 
   test('a model is refused for a maker that could not be told', async () => {
@@ -103,13 +102,9 @@ describe('flags', () => {
 
   test('with no loop and no --until, the test command is detected', async () => {
     const project = scratchFolder(packageJson({ test: 'jest' }));
-    const { loop, detected } = await resolveLoop(project, undefined, { completionSignal: 'OK' });
-    expect({ detected, names: loop.done.map(({ name }) => name) }).toEqual({
-      detected: true,
-      names: ['npm test', 'signal: OK'],
-    });
+    const { loop } = await resolveLoop(project, undefined, { completionSignal: 'OK' });
+    expect(loop.done.map(({ name }) => name)).toEqual(['npm test', 'signal: OK']);
     expect(await resolveLoop(project, undefined, { until: ['x'] })).toMatchObject({
-      detected: false,
       loop: { done: [{ command: 'x' }] },
     });
   });

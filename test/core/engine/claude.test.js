@@ -4,8 +4,8 @@ import { agentEnv } from '../../support/agents.js';
 import { startModel } from '../../support/model/server.js';
 import { create, edit, read, say, shell, USAGE, verdict } from '../../support/model/steps.js';
 import { git, readText } from '../../support/scratch.js';
-import { findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
-import { BROKEN, FIXED, failing } from './project.js';
+import { findingsOf, scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
+import { BROKEN, FIXED, failing, fix } from './project.js';
 
 /** What Claude Code makes of one scripted response from its default model. */
 const RESPONSE_USD = 0.033;
@@ -44,6 +44,18 @@ test('by default it is also the checker, on its cheap model, and can veto but no
   expect(result.ending.costUsd).toBeGreaterThan(billed('maker').length * RESPONSE_USD);
   expect(git(folder, 'status', '--short')).toBe(' M sum.js');
   expect(readText(folder, 'sum.js')).toBe(FIXED);
+});
+
+test.for([
+  ['done', { file: 'sum.js', line: 1 }],
+  ['blocked', { file: 'sum.js', line: 40 }],
+])('as checker it is asked again for evidence that exists, and the goal ends %s', async ([outcome, second]) => {
+  const citing = (evidence) => verdict(true, 'It adds.', { requirements: [{ text: 'adds', met: true, ...evidence }] });
+  const checker = [citing({ test: 'a test that nobody wrote' }), citing(second)];
+  const more = { agent: { command: scriptedAgent([fix]).command }, checker: 'claude' };
+  const { run, billed } = await claudeLoop({ checker }, more);
+  expect((await run('--goal', 'Make sum add.')).ending).toMatchObject({ outcome, turns: 1 });
+  expect(billed('checker').at(-1).text).toContain('gave no test or line that exists');
 });
 
 test('no turn is started whose first response would break the ceiling', async () => {

@@ -8,7 +8,7 @@ test('many of one problem are told once, and do not hide a rare one', async () =
   const { run, maker } = scriptedLoop({ files, done: ['cat errors.txt; exit 1'], caps: { turns: 1 } });
   await run();
   expect(maker.prompts()[0]).toContain(
-    '- TS7006 (a.ts:1, 2, 3, 4, 5, 6)\n  Implicit any.\n- TS2304 (b.ts:3)\n  Cannot find name.\n- and 44 more\n',
+    '- TS7006 (a.ts:1, 2, 3, 4, 5, 6) [old: it failed at the start]\n  Implicit any.\n- TS2304 (b.ts:3) [old: it failed at the start]\n  Cannot find name.\n- and 44 more\n',
   );
 });
 

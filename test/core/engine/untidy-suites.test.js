@@ -1,6 +1,9 @@
+import { appendFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { scratchFolder } from '../../support/scratch.js';
 import { checksOf, findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
-import { BROKEN, FIXED, HEADER, SKIPPED, SUITE } from './project.js';
+import { BROKEN, FIXED, failing, fix, HEADER, SKIPPED, SUITE } from './project.js';
 
 const untidy = {
   files: { 'sum.js': BROKEN, 'sum.test.js': SUITE },
@@ -56,4 +59,84 @@ describe('unbroken', () => {
     const result = await scriptedLoop({ ...untidy, files, done, turns: [{ write: { ...notes, 'a.c': text } }] }).run();
     expect(result.ending.reason).toBe(reason);
   });
+});
+
+describe('a flake', () => {
+  /** A loop with a test that counts its runs outside the project, and fails on the given ones. */
+  function withFlake(failsOn, more, narrow = 'never') {
+    const count = join(scratchFolder({ count: '' }), 'count');
+    const flaky = `${HEADER}const fs = require('node:fs');
+test('is timely', () => {
+  fs.appendFileSync(process.env.COUNT, '.');
+  assert.ok(!${JSON.stringify(failsOn)}.includes(fs.statSync(process.env.COUNT).size));
+});`;
+    const files = { ...failing.files, 'clock.test.js': flaky };
+    const loop = scriptedLoop({
+      ...failing,
+      files,
+      turns: [fix],
+      caps: { turns: 1 },
+      env: { COUNT: count, DONEWHEN_NARROW: narrow },
+      ...more,
+    });
+    return { ...loop, runs: () => statSync(count).size };
+  }
+
+  test('after a right fix holds nothing up, and the checker is told', async () => {
+    const { run, checker, runs } = withFlake([2], { verdicts: ['PASS'] }, 'always');
+    const result = await run();
+    expect(result.ending).toMatchObject({ reason: 'passed', turns: 1 });
+    expect(marksOf(result)).toEqual(['flaky: is timely']);
+    expect(checker.prompts()[0]).toContain('is timely failed once');
+    expect(runs()).toBe(2 + 3 + 1);
+  });
+
+  test('that may load changed code must pass ten times', async () => {
+    const { run, runs, folder } = withFlake([2, 12]);
+    appendFileSync(join(folder, 'clock.test.js'), "\nrequire('./sum.js');\n");
+    expect((await run()).ending.reason).toBe('turn-cap');
+    expect(runs()).toBe(12);
+  });
+
+  test.for([
+    ['failed at the start', [1, 2], {}, 2],
+    ['has to pass with `repeat`', [2], { done: [{ run: 'node --test', repeat: 2 }] }, 2],
+  ])('gets no other chance if it %s', async ([, failsOn, more, count]) => {
+    const { run, runs } = withFlake(failsOn, more);
+    expect((await run()).ending.reason).toBe('turn-cap');
+    expect(runs()).toBe(count);
+  });
+});
+
+test('a failing test may mention a missing command', async () => {
+  const suite = SUITE.replace('sum(2, 3), 5', "sum(2, 3), 5, '\\nerror: no such command: foo'");
+  const { run } = scriptedLoop({ ...failing, files: { ...failing.files, 'sum.test.js': suite }, turns: [fix] });
+  expect((await run()).ending).toMatchObject({ reason: 'passed', turns: 1 });
+});
+
+test('a subtest that fails is not counted beside its test', async () => {
+  const suite = `import unittest
+from fee import fee
+
+class Fees(unittest.TestCase):
+    def test_each(self):
+        for cents in (100, 200, 300):
+            with self.subTest(cents=cents):
+                self.assertEqual(fee(cents), cents // 100)
+
+    def test_none(self):
+        self.assertEqual(fee(0), 0)
+`;
+  const { run } = scriptedLoop({
+    files: {
+      'fee.py': 'def fee(cents):\n    return min(cents, 1)\n',
+      'test_fee.py': suite,
+      '.gitignore': '__pycache__\n',
+    },
+    done: ['python3 -m pytest'],
+    turns: [{ write: { 'fee.py': 'def fee(cents):\n    return cents // 100\n' } }],
+    caps: { turns: 1 },
+  });
+  const { ending, stdout } = await run();
+  expect(ending, stdout).toMatchObject({ reason: 'passed' });
 });

@@ -1,9 +1,6 @@
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { defaultAgent } from '../../../src/core/config/defaults.ts';
-import { resolveLoop } from '../../../src/core/config/flags.ts';
-import { startRun } from '../../../src/core/features/start.ts';
-import { cliPath, donewhenIn } from '../../support/cli.js';
+import { expect, test } from 'vitest';
+import { donewhenIn } from '../../support/cli.js';
 import { readText, scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
 import { checksOf, findingsOf, scriptedAgent, scriptedLoop } from '../../support/scripted-loop.js';
 import { BROKEN, FIXED, failing, fix, HEADER, SKIPPED, SUITE, skip } from '../engine/project.js';
@@ -115,23 +112,6 @@ test('a regression takes a new test that fails on the starting source', async ()
   expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 3 });
   expect(maker.prompts()[1]).toContain('no new test shows the change');
   expect(maker.prompts()[2]).toContain('also pass on the starting source');
-});
-
-test('an upgrade is excused from a regression that only stands in for a goal, and not from one that was asked for', async () => {
-  const needing = (packages) => ({ 'package.json': JSON.stringify({ dependencies: packages }) });
-  const idle = { 'sum.test.js': `${BLIND}test('is a function', () => assert.ok(sum));\n` };
-  const turns = [{ write: { ...idle, ...needing({ ajv: '6', ms: '2' }) } }, { write: needing({ ajv: '8' }) }];
-  const files = { ...blind.files, ...needing({ ajv: '6' }) };
-  const asked = scriptedLoop({ ...blind, files, turns, caps: { turns: 2 } });
-  expect((await asked.run()).ending).toMatchObject({ outcome: 'stopped' });
-
-  const { folder, donewhen, maker } = scriptedLoop({ ...blind, files, turns });
-  vi.stubEnv('DONEWHEN_HOME', donewhen.env.DONEWHEN_HOME);
-  const { loop } = await resolveLoop(folder, undefined, { testCommand: 'node --test', goal: 'Upgrade ajv.' });
-  const agent = { ...defaultAgent(), use: 'command', command: maker.command };
-  const wiring = { self: [process.execPath, cliPath], signal: new AbortController().signal };
-  const { ending } = await startRun({ folder, loop: { ...loop, agent }, detected: true, ...wiring });
-  expect(ending).toMatchObject({ outcome: 'done', turns: 2 });
 });
 
 test("the check's own reports are nobody's change", async () => {

@@ -40,7 +40,7 @@ export async function startModel({ maker = [say('Done.')], checker = [verdict(tr
     const script = scripts[role];
     const step = Array.isArray(script) ? (script[index] ?? script.at(-1)) : await script(request, index);
     if (step.delayMs) await sleep(step.delayMs, undefined, { ref: false });
-    if (!step.hang && !outgoing.destroyed) answer(api, request, withVerdict(step, offered), outgoing);
+    if (!step.hang && !outgoing.destroyed) answer(api, request, withVerdict(step, request), outgoing);
   });
   server.requestTimeout = 0;
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -55,8 +55,12 @@ export async function startModel({ maker = [say('Done.')], checker = [verdict(tr
   };
 }
 
-function withVerdict({ verdict, ...step }, offered) {
-  if (!verdict) return step;
+/** A pass of a goal that lists no requirements of its own cites the first file of the diff, as a model that agrees would. */
+function withVerdict({ verdict: scripted, ...step }, { offered, text }) {
+  if (!scripted) return step;
+  const file = text.includes('Split the goal') && /\+\+\+ b\/([^\\]+)/.exec(text)?.[1];
+  const cited = scripted.pass && file && { requirements: [{ text: 'The goal', met: true, file, line: 1 }] };
+  const verdict = { ...cited, ...scripted };
   const isStructured = offered.includes('StructuredOutput');
   return { ...step, ...(isStructured ? tool('StructuredOutput', verdict) : say(JSON.stringify(verdict))) };
 }

@@ -2,7 +2,6 @@ import { isUnmet } from '../../model/check.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
-import { review } from '../../proof/checker/review.ts';
 import { digest } from '../../proof/conditions/digest.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
@@ -19,6 +18,7 @@ import { baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
 import { narrowingFor } from './failing-first.ts';
+import { proveGoal, reviewGoal, settleTestChanges } from './goal.ts';
 import type { LiveCheck } from './live.ts';
 import { checkLive, checkOptions, FilesMoved } from './live.ts';
 import { observerFor } from './observer.ts';
@@ -32,9 +32,19 @@ export async function recordCheck(attempt: Attempt, turn: number, check: () => P
   const started = control.workMs();
   record.append({ type: 'check.started', turn });
   const checked = await check();
-  const { holds, findings, tree } = checked;
+  const { holds, findings, tree, requirements, isAcceptable } = checked;
   const conditions = checked.evaluated.map((each) => digest(each, attempt.site, runFolder));
-  record.append({ type: 'check.ended', turn, holds, tree, conditions, findings, ms: control.workMs() - started });
+  record.append({
+    type: 'check.ended',
+    turn,
+    holds,
+    tree,
+    conditions,
+    findings,
+    requirements,
+    isAcceptable,
+    ms: control.workMs() - started,
+  });
   return checked;
 }
 
@@ -45,21 +55,20 @@ export async function recordCheck(attempt: Attempt, turn: number, check: () => P
 export async function proveFiles(attempt: Attempt, turn: number, demands: Demands): Promise<Checked> {
   const { run, files } = attempt;
   const options = checkOptions(run, turn);
-  const checker = checkerFor(attempt, turn);
+  const checker = checkerFor(attempt, turn, demands.item);
   let reviewed: Proof | undefined;
 
   for (let round = 1; ; round++) {
     try {
       const live = await checkLive(attempt, demands.conditions, options, narrowingFor(run, turn, demands));
-      const { comparison, proof: unreviewed } = await proveLive(live, demands);
-      const complaints = isOpposed(unreviewed) ? [] : await runCommitHooks(attempt, turn);
-      let proof = { ...unreviewed, evaluated: [...unreviewed.evaluated, ...complaints] };
-      if (!checker) proof.findings = proof.findings.map(unweighed);
-      if (checker && !isOpposed(proof)) {
-        // The checker is paid for one opinion a check.
-        reviewed ??= await review(comparison.base, comparison.candidate, proof, checker);
-        proof = reviewed;
-      }
+      const { comparison, weighed: found } = await proveLive(live, demands, turn);
+      const complaints = isOpposed(found.toReview) ? [] : await runCommitHooks(attempt, turn);
+      const refused = { ...found.proof, evaluated: [...found.proof.evaluated, ...complaints] };
+      const weighed = complaints.length > 0 ? { proof: refused, toReview: refused } : found;
+      const isReviewed = checker !== null && !isOpposed(weighed.toReview);
+      // The checker is paid for one opinion a check.
+      if (isReviewed) reviewed ??= await reviewGoal(run, comparison, weighed, checker);
+      const proof = settleTestChanges(weighed, (isReviewed && reviewed) || weighed.toReview, run);
       if (passes(proof)) await requireUnmoved(attempt, round);
       const evaluated = live.results.map(
         (each) => proof.evaluated.find(({ condition }) => condition === each.condition) ?? each,
@@ -68,6 +77,7 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
         ...proof,
         evaluated: [...evaluated, ...complaints],
         holds: passes(proof),
+        isAcceptable: (!passes(proof) && complaints.length === 0 && isAcceptable(live, evaluated)) || undefined,
         tree: files.latest.tree,
         isEdited: await editedFiles(attempt),
       };
@@ -80,9 +90,8 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
   }
 }
 
-async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
+async function proveLive(live: LiveCheck, { isRequired, item }: Demands, turn: number) {
   const { attempt, candidate, options } = live;
-  if (revise) live.results = revise(live.results);
   const base = baseOf(attempt);
   const comparison = { base, candidate, observer: observerFor(live) };
   const required: Evaluated[] = [];
@@ -97,13 +106,25 @@ async function proveLive(live: LiveCheck, { isRequired, revise }: Demands) {
   if (live.moved.length > 0 && (await unmetIn(live)).every(({ doubt }) => doubt)) throw new FilesMoved(live.moved);
 
   const proof = await prove(base, candidate, conditions, comparison.observer);
-  if (!live.hasSwapped) return { comparison, proof };
+  if (!attempt.agents.checker) proof.findings = proof.findings.map(unweighed);
+  const weighed = await proveGoal(attempt.run, comparison, proof, { turn, item });
+  // A failure that turned out to be a flake says no more about the files as they are now than a pass would.
+  if (live.moved.length > 0 && !isOpposed(weighed.toReview)) throw new FilesMoved(live.moved);
+  if (!live.hasSwapped) return { comparison, weighed };
   // The real tree runs last, so that no build output is left from another one.
   const again = await checkLive(attempt, conditions, options);
-  if (isOpposed(proof)) return { comparison, proof };
+  if (isOpposed(weighed.toReview)) return { comparison, weighed };
   const broken = (await unmetIn(again)).map(({ condition }) => `the result of ${condition.name}`);
   if (again.moved.length + broken.length > 0) throw new FilesMoved([...again.moved, ...broken]);
-  return { comparison, proof };
+  return { comparison, weighed };
+}
+
+/** Whether the conditions would hold if the person made the work their own. That gives a `regression` no new test. */
+function isAcceptable({ results }: LiveCheck, proven: Evaluated[]): boolean {
+  return proven.every(({ condition, status }, at) => {
+    const passed = results[at]?.status === 'holds' && condition.kind !== 'regression';
+    return status === 'holds' || passed || condition.kind === 'signal';
+  });
 }
 
 /** Other trees and a review take a while. Work in a copy is also about to be merged with what the person did meanwhile. */

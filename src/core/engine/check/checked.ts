@@ -6,6 +6,7 @@ import type { Proof } from '../../proof/prove.ts';
 
 export interface Checked extends Proof {
   holds: boolean;
+  isAcceptable?: boolean;
   /** The tree that the results are true of. */
   tree: string;
   /** Whether this turn changed this file, as a condition's output names it; without one, any test file. */
@@ -18,6 +19,6 @@ export interface Demands {
   conditions: readonly Condition[];
   /** Whether a condition that does not hold stands in the way. If not, it is only reported. */
   isRequired?(result: Evaluated, comparison: Comparison): Promise<boolean>;
-  /** May change its mind about the conditions once their commands have run. */
-  revise?(results: Evaluated[]): Evaluated[];
+  /** The text of the checklist item that this check is about, in place of the whole goal. */
+  item?: string;
 }

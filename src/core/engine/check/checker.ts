@@ -4,10 +4,11 @@ import { invoke } from '../invoke.ts';
 import type { Attempt } from '../run.ts';
 
 /** The run's checker for one turn's review, if it has one. */
-export function checkerFor(attempt: Attempt, turn: number): Checker | null {
+export function checkerFor(attempt: Attempt, turn: number, item?: string): Checker | null {
   const { record } = attempt.run;
   const { checker } = attempt.agents;
-  if (!checker) return null;
+  // Nothing that it said before the maker's turn could end the run.
+  if (!checker || (turn === 0 && record.state.info.owesTurn)) return null;
 
   /** A checker that ends without a verdict, for no reason that would stop it again, is asked once more. */
   const ask: Ask = async (prompt) => {
@@ -19,5 +20,10 @@ export function checkerFor(attempt: Attempt, turn: number): Checker | null {
       return { problem, cut, fault };
     }
   };
-  return { goal: record.state.info.goal, ask, onStart: () => record.append({ type: 'review.started', turn }) };
+  return {
+    goal: [record.state.info.goal, item && `This change is for one item of it:\n${item}`].filter(Boolean).join('\n'),
+    givesEvidence: checker.agent.name !== 'command',
+    ask,
+    onStart: () => record.append({ type: 'review.started', turn }),
+  };
 }

@@ -6,6 +6,8 @@ import { detectSetup } from '../../project/detect.ts';
 import { dependencyChange } from '../../proof/dependencies.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
+import { sameEntry } from '../../workspace/objects/trees.ts';
+import type { Entries } from '../../workspace/snapshots.ts';
 import { commitWithoutDoubts } from '../attempt/doubts.ts';
 import { takeInUserEdits, userEditsSinceSync } from '../attempt/user-edits.ts';
 import type { Attempt, Run } from '../run.ts';
@@ -23,10 +25,12 @@ export function landsInUserFiles({ land }: Pick<Loop, 'land'>): boolean {
 export async function landItem(
   attempt: Attempt,
   { id, title }: Pick<Item, 'id' | 'title'>,
+  isHeld = false,
 ): Promise<Landing | undefined> {
   const { record, loop } = attempt.run;
   const isInUserFiles = await returnFiles(attempt);
   if (loop.land !== 'commit' && loop.land !== 'branch') return undefined;
+  if (isHeld && loop.land === 'commit') return undefined;
   const landing = await landProven(attempt, loop.land, messageFor(attempt, id), isInUserFiles);
   if (landing.result === 'failed' || landing.result === 'kept') record.notice(`${title}: ${landing.summary}`);
   attempt.landings.push(landing);
@@ -80,11 +84,11 @@ function oversightOf({ control: { cancelled }, lock }: Run): Oversight {
 }
 
 async function landAs(attempt: Attempt, mode: WorkRequest['mode'], message: string, isInUserFiles: boolean) {
-  const { run, baseline, userFiles } = attempt;
+  const { run, userFiles } = attempt;
   const { state } = run.record;
   const work = workOf(attempt);
   const isSoleLanding = mode === 'apply' || run.loop.land === undefined;
-  const from = isSoleLanding ? syncedTree(work) : baseline.accepted;
+  const from = isSoleLanding ? syncedTree(work) : await landedTree(attempt);
   const request: WorkRequest = { mode, from, message, oversight: oversightOf(run) };
   const deliver = (more: Partial<WorkRequest>) =>
     mode === 'apply'
@@ -107,6 +111,22 @@ async function landAs(attempt: Attempt, mode: WorkRequest['mode'], message: stri
   if (landing.result === 'committed' && userFiles)
     run.record.append({ type: 'copy.synced', synced: (await userFiles.take()).tree });
   return landing;
+}
+
+/** The accepted work, without the items whose commit waits for a person to accept changed tests. */
+async function landedTree({ run, baseline, files }: Attempt): Promise<string> {
+  const { snapshots } = files;
+  const held = run.loop.land === 'commit' ? run.record.state.items.flatMap((item) => item.held ?? []) : [];
+  // Items are not accepted in the order of their list.
+  const firstVersions: Entries = new Map();
+  const changes = (await Promise.all(held.map(({ from, to }) => snapshots.compare(from, to)))).flat();
+  for (const { path, before } of changes) {
+    const isFirst = !changes.some((other) => other.path === path && sameEntry(other.after, before));
+    if (isFirst) firstVersions.set(path, before);
+  }
+  // Accepting made the tests the person's own, and they are still part of this commit.
+  files.touch([...firstVersions.keys()]);
+  return snapshots.overlay(baseline.accepted, firstVersions);
 }
 
 function withItems(landings: Landing[], last: Landing | undefined): Landing | undefined {

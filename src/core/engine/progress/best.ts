@@ -8,6 +8,7 @@ export type BestResults = Map<string, BestResult>;
 
 interface BestResult {
   held: boolean;
+  hasBroken?: boolean;
   /** By tool, since in `eslint && tsc` the second one's 50 problems are no worse than the first one's 2. */
   scores: Map<string | undefined, number>;
   tests: BestTests;
@@ -23,10 +24,19 @@ interface Change {
 export function updateBestResults(all: BestResults, evaluated: Evaluated, isEdited: Checked['isEdited']): Change {
   const { condition, quick = false, narrowed = false, tests } = evaluated;
   const keyFor = (isQuick: boolean) => JSON.stringify([condition.name, isQuick]);
-  const known = all.get(keyFor(quick));
-  const best = known ?? { held: false, scores: new Map(), tests: noBestTests(), outputs: new Set<string>() };
+  const seen = all.get(keyFor(quick));
+  // An `unbroken` holds before any work. Mending what the work then broke is progress, the first time.
+  const isFirstBreak = condition.kind === 'unbroken' && evaluated.status !== 'holds' && seen?.held && !seen.hasBroken;
+  const known = isFirstBreak ? undefined : seen;
+  const best: BestResult = known ?? {
+    held: false,
+    scores: new Map(),
+    tests: noBestTests(),
+    outputs: new Set<string>(),
+  };
   all.set(keyFor(quick), best);
   if (best.held) return {};
+  best.hasBroken ||= evaluated.status !== 'holds';
 
   const hadFailure = best.tests.everFailed;
   const isNewTest = tests?.failures.every(
@@ -39,7 +49,7 @@ export function updateBestResults(all: BestResults, evaluated: Evaluated, isEdit
 
   if (!known && !quick && all.has(keyFor(true))) return { gain: `${condition.name} gets past its quick check` };
   if (best.held) return { gain: `${condition.name} holds` };
-  if (!known) return {};
+  if (!known) return isFirstBreak ? { isNew: true } : {};
   // A new test that fails is the first half of a regression. An old one that has been broken is not.
   const hasNewFailure =
     !hadFailure && best.tests.everFailed && (narrowed ? isNewTest : tests?.passed === best.tests.mostPassed);

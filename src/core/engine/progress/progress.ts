@@ -21,6 +21,8 @@ export function judgeProgress(best: BestResults, state: RunState, checked: Check
   const gains = [...new Set(seen.flatMap(({ gain }) => gain ?? []))];
   if (gains.length > 0) return { progress: 'better', summary: gains.slice(0, 3).join('; '), stall: 0 };
 
+  if (checked.holds) return { progress: 'better', summary: 'the pass was accepted', stall: 0 };
+
   const stallKind = kindOfStall(state);
   if (stallKind === 'same-failure' && seen.some(({ isNew }) => isNew)) {
     return { progress: 'new', summary: 'a failure not seen before', stall: state.stall };

@@ -5,13 +5,33 @@ import { clip } from '../../model/format.ts';
 
 const MOST_FAILURES = 10;
 
+const OLD_MAY_STAY = 'Mend the new failures. The old ones may stay, unless the goal is about them.';
+
+const MARKS = {
+  old: ' [old: it failed at the start]',
+  new: ' [new: it did not fail at the start]',
+  flaky: ' [flaky: it passed when it was run again]',
+};
+
 /** The latest check alone: stale failures lead a maker astray. */
-export function describeFailures({ conditions, findings }: Check, runFolder: string): string {
+export function describeFailures({ conditions, findings, requirements = [] }: Check, runFolder: string): string {
   const unmet = conditions.filter(isUnmet);
+  const missing = requirements.filter(({ met }) => !met).map(({ text }) => `- ${text}`);
   return [
-    ...new Set(findings.flatMap(describeFinding)),
+    ...new Set(findings.flatMap((finding) => describeFinding(finding, missing))),
     ...unmet.map((result) => describeResult(result, runFolder)),
   ].join('\n\n');
+}
+
+/** What a maker will see failing when it runs a condition that holds, and need not look into. */
+export function describeOldFailures({ conditions }: Check): string {
+  const lines = conditions
+    .filter(({ status }) => status === 'holds')
+    .flatMap(({ failures, failing = 0 }) => {
+      const named = failures.map(({ name, mark }) => `- ${name}${mark ? MARKS[mark] : ''}`);
+      return failing > failures.length ? [...named, `- and ${failing - failures.length} more`] : named;
+    });
+  return lines.length > 0 ? ['These may stay as they are, unless the goal is about them.', ...lines].join('\n') : '';
 }
 
 function describeResult(result: ConditionResult, runFolder: string): string {
@@ -19,9 +39,12 @@ function describeResult(result: ConditionResult, runFolder: string): string {
   const { groups, more } = groupFailures(result, MOST_FAILURES);
   return [
     `## ${name}: ${summary}`,
+    ...(result.kind === 'unbroken' && groups.some(({ mark }) => mark === 'old') && result.tests?.passed
+      ? [OLD_MAY_STAY]
+      : []),
     ...groups.map(
-      ({ name, places, message }) =>
-        `- ${name}${places ? ` (${places})` : ''}${message ? `\n${indent(clip(message, 600), 2)}` : ''}`,
+      ({ name, places, message, mark }) =>
+        `- ${name}${places ? ` (${places})` : ''}${mark ? MARKS[mark] : ''}${message ? `\n${indent(clip(message, 600), 2)}` : ''}`,
     ),
     ...(more > 0 ? [`- and ${more} more`] : []),
     ...(excerpt ? ['', indent(excerpt, 4), ''] : []),
@@ -29,18 +52,25 @@ function describeResult(result: ConditionResult, runFolder: string): string {
   ].join('\n');
 }
 
-function describeFinding(finding: Finding): string[] {
+function describeFinding(finding: Finding, missing: string[]): string[] {
   switch (finding.kind) {
     case 'test-change': {
+      if (!finding.blocks) return [];
       const choice =
         'Restore the originals and fix the source. If they really must change, leave them as they are and say why on a "BLOCKED:" line: a person will decide.';
       return [
         `## Your changes to the originals were not accepted\n${finding.message}\n${choice}\n\n${indent(finding.patch ?? '', 4)}`,
       ];
     }
-    case 'veto':
+    case 'unconfirmed':
       return [
-        `## A separate reviewer vetoed the pass\n${located(finding)}\nTurn this objection into a test that fails, then fix the source.`,
+        `## The goal is not confirmed\n${finding.message}\nIf there is work left, do it. If it changes behaviour, add a test that fails without it. If neither is so, change nothing and say why: a person will decide.`,
+      ];
+    case 'veto':
+      if (missing.length > 0)
+        return [`## A separate reviewer finds the goal not met\n${located(finding)}\n${missing.join('\n')}`];
+      return [
+        `## A separate reviewer vetoed the pass\n${located(finding)}\nMend what it objects to. Where that is behaviour, first turn the objection into a test that fails.`,
       ];
     case 'special-case':
       return [

@@ -5,6 +5,8 @@ import { CUTS, describeTurn as resultOf } from '../../model/report.ts';
 import type { RunState, Turn } from '../../model/state.ts';
 
 const MOST_TURNS = 8;
+/** Enough that the maker need not find out again, one refusal at a time. */
+const MOST_DENIED = 40;
 
 /** What the latest turns tried and what came of it, without their failures, which are out of date. */
 export function describeTurns(state: RunState, turns: readonly Turn[]): string {
@@ -30,7 +32,10 @@ function describeTurn(state: RunState, turn: Turn): string {
     `- Turn ${number} changed ${paths.length > 0 ? listSome(paths, 6) : 'nothing'}.`,
     maker?.cut && `It was cut short ${CUTS[maker.cut]}.`,
     maker?.denied.length &&
-      `It was not allowed to run: ${listSome(maker.denied.map((each) => `\`${clip(each, 80)}\``))}.`,
+      `It was not allowed to run: ${listSome(
+        [...new Set(maker.denied)].map((each) => `\`${clip(each, 80)}\``),
+        MOST_DENIED,
+      )}.`,
     outcome && `Result: ${resultOf(state, turn)}.`,
     maker?.message.trim() && `It said: ${JSON.stringify(clip(maker.message.replace(/\s+/g, ' ').trim(), 700))}`,
     turn.undone && 'Its edits have been taken back.',

@@ -14,7 +14,7 @@ export function describeRules({ record: { state }, caps, loop, commits }: Run, m
   const left = formatMoney(Math.max(0, remainingFor('maker', state).costUsd));
   const lines = [
     `This is turn ${turnsUsed(state)} of at most ${caps.turns}, with ${left} left to spend. Try to finish in this turn.`,
-    ...aboutOriginals(loop.done),
+    ...aboutOriginals(loop.done, state.info.goalKind !== undefined || state.items.length > 0),
     loop.protect.length > 0 && `These must stay as they are: ${quoted(loop.protect)}.`,
     loop.editable.length > 0 && `These you may change freely: ${quoted(loop.editable)}.`,
     state.theirs.length > 0 && `The person has edited ${quoted(state.theirs)} meanwhile. Keep their edits.`,
@@ -26,13 +26,14 @@ export function describeRules({ record: { state }, caps, loop, commits }: Run, m
   return lines.flatMap((line) => (line ? [`- ${line}`] : [])).join('\n');
 }
 
-function aboutOriginals(conditions: readonly Condition[]): string[] {
+function aboutOriginals(conditions: readonly Condition[], hasGoal: boolean): string[] {
   const has = (...kinds: Condition['kind'][]) => conditions.some(({ kind }) => kinds.includes(kind));
   const lines = [
     has('run', 'unbroken', 'regression', 'number', 'checklist') &&
-      'Fix the cause in the source. You may add tests, but the check must also pass with the originals: the tests, their configuration and the check scripts as they were at the start. Skipping, weakening, suppressing or special-casing will be found.',
+      `${hasGoal ? 'Do the whole of what is asked, and nothing beside it.' : 'Fix the cause in the source.'} You may add tests, but the check must also pass with the originals: the tests, their configuration and the check scripts as they were at the start. Skipping, weakening, suppressing or special-casing will be found.`,
     has('run', 'unbroken', 'regression', 'checklist') &&
-      'If the goal needs an original to change, such as a test of an API that is gone, change it, finish the work, and give the reason on a "BLOCKED:" line. A person will decide.',
+      `If the goal needs an original to change, such as a test of an API that is gone, change it, finish the work, and give the reason ${hasGoal ? 'in your last message' : 'on a "BLOCKED:" line'}. A person will decide.`,
+    hasGoal && 'If you change a dependency, install it too: the checks run on what is installed.',
     has('coverage') &&
       'Raise coverage with tests that assert what the code does. Excluding code, or changing how coverage is measured, does not count.',
     has('file', 'http') && 'Make the result real: placeholder data or a canned answer does not meet the goal.',

@@ -10,6 +10,7 @@ import { pairsOf } from '../agents.ts';
 import { takeControl } from '../control.ts';
 import { readCommits } from '../end/commit-hooks.ts';
 import { freezeLoop } from '../frozen-loop.ts';
+import { describeGoal } from '../goal.ts';
 import { plainPlan } from '../loop.ts';
 import { commandsFor } from '../permissions.ts';
 import { startRecording } from '../recorder.ts';
@@ -70,11 +71,13 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
   const { loop, root, folder, agents, earlier, against, conversation } = options;
   const { use, model, command } = loop.agent ?? defaultAgent();
   const { maker, checker } = agents;
+  const unfinished = earlier?.state.ending?.outcome === 'done' ? undefined : earlier?.state;
   return {
     runId: options.runId ?? 'check',
     loop: loop.name,
     loopFile: loop.file,
     goal: loop.goal ?? plan.goal ?? (against ? `Verify the changes since ${against.ref}.` : defaultGoal(loop.done)),
+    ...describeGoal(options),
     folder,
     root,
     worktree,
@@ -95,6 +98,7 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     items: plan.items.map((item) => ({
       ...item,
       branch: earlier?.state.items.find(({ id }) => id === item.id)?.branch,
+      held: unfinished?.items.find(({ id }) => id === item.id)?.held,
     })),
   };
 }

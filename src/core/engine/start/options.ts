@@ -17,8 +17,6 @@ export interface Wiring extends Listeners {
 export interface StartOptions extends Wiring {
   folder: string;
   loop: Loop;
-  /** The person named no condition, and the test command was found for them. */
-  detected?: boolean;
   trigger?: 'person' | 'schedule';
   withoutEnvFiles?: RunInfo['withoutEnvFiles'];
   earlier?: Run['earlier'];

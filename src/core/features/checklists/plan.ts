@@ -27,7 +27,7 @@ export async function checklistPlan(base: Base, hasChecker: boolean): Promise<Pl
   if (!checklist) return undefined;
   const { items, condition, branch } = checklist;
   return {
-    goal: `Work through ${condition.path}.`,
+    goal: [`Work through ${condition.path}.`, checklist.description].filter(Boolean).join('\n\n'),
     caps: capsFor(checklist, base.loop.caps),
     items: items.map(({ id, title, ticked }) => ({ id, title, status: ticked ? 'accepted' : 'open' })),
     taskConditions: items.map((item) => conditionFor(checklist, item)),
@@ -91,6 +91,7 @@ async function checkItem(attempt: Attempt, turn: number, checklist: Checklist, i
   const shared = run.loop.done.filter(({ kind }) => !FINAL_KINDS.has(kind));
   const checked = await proveFiles(attempt, turn, {
     conditions: [own, ...shared, ...acceptedCommands(run, checklist).slice(-HELD_TO_LATEST)],
+    item: item.text,
     isRequired: async (result, comparison) => result.condition === own || hasBroken(comparison, checklist, result),
   });
 
@@ -98,7 +99,7 @@ async function checkItem(attempt: Attempt, turn: number, checklist: Checklist, i
     const reason = reasonToPark(run, item, checked);
     return reason ? { ...checked, settled: await parkItem(attempt, checklist, item, reason) } : checked;
   }
-  const settled = await acceptItem(attempt, checklist, item);
+  const settled = await acceptItem(attempt, checklist, item, checked);
   if (run.record.state.items.some(({ status }) => status !== 'accepted')) return { ...checked, holds: false, settled };
   const last = await checkAll(attempt, turn, checklist);
   const approvals = checked.findings.filter(({ kind }) => kind === 'approved');

@@ -10,16 +10,28 @@ import { sameEntry, type TreeChange } from '../../workspace/objects/trees.ts';
 import type { Checklist } from './checklist.ts';
 import { writeList } from './list-file.ts';
 
-export async function acceptItem(attempt: Attempt, checklist: Checklist, item: ListItem): Promise<Checked['settled']> {
+/** An item that rests on changed tests counts for now. It is not committed, nor is any after it, until a person accepts. */
+export async function acceptItem(
+  attempt: Attempt,
+  checklist: Checklist,
+  item: ListItem,
+  { findings }: Checked,
+): Promise<Checked['settled']> {
   const { id, title } = item;
   await writeList(attempt, checklist, item);
-  const landing = await landItem(attempt, item);
-  attempt.baseline.acceptWork(attempt.files.latest.tree);
-  attempt.run.record.append({
+  const { run, baseline, files } = attempt;
+  const changesTests = findings.some(({ kind }) => kind === 'test-change');
+  const isHeld = changesTests || run.record.state.items.some(({ held }) => held);
+  const held = isHeld ? { from: baseline.accepted, to: files.latest.tree } : undefined;
+  const landing = await landItem(attempt, item, isHeld);
+  baseline.acceptWork(files.latest.tree);
+  run.record.append({
     type: 'item.changed',
     id,
     title,
     status: 'accepted',
+    held,
+    detail: isHeld ? 'for now: changed tests wait for you to accept them' : undefined,
     branch: landing?.result === 'branched' ? landing.branch : undefined,
   });
   return { status: 'accepted', summary: `accepted: ${title}` };

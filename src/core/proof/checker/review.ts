@@ -8,14 +8,17 @@ import type { Candidate } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import { kindByName } from '../originals/roles.ts';
 import type { Proof } from '../prove.ts';
-import { isOpposed } from '../prove.ts';
 import { DIFF_LIMIT, type DiffParts, diffParts } from './diff-parts.ts';
-import { type Evidence, earnedPrompt, statementPrompt } from './prompts.ts';
+import { type Evidence, earnedPrompt, type GoalQuestion, goalPrompt, statementPrompt } from './prompts.ts';
+import { lackOfEvidence, withRealEvidence } from './requirements.ts';
 
 const OUTPUT_CHARACTERS = 3000;
+const DIFF_IS_CUT = 'The diff is too large to show whole: read the files.';
 
 export interface Checker {
   goal: string;
+  /** A model must back a pass of the goal with evidence. A command's verdict is taken as it is. */
+  givesEvidence: boolean;
   ask: Ask;
   /** Called once, before the first question. */
   onStart(): void;
@@ -24,26 +27,46 @@ export interface Checker {
 /** One fresh, read-only invocation of the checker. `problem` says why there is no verdict. */
 export type Ask = (prompt: string) => Promise<CheckerVerdict | NoVerdict>;
 
+type Work = { base: Base; candidate: Candidate };
+
 type NoVerdict = Pick<Finding, 'cut' | 'fault'> & { problem: string };
 
-type Brief = Pick<Evidence, 'goal' | 'check'> & DiffParts;
+type Brief = Pick<Evidence, 'goal' | 'check' | 'changedTests'> & DiffParts;
+
+type Opinion = Pick<Proof, 'requirements'> & { finding: Finding };
+
+/** What the checker is asked beyond whether the pass was earned. */
+interface Questions {
+  goal?: GoalQuestion;
+  /** Changes to the originals that the pass depends on. */
+  changedTests?: Finding[];
+  /** Its opinion of these very files, which it need not give again. */
+  approval?: Opinion;
+}
 
 /** Once nothing else stands in the way, the checker judges the statements and then the diff. It can only take a pass away. */
-export async function review(base: Base, candidate: Candidate, proof: Proof, checker: Checker): Promise<Proof> {
-  if (isOpposed(proof)) return proof;
+export async function review(work: Work, proof: Proof, checker: Checker, questions: Questions): Promise<Proof> {
+  const { base, candidate } = work;
+  const { goal, approval } = questions;
   const [evaluated, findings] = [[...proof.evaluated], [...proof.findings]];
   const paths = await unreviewedPaths(base, candidate);
   const hasCommands = evaluated.some(({ condition }) => !['judge', 'signal', 'checklist'].includes(condition.kind));
-  const needsReview = paths.length > 0 && hasCommands;
+  const needsReview = goal !== undefined || (paths.length > 0 && hasCommands);
   if (!needsReview && !evaluated.some(({ condition }) => condition.kind === 'judge')) return proof;
 
-  checker.onStart();
+  if (!approval) checker.onStart();
   const { parts, remarks } = await diffParts(base.snapshots, base.accepted, candidate.tree, paths);
   const check = [
     ...evaluated.filter(({ status }) => status === 'holds').map(describe),
     ...findings.map(({ message }) => message),
   ];
-  const brief = { goal: checker.goal, check: check.join('\n'), parts, remarks: [...remarks, ...unknownFiles(paths)] };
+  const brief = {
+    goal: checker.goal,
+    check: check.join('\n'),
+    changedTests: questions.changedTests?.map(({ message }) => message).join('\n'),
+    parts,
+    remarks: [...remarks, ...unknownFiles(paths)],
+  };
 
   for (const [at, each] of evaluated.entries()) {
     if (each.condition.kind !== 'judge') continue;
@@ -55,13 +78,15 @@ export async function review(base: Base, candidate: Candidate, proof: Proof, che
     const summary = answer.reason || `the checker finds it ${answer.pass}`;
     evaluated[at] = { ...each, status: answer.pass ? 'holds' : 'fails', summary };
   }
-  if (needsReview && evaluated.every(({ status }) => status === 'holds'))
-    findings.push(await reviewPass(checker.ask, brief));
-  return { evaluated, findings };
+  if (!needsReview || evaluated.some(({ status }) => status !== 'holds')) return { evaluated, findings };
+  const { finding, requirements } =
+    approval ??
+    (goal ? await reviewGoal(work, checker, goal, brief) : { finding: await reviewPass(checker.ask, brief) });
+  return { evaluated, findings: [...findings, finding], requirements };
 }
 
 /** The changes that neither a person nor an earlier review has accepted. */
-async function unreviewedPaths({ snapshots, tree, accepted }: Base, candidate: Candidate): Promise<string[]> {
+export async function unreviewedPaths({ snapshots, tree, accepted }: Base, candidate: Candidate): Promise<string[]> {
   const notTheirs = new Set((await snapshots.compare(tree, candidate.tree)).map(({ path }) => path));
   const changes = await snapshots.compare(accepted, candidate.tree);
   // A file that a check makes, such as its report, is not the maker's. One that it rewrites may be.
@@ -95,23 +120,51 @@ async function reviewPass(ask: Ask, { parts, remarks, ...brief }: Brief): Promis
       parts.length > 1 ? [`This is part ${at + 1} of ${parts.length}; the others are read separately.`] : [];
     const answer = await ask(earnedPrompt({ ...brief, diff, remarks: [...remarks, ...position] }));
     if ('problem' in answer) return noVerdict(answer);
-    if (!answer.pass) {
-      return {
-        kind: 'veto',
-        blocks: true,
-        message: answer.reason || 'It gave no reason.',
-        file: answer.file,
-        line: answer.line,
-      };
-    }
+    if (!answer.pass) return veto(answer);
     reason = answer.reason;
   }
   return { kind: 'approved', blocks: false, message: reason || 'The checker found the pass earned.' };
 }
 
+/** One question covers the pass and the goal, unless the diff has several parts. A pass on no evidence is asked for again. */
+async function reviewGoal(work: Work, checker: Checker, goal: GoalQuestion, brief: Brief): Promise<Opinion> {
+  const { parts, remarks } = brief;
+  const earned = parts.length === 1 ? undefined : await reviewPass(checker.ask, brief);
+  if (earned?.blocks) return { finding: earned };
+
+  const evidence = { ...brief, diff: parts[0] ?? '', remarks: earned ? [...remarks, DIFF_IS_CUT] : remarks };
+  for (let complaint: string | undefined; ;) {
+    const answer = await checker.ask(goalPrompt(goal, evidence, complaint));
+    if ('problem' in answer) return { finding: noVerdict(answer) };
+    const listed = await withRealEvidence(work, answer.requirements ?? [], goal.tests);
+    const requirements = listed.length > 0 ? listed : undefined;
+    const unmet = listed.filter(({ met }) => !met).map(({ text }) => text);
+    const isNamed = unmet.length > 0 || (!checker.givesEvidence && answer.reason !== '');
+    if (!answer.pass && goal.isUntouched && !isNamed)
+      return { finding: noVerdict({ problem: 'it named nothing that is missing.' }) };
+    if (!answer.pass) return { finding: veto(answer), requirements };
+    if (unmet.length > 0) return { finding: veto({ reason: `Not met: ${listSome(unmet)}` }), requirements };
+
+    const lack = checker.givesEvidence ? lackOfEvidence(listed) : undefined;
+    const approved = {
+      kind: 'approved',
+      blocks: false,
+      message: answer.reason || 'The checker finds the goal met.',
+    } as const;
+    if (!lack) return { finding: approved, requirements };
+    const message = `The checker passed the goal, but twice ${lack}.`;
+    if (complaint) return { finding: { kind: 'unconfirmed', blocks: true, byChecker: true, message }, requirements };
+    complaint = lack;
+  }
+}
+
+function veto({ reason, file, line }: Omit<CheckerVerdict, 'pass'>): Finding {
+  return { kind: 'veto', blocks: true, message: reason || 'It gave no reason.', file, line };
+}
+
 /** Whether a statement is true. It is about the files, which the checker can read, so the diff is only a help. */
 function judgeStatement(ask: Ask, statement: string, { parts, remarks, ...brief }: Brief): ReturnType<Ask> {
-  const cut = parts.length === 1 ? [] : ['The diff is too large to show whole: read the files.'];
+  const cut = parts.length === 1 ? [] : [DIFF_IS_CUT];
   return ask(statementPrompt(statement, { ...brief, diff: parts[0] ?? '', remarks: [...remarks, ...cut] }));
 }
 

@@ -6,7 +6,7 @@ import type { Evaluation, Execution } from './kind.ts';
 
 const LONGEST_COMPLAINT = 2000;
 const NOTHING_TO_LAUNCH =
-  /Missing script: .*|Could not read package\.json|(Command|Script) "[^"]+" not found|No rule to make target .[\w-]+.\. +Stop|no makefile found|No module named (pytest|mypy|ruff|coverage)$|no such command: .*/m;
+  /Missing script: .*|Could not read package\.json|(Command|Script) "[^"]+" not found|No rule to make target .[\w-]+.\. +Stop|no makefile found|No module named (pytest|mypy|ruff|coverage)$|(?<=^error: )no such command: .*/m;
 
 /** Whether a command passed: it exited 0 and, if it is a test run, the tests really ran. */
 export function judgeCommand(
@@ -55,9 +55,12 @@ export function withDoubt<T extends Evaluation>(passing: T, doubt: string | unde
 }
 
 /** Launchers that are there, and find nothing to launch, exit as a failing check would. */
-export function whyNotStarted({ notStarted, exitCode, output }: Execution): string | undefined {
+export function whyNotStarted(execution: Execution): string | undefined {
+  const { notStarted, exitCode, output } = execution;
   if (exitCode === 0 || output.length > LONGEST_COMPLAINT) return notStarted;
-  return notStarted ?? NOTHING_TO_LAUNCH.exec(output)?.[0];
+  // A failing test may quote any of these words.
+  const complaint = NOTHING_TO_LAUNCH.exec(output)?.[0];
+  return notStarted ?? (complaint && !readTests(output, execution)?.failed ? complaint : undefined);
 }
 
 function failing(tests: TestReport): number {

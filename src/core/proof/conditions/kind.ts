@@ -63,6 +63,10 @@ export interface Evaluation {
   execution?: Execution;
   /** The command exited 0, and the condition fails only for this doubt that its tests ran. */
   doubt?: string;
+  /** Its changed test files stand alone, so only they were run on the originals. */
+  isPartlyRunOnOriginals?: boolean;
+  /** For a `regression` that holds: its tests that fail on the starting source. */
+  newTests?: string[];
   /** It got no further than its `quick` command, so the rest describes that one. */
   quick?: boolean;
   /** Only some of its tests ran. That can refuse a pass, and is never one. */

@@ -48,12 +48,12 @@ export async function partlyOnOriginals(comparison: Comparison, claim: ClaimedPa
  * The changed test files on another tree, if one of them fails there. A file can be run by name though the suite leaves
  * it out, so the counts on the originals must have shown that the whole run had all of these tests.
  */
-export async function partlyFailing(comparison: Comparison, claim: ClaimedPass, writes: Write[]) {
+export async function partlyFailing(comparison: Comparison, evaluated: Evaluated, writes: Write[]) {
   const { base, candidate, observer } = comparison;
-  const { condition, tests: whole } = claim.evaluated;
+  const { condition, tests: whole } = evaluated;
   const known = await knownTests(comparison, condition);
   const isInSuite = whole?.counted === false ? /^(go|gradle)$/.test(whole.runner) : known?.countedAll;
-  if (!claim.onOriginals.narrowed || !isInSuite) return undefined;
+  if (!evaluated.isPartlyRunOnOriginals || !isInSuite) return undefined;
   const { changed } = await chooseTests(comparison, condition, candidate.tree);
   const files = changed.map((path) => wholeFile(base, path));
   // A test that fails whenever it runs alone would show nothing.

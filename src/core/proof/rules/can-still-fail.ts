@@ -3,11 +3,11 @@ import type { Write } from '../../workspace/write.ts';
 import type { Comparison } from '../comparison.ts';
 import { historyOf, observeWith, treeWith, undo } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
+import { withoutTheFix } from '../new-tests.ts';
 import type { Observation } from '../observations.ts';
 import { CODE } from '../originals/roles.ts';
 import { isSetting } from '../originals/scope.ts';
 import { failing, testChange } from './originals-hold.ts';
-import { withoutTheFix } from './regression.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
 const BROKEN_TEST = ') This file is broken on purpose, to see whether the command can fail. (\n';

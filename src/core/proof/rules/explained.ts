@@ -3,11 +3,12 @@ import { GIT_EXCLUDES } from '../../workspace/installed-packages.ts';
 import type { Comparison } from '../comparison.ts';
 import { dependencyChange } from '../dependencies.ts';
 import { isOwnFailure, type Observation } from '../observations.ts';
-import { allowsOldFailures, onBase } from '../old-failures.ts';
+import { allowsOldFailures, atStart } from '../old-failures.ts';
 import type { Source } from '../originals/moves.ts';
 import { kindByName } from '../originals/roles.ts';
 import type { Scope } from '../originals/scope.ts';
 import { isGuarded } from '../originals/scope.ts';
+import { shapeOf } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 import { knownTests } from './tests-ran.ts';
 
@@ -19,20 +20,25 @@ export async function isExplained(comparison: Comparison, claim: ClaimedPass): P
   const { condition } = claim.evaluated;
   if (!('command' in condition) || condition.kind === 'number') return undefined;
   const failures = observer.history(condition).filter(isOwnFailure);
-  // An `unbroken` that held at the start has no cure to explain, except that of an old failure.
-  const isLenient = allowsOldFailures(condition, onBase(comparison, condition));
-  const excused = new Set(isLenient ? onBase(comparison, condition)?.tests?.failures.map(({ name }) => name) : []);
+  // Flakes, and the old failures of an `unbroken`, need no explaining.
+  const start = atStart(comparison, condition);
+  const isLenient = allowsOldFailures(condition, start);
+  const excused = new Set(
+    [...(claim.evaluated.failures ?? []), ...((isLenient && start?.tests?.failures) || [])].map(({ name }) =>
+      shapeOf(name),
+    ),
+  );
   const isExcused = ({ tests }: Observation) =>
-    tests?.failures.length ? tests.failures.every(({ name }) => excused.has(name)) : isLenient && !tests;
+    tests?.failures.length ? tests.failures.every(({ name }) => excused.has(shapeOf(name))) : isLenient && !tests;
   if (failures.some((each) => (each.tree === candidate.tree || each.left === candidate.tree) && !isExcused(each))) {
     return unexplained(
       `${condition.name} failed and now passes on the very same files. That is a flaky test, or a change outside the project's own files, such as in an installed dependency.`,
     );
   }
 
-  const atStart = failures.filter((observation) => observation.tree === observation.base);
-  const edited = atStart.length > 0 ? await editsInNoTree(comparison, claim.scope) : [];
-  const hasNoCause = !isLenient && atStart.some(({ tree }) => tree === base.tree) && !mayExplain(claim);
+  const onBases = failures.filter((observation) => observation.tree === observation.base);
+  const edited = onBases.length > 0 ? await editsInNoTree(comparison, claim.scope) : [];
+  const hasNoCause = !isLenient && onBases.some(({ tree }) => tree === base.tree) && !mayExplain(claim);
   if (edited.length === 0 && !hasNoCause) return undefined;
 
   const failedBefore = new Set((await knownTests(comparison, condition))?.failedFirst);

@@ -4,7 +4,6 @@ import { historyOf, scopeFor } from '../comparison.ts';
 import { withDoubt } from '../conditions/command.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import type { Observation } from '../observations.ts';
-import { allowsOldFailures, onBase } from '../old-failures.ts';
 import { divideWork } from '../originals/originals.ts';
 import type { Scope } from '../originals/scope.ts';
 import type { KnownTests } from '../test-counts.ts';
@@ -37,9 +36,9 @@ export async function compareCounts(
   if (status !== 'holds') return evaluated;
   const scope = await scopeFor(comparison, condition);
   if (!countsTests(scope)) return evaluated;
-  const [seen, start] = [await knownTests(comparison, condition), onBase(comparison, condition)];
-  const isLenient = seen && start?.tests && allowsOldFailures(condition, start) && tests?.failures.length;
-  const known = isLenient && start.tests ? withoutOldFailures(seen, start.tests) : seen;
+  const seen = await knownTests(comparison, condition);
+  // Only an `unbroken` holds with failures.
+  const known = seen && tests?.failures.length ? withoutOldFailures(seen) : seen;
   const byAllSigns = suite === 'original' && scope.kind === 'tests';
   return withDoubt(evaluated, byAllSigns ? doubtFrom(known, evaluated, scope) : doubtFromCounts(known, tests));
 }

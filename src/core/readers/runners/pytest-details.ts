@@ -17,6 +17,7 @@ export function readPytestDetails(lines: string[], run: TestRun) {
   const statuses = new Map<string, TestStatus>();
   const failures = new Map<string, Failure>();
   const repeats = { passed: 0, failed: 0 };
+  const failedItself = new Set<string>();
   const tracebacks = readTracebacks(lines);
   const recap = lines.findLastIndex((line) => /^=+ short test summary info =+$/.test(line));
   const details = lines.findIndex((line) => /^=+ (?:FAILURES|ERRORS) =+$/.test(line));
@@ -31,15 +32,18 @@ export function readPytestDetails(lines: string[], run: TestRun) {
     if (!name) continue;
     if (name.includes('::')) statuses.set(name, toStatus(verdict));
     if (verdict === 'PASSED') continue;
+    if (!verdict.startsWith('SUB')) failedItself.add(name);
     const [file = '', ...path] = name.split('::');
     const traceback = tracebacks.get(path.join('.') || file)?.pop();
     if (failures.has(name)) repeats.failed++;
     else failures.set(name, toFailure(name, traceback ?? [], said, file));
   }
+  // A `unittest` test whose subtests fail is also counted as passed.
+  const inSubtestsOnly = failures.size - failedItself.size;
   // Without `-r` there is no recap, and the headings are all there is.
   if (recap < 0) for (const [name, [block = []]] of tracebacks) failures.set(name, toFailure(name, block, ''));
   const inTeardown = lines.filter((line) => /^_+ ERROR at teardown of /.test(line)).length;
-  repeats.passed = Math.max(0, inTeardown - repeats.failed);
+  repeats.passed = inSubtestsOnly + Math.max(0, inTeardown - repeats.failed);
 
   run.cases = [...statuses].map(([name, status]) => ({ name, status }));
   run.failures = [...failures.values()];

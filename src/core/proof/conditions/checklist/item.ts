@@ -16,6 +16,8 @@ export interface List {
   /** In the order in which to work. */
   items: ListItem[];
   branch?: string;
+  /** What the list as a whole is for. */
+  description?: string;
 }
 
 /** Refuses the list, for a fault at this offset in its text. */

@@ -23,9 +23,10 @@ export function parseStories(source: string, refuse: Refuse): List {
   }
   const stories = list.children.map((node) => ({ node, ...readStory(node, refuse) }));
   checkReferences(stories, refuse);
-  const branch = field(root, 'branchName');
+  const [branch, description] = [field(root, 'branchName'), field(root, 'description')];
   return {
     items: stories.toSorted((a, b) => a.priority - b.priority).map(({ item }) => item),
+    description: typeof description === 'string' ? description.trim() : undefined,
     branch: typeof branch === 'string' && branch ? branch : undefined,
   };
 }
