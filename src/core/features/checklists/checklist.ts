@@ -35,8 +35,6 @@ export async function openChecklist(
     );
 
   const text = (await snapshots.readFile(accepted, path))?.toString() ?? (await readList(condition.path, cwd));
-  if (text.includes('\uFFFD'))
-    throw new Refusal('bad-checklist', `${condition.path} is not UTF-8, so a tick would damage it. Save it as UTF-8.`);
   const list = await parseList(condition.path, text);
   const unverifiable = list.items.filter(({ ticked, command }) => !ticked && !command && !hasChecker);
   if (unverifiable.length > 0) {

@@ -32,6 +32,49 @@ test("an item has its own plain bullets and command, and not its children's", as
   ]);
 });
 
+test.each([
+  ['- [] Task', '- [x] Task'],
+  ['- [ ]Task', '- [x]Task'],
+  ['- [  ] Task', '- [x] Task'],
+  ['1. [\u00A0] Task', '1. [x] Task'],
+])('%j is an open task', async (line, ticked) => {
+  const text = `- [x] Done\n\n${line}\n`;
+  expect(await titles(text)).toEqual([
+    ['Done', true],
+    ['Task', false],
+  ]);
+  const after = tickItem(text, (await parseList('t.md', text)).items[1]);
+  expect(after).toBe(`- [x] Done\n\n${ticked}\n`);
+  expect(await titles(after)).toEqual([
+    ['Done', true],
+    ['Task', true],
+  ]);
+});
+
+test.each([
+  '- [~] Task',
+  '- [-] Task',
+  '-[ ] Task',
+  '[ ] Task',
+  '• [ ] Task',
+  '☐ Task',
+  '\x1b[1m- [ ] Task',
+  '## [ ] Task',
+  '| [ ] | Task |',
+  '- **[ ] Task**',
+])('%j is refused by its line', async (line) => {
+  await expect(titles(`- [x] Done\n${line}\n`)).rejects.toThrow(/^tasks.md:2:\d+: .* looks like an open task/);
+});
+
+test('a task that Markdown takes for HTML is refused, and links and footnotes are no tasks', async () => {
+  await expect(titles('- [x] Done\n\n<details>\n- [ ] Task\n</details>')).rejects.toThrow('tasks.md:4:3');
+  expect(await titles('- [x] Done\n- [x](url)\n- [1] A source\n\n[*]: url\n')).toEqual([['Done', true]]);
+});
+
+test.each(['\uFEFF', ''])('a list in UTF-16 is refused for that', async (mark) => {
+  await expect(titles(`${Buffer.from(`${mark}- [ ] Task\n`, 'utf16le')}`)).rejects.toThrow('is in UTF-16');
+});
+
 test('two tasks with one title are two items', async () => {
   expect((await parseList('t.md', '- [ ] Test\n- [ ] Test\n')).items.map(({ id }) => id)).toEqual(['Test', 'Test (2)']);
 });
@@ -54,6 +97,8 @@ const pieces = [
   '😀',
   '`check: x`',
   '- ',
+  '- []e',
+  '- [~] f',
 ];
 const json = [
   '{"userStories":[',

@@ -8,6 +8,10 @@ const MOST_CHARACTERS = 2_000_000;
 /** Reads a Markdown task list, or a `prd.json` if the path says so. A Refusal gives the position of what is wrong. */
 export async function parseList(path: string, text: string): Promise<List> {
   if (text.length > MOST_CHARACTERS) throw new Refusal('bad-checklist', `${path} is over the limit of 2 MB.`);
+  if (/[\0\uFFFD]/.test(text)) {
+    const encoding = text.includes('\0') ? 'is in UTF-16 or is not text' : 'is not UTF-8';
+    throw new Refusal('bad-checklist', `${path} ${encoding}, so a tick would damage it. Save it as UTF-8.`);
+  }
   const refuse = (offset: number, message: string): never => {
     const lines = text.slice(0, offset).split('\n');
     throw new Refusal('bad-checklist', `${path}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: ${message}`);
