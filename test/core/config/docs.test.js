@@ -27,11 +27,12 @@ test('every example needs no advice, and fits the JSON Schema', () => {
 });
 
 test('every clause in the table becomes what the table says', () => {
-  const folder = scratchFolder(packageJson({ test: 't', lint: 'l', build: 'b' }));
+  const folder = scratchFolder(packageJson({ test: 't', lint: 'l', build: 'b', 'test:e2e': 'e' }));
   const table = /\| Clause \|.*?\n\n/s.exec(page('conditions.md'))[0];
   const rows = [...table.matchAll(/^\| (?:`` (.+) ``|`(.+)`) \| `(\w+)`/gm)];
   expect(rows).toHaveLength(table.trim().split('\n').length - 2);
   for (const [, padded, clause = padded, kind] of rows) {
-    expect(new Set(parseGoalSentence(clause, folder).done.map((condition) => condition.kind))).toEqual(new Set([kind]));
+    const kinds = new Set(parseGoalSentence(clause, folder).done.map((condition) => condition.kind));
+    expect(kinds).toEqual(new Set(kind === 'judge' ? ['unbroken', kind] : [kind]));
   }
 });

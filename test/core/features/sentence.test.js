@@ -6,9 +6,13 @@ import { parseGoalSentence } from '../../../src/core/features/sentences/sentence
 import { scratchFolder } from '../../support/scratch.js';
 import { loopOf, packageJson } from '../config/read.js';
 
-const folder = scratchFolder(packageJson({ test: 't', lint: 'l', build: 'b', typecheck: 'c', coverage: 'v' }));
+const folder = scratchFolder(
+  packageJson({ test: 't', lint: 'l', build: 'b', typecheck: 'c', coverage: 'v', 'test:e2e': 'e' }),
+);
 const parse = (sentence) => parseGoalSentence(sentence, folder);
 const [TESTS, LINT, BUILD] = ['run npm test', 'run npm run lint', 'run npm run build'];
+
+const UNBROKEN = 'unbroken npm test';
 
 test('the sentence of the manual', () => {
   const sentence = 'npm test exits 0 AND coverage >= 90% AND lint is clean, or stop after 4 turns';
@@ -31,7 +35,7 @@ test.each([
   ['"tests pass && lint is clean — it builds without errors"', [TESTS, LINT, BUILD]],
   ['npm test && npm run lint exit code is 0', ['run npm test && npm run lint']],
   ['tests in a/ and b/ pass', [TESTS, 'judge tests in a/ and b/ pass']],
-  ['auth and billing tests pass', [TESTS]],
+  ['auth and billing tests pass', [TESTS, 'judge auth and billing tests pass']],
   ['make sure the tests pass', [TESTS]],
   ['python tests pass', [TESTS]],
   ['make test passes', ['run make test']],
@@ -40,21 +44,37 @@ test.each([
   ['`a, b; c and  d` exits 0', ['run a, b; c and  d']],
   ['`grep -r TODO src` exits 1', ['run (grep -r TODO src); test $? -eq 1']],
   ['85% branch coverage (npx c8 npm test)', ['coverage npx c8 npm test']],
-  ['Move to the new API until every call compiles and tests pass', ['judge every call compiles', TESTS]],
+  [
+    'Move to the new API until every call compiles and tests pass',
+    [TESTS, 'judge Move to the new API until every call compiles and tests pass'],
+  ],
   ['The login is broken. Done when the tests pass', [TESTS]],
-  ['tests pass and the job retries until it succeeds', [TESTS, 'judge the job retries until it succeeds']],
-  ['the README explains install, usage and licence', ['judge the README explains install, usage and licence']],
-  ['make the tests pass without new dependencies', [TESTS, 'judge The work was done without new dependencies']],
+  [
+    'tests pass and the job retries until it succeeds',
+    [TESTS, 'judge tests pass and the job retries until it succeeds'],
+  ],
+  [
+    'the README explains install, usage and licence',
+    [UNBROKEN, 'judge the README explains install, usage and licence'],
+  ],
+  ['make the tests pass without new dependencies', [TESTS, 'judge make the tests pass without new dependencies']],
   ['all tests pass on Node 20', [TESTS, 'judge all tests pass on Node 20']],
   ['pytest exits with code 0 && ruff check . exits 0', ['run pytest', 'run ruff check .']],
   ['tests pass with at least 90% coverage', [TESTS, 'coverage npm run coverage']],
   ['tests pass with branch coverage >= 80%', [TESTS, 'coverage npm run coverage']],
-  ['a.json exists and has 100 items', ['file a.json', 'judge a.json exists and has 100 items']],
+  ['a.json exists and has 100 items', [UNBROKEN, 'file a.json', 'judge a.json exists and has 100 items']],
   ['`git status` is clean', ['run test -z "$(git status --porcelain)"']],
-  ['npm test does not pass', ['judge npm test does not pass']],
-  ['the script exits 0', ['judge the script exits 0']],
-  ['`parseDate` exists', ['judge `parseDate` exists']],
-  ['idle workers stop after 30 seconds', ['judge idle workers stop after 30 seconds']],
+  ['npm test does not pass', [UNBROKEN, 'judge npm test does not pass']],
+  ['the script exits 0', [UNBROKEN, 'judge the script exits 0']],
+  ['`parseDate` exists', [UNBROKEN, 'judge `parseDate` exists']],
+  ['idle workers stop after "30 seconds"', [UNBROKEN, 'judge idle workers stop after "30 seconds"']],
+  ['the e2e tests pass', ['run npm run test:e2e']],
+  ['get the test:e2e script to pass', ['run npm run test:e2e']],
+  ['run npm test until it passes', [TESTS]],
+  ['Fix the failing tests. Stop after 2 turns or $1.', [TESTS]],
+  ['make login work', [UNBROKEN]],
+  ['add a second flag, and tests for it', [UNBROKEN]],
+  ['refactor the parser until lint is clean', [UNBROKEN, LINT]],
 ])('%j', (sentence, conditions) => {
   expect(parse(sentence).done.map((condition) => `${condition.kind} ${subjectOf(condition)}`)).toEqual(conditions);
 });
@@ -67,6 +87,11 @@ test.each([
   [', stop after 4 turns or when $5 is spent', { turns: 4, costUsd: 5 }],
   [', or stop once 30 minutes have passed', { timeMs: 1_800_000 }],
   [', 4 turns max', { turns: 4 }],
+  [", don't spend more than $2", { costUsd: 2 }],
+  [', limit to 2 turns', { turns: 2 }],
+  [', timeout 10m', { timeMs: 600_000 }],
+  ['. Stop after 2 turns or $1.', { turns: 2, costUsd: 1 }],
+  [' for at most 50 cents, 5 minutes per turn', { costUsd: 0.5, turnTimeMs: 300_000 }],
   [' within 5 turns', { turns: 5 }],
   [' (max 3 iterations, 200k tokens)', { turns: 3, tokens: 200_000 }],
   ['; stop after 2 turns without progress', { stall: 2 }],
@@ -82,6 +107,10 @@ test.each([
   ['tests pass, or ▸stop after 0 turns', 'above zero'],
   ['tests pass, or ▸stop after 4 bananas', 'is not a limit'],
   ['tests pass, or stop after 4 turns or ▸30', 'is not a limit'],
+  ['tests pass, spend ▸2 euros', 'is not a limit'],
+  ['add a discount of ▸$5', 'put it in quotes'],
+  ['a.md exists ▸3 times', 'is not a limit'],
+  ['▸the integration tests pass', 'no `integration tests` command was found'],
   ['tests pass ▸(npm test', 'never closed'],
   ['▸coverage >= 120%', 'from 0 to 100'],
   ['▸formatting is clean', 'no format command was found'],
@@ -92,6 +121,15 @@ test.each([
   const attempt = () => parse(marked.replace('▸', ''));
   expect(attempt).toThrow(`At column ${marked.indexOf('▸') + 1} `);
   expect(attempt).toThrow(words);
+});
+
+test('a task is the goal, and in a project with no tests it is for the checker alone', () => {
+  expect(parse('Add a flag within 3 turns')).toMatchObject({ goal: 'Add a flag', typedGoal: true, caps: { turns: 3 } });
+  expect(parseGoalSentence('Add a flag', scratchFolder()).done).toMatchObject([{ kind: 'judge' }]);
+});
+
+test('a time that is said of a command bounds that command', () => {
+  expect(parse('the tests run in under 2 minutes')).toMatchObject({ done: [{ timeoutMs: 120_000 }], caps: {} });
 });
 
 test('a sentence over the limit is refused', () => {

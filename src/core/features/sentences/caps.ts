@@ -3,58 +3,71 @@ import { parseCost, parseCount, parseDuration, parseTokens } from '../../config/
 import type { Caps } from '../../model/caps.ts';
 import { type Piece, refusalAt } from './pieces.ts';
 
-const STOP =
-  /^(?:else )?(?:stop(?:ping)?|give up|abort|quit|bail(?: out)?) (?:(?:after|at)(?: |$)|(?:when|once|if) (?=[\d$]))|^(?:don't|do not) (?:go beyond|exceed) (?=[\d$])/;
-const LIMIT =
-  /^(?:(?:after|when|once|if|within|in|for|with|using|spend(?:ing)?|a|at most|no more than|up to|under|max(?:imum)?|budget|limit|of|cap):? )+/;
-const AFTER_AMOUNT =
-  / (?:at most|max|(?:(?:is|are|has|have) )?(?:been )?(?:spent|used(?: up)?|reached|passed|elapsed))$/;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const TURNS = '(?:turn|iteration|attempt|round|run)s?|tries|try';
+const NUMBER = `(?:-?\\.?\\d(?:[\\d.,_]*\\d)?|${NUMBER_WORDS.join('|')})`;
+const TURNS = '(?:more )?(?:(?:turn|iteration|attempt|round|run)s?|tries|try)';
+const TIME = 'ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?';
+export const DURATION = `(?:half an hour|(?:${NUMBER} ?|an? )(?:${TIME}|d)(?: ?\\d+ ?(?:${TIME})){0,3})`;
 
 /** The first that fits wins. Its group is the amount. */
-const UNITS: [RegExp, keyof Caps, ValueParser<number>][] = [
-  [new RegExp(`^(\\S+) (?:${TURNS}) (?:in a row )?with(?:out| no) progress$`), 'stall', parseCount],
-  [new RegExp(`^(\\S+) (?:${TURNS})$`), 'turns', parseCount],
-  [/^(\S+) tokens$/, 'tokens', parseTokens],
-  [/^(-?\$ ?\S+|\S+ ?(?:\$|usd|dollars?))(?: budget)?$/, 'costUsd', parseCost],
-  [/^((?:-?[\d.]+ ?(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?) ?){1,4})$/, 'timeMs', parseDuration],
-];
+const AMOUNTS = (
+  [
+    [`(${NUMBER}) ${TURNS} (?:in a row )?with(?:out| no) progress`, 'stall', parseCount],
+    [`(${NUMBER}) ${TURNS}`, 'turns', parseCount],
+    [`(${NUMBER} ?[km]?) tokens`, 'tokens', parseTokens],
+    [`(\\$ ?${NUMBER}|(?:${NUMBER}|a) ?(?:\\$|usd|dollars?))`, 'costUsd', parseCost],
+    [`(${NUMBER}) cents`, 'costUsd', (cents) => parseCost(Number(cents) / 100)],
+    [`(${DURATION}) (?:per|a|each) turn`, 'turnTimeMs', parseDuration],
+    [`(${DURATION})`, 'timeMs', parseDuration],
+  ] satisfies [string, keyof Caps, ValueParser<number>][]
+).map(([form, cap, parse]) => ({ pattern: new RegExp(`(?<![\\w.$])${form}(?!\\w)`, 'g'), cap, parse }));
 
-/**
- * The caps in a piece such as `stop after 4 turns / 30 minutes`, or `undefined` if it is about something else.
- * `follows`: the piece before it stated caps, so `$5` alone is one more.
- */
-export function readCaps({ text, start }: Piece, follows: boolean): Partial<Caps> | undefined {
-  const words = text.toLowerCase().replace(/\s+/g, ' ');
-  if (follows && /^which ?ever (?:comes|is) first$/.test(words)) return {};
-  const stop = STOP.exec(words)?.[0];
-  if (!stop && !follows && !LIMIT.test(words) && !/ (?:at most|max)$/.test(words)) return undefined;
+/** Words that stand around a limit, and ask for nothing else. */
+const FILLER = new Set(
+  `stop stopping give up abort quit bail out else after at when once if within in for with using use spend spending
+  a the it is are has have been spent used reached passed elapsed most no not don't do never more less than to under
+  over go going beyond exceed max maximum budget limit limited of cap capped timeout time cost total only tops
+  whichever comes first`.split(/\s+/),
+);
 
-  const caps: Partial<Caps> = {};
-  for (const part of words.slice(stop?.length).split('/')) {
-    const amount = inDigits(
-      part
-        .trim()
-        .replace(/^an? (?=hour|minute|day|dollar)/, '1 ')
-        .replace(LIMIT, ''),
-    );
-    const [pattern, cap, parse] = UNITS.find(([unit]) => unit.test(amount)) ?? [];
-    // A limit that is not understood must never be dropped, or taken for a condition.
-    if (!pattern || !cap || !parse) {
-      if (!stop && !(follows && /^[\d$]\S*(?: \S+)?$/.test(amount))) return undefined;
-      throw refusalAt(start, `${code(text)} is not a limit. Try "or stop after 4 turns / 30 minutes / 5 dollars".`);
-    }
-    const value = parse(pattern.exec(amount)?.[1]);
-    if (value instanceof Mistake) throw refusalAt(start, `the limit in ${code(text)} ${value.message}`);
-    caps[cap] = Math.min(value, caps[cap] ?? Infinity);
+const QUANTITY = new RegExp(
+  [
+    `[$€£] ?\\d[\\d.,]*|\\d[\\d.,]* ?[$€£%]`,
+    `(?<![\\w.])${NUMBER}[km]?[ -]?(?:${TURNS}|${TIME}|tokens|times|usd|dollars?|cents?|bucks|euros?|pounds?|percent|[kmg]i?b|bytes)(?![\\w.]\\w|\\w)`,
+    `^(?:stop|give up) (?:after|at) .*|^${NUMBER}$`,
+  ].join('|'),
+  'i',
+);
+
+/** The caps that a piece states, if it says nothing else, as `stop after 4 turns / $5` and `2 hours max` do. */
+export function readCaps({ text, start }: Piece): [keyof Caps, number][] | undefined {
+  const found: [keyof Caps, number | Mistake][] = [];
+  let rest = text.toLowerCase().replaceAll('’', "'").replace(/\s+/g, ' ');
+  for (const { pattern, cap, parse } of AMOUNTS) {
+    rest = rest.replace(pattern, (_, amount: string) => {
+      found.push([cap, parse(inDigits(amount))]);
+      return '';
+    });
   }
-  return caps;
+  const words = rest.split(/[ /:]+/).filter(Boolean);
+  if (!words.every((word) => FILLER.has(word)) || (found.length === 0 && words[0] !== 'whichever')) return undefined;
+  return found.map(([cap, value]) => {
+    if (value instanceof Mistake) throw refusalAt(start, `the limit in ${code(text)} ${value.message}`);
+    return [cap, value];
+  });
 }
 
-function inDigits(amount: string): string {
-  const digits = amount.replace(/^[a-z]+/, (word) =>
-    NUMBER_WORDS.includes(word) ? `${NUMBER_WORDS.indexOf(word)}` : word,
-  );
-  return digits.replace(AFTER_AMOUNT, '').replace(/^half an hour$/, '30m');
+/** In prose, a number with a unit may have been meant as a limit, and nothing would hold the run to it. */
+export function refuseQuantity({ text, bare, start }: Piece): void {
+  const match = QUANTITY.exec(bare);
+  if (!match) return;
+  const typed = code(text.slice(match.index, match.index + match[0].length));
+  const advice =
+    'For a cap, write ", stop after 4 turns / 30 minutes / $5". If it describes the work, put it in quotes.';
+  throw refusalAt(start + match.index, `${typed} is not a limit that can be enforced. ${advice}`);
+}
+
+export function inDigits(amount: string): string {
+  const digits = (word: string) => (/^an?$/.test(word) ? 1 : NUMBER_WORDS.indexOf(word));
+  return amount.replace('half an hour', '30m').replace(/^[a-z]+/, (word) => `${digits(word)}`);
 }

@@ -7,9 +7,14 @@ export interface Piece {
   start: number;
   /** What joins it to the piece before. A `soft` joint may just as well be inside one clause. */
   joint: 'hard' | 'soft' | 'or';
+  /** It follows "until" or "done when", so what comes before it is the task. */
+  endsTask?: boolean;
+  /** It is in brackets after a clause, where it may say how that is checked. */
+  isHow?: boolean;
 }
 
 const CLOSERS: Record<string, string> = { '`': '`', '"': '"', '“': '”', "'": "'", '(': ')' };
+const TASK_ENDS = /(?:^| )(?:until(?! (?:it|they)\b)|(?:it is |it's |you are |you're )?done when|so that):?(?= |\n|$)/i;
 const JOINTS = [
   /[;\n—]| – |,(?!\d)/,
   /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)/,
@@ -18,18 +23,19 @@ const JOINTS = [
   /(?<=(?:exits|exits with|code|status)(?: is)? 0|%| pass| passes| succeeds| is clean) &&? /,
   / with(?= (?:at least |over |[>≥]=? ?)?[\d.]+ ?% (?:\w+ ){0,2}coverage| (?:\w+ )?coverage (?:[>≥]|(?:of )?at least|of \d))/,
   / (?=without (?!progress|(?:any )?(?:errors|warnings|failures)))/,
+  TASK_ENDS,
 ];
 const JOINT = new RegExp(JOINTS.map(({ source }) => source).join('|'), 'gi');
 
-/** Cuts a sentence at every conjunction and punctuation mark that is outside quotes and brackets. */
+/** Cuts a sentence at every conjunction and punctuation mark that is outside quotes. */
 export function splitSentence(text: string, start: number): Piece[] {
   const bare = blankOut(text, start);
   const pieces: Piece[] = [];
   let from = 0;
   let joints = '';
   for (const { 0: joint, index } of [...bare.matchAll(JOINT), { 0: '', index: bare.length }]) {
-    const piece = slice({ text, bare, start, joint: kindOf(joints) }, from, index);
-    if (piece.text) pieces.push(piece);
+    const piece = slice({ text, bare, start, joint: kindOf(joints), endsTask: TASK_ENDS.test(joints) }, from, index);
+    if (piece.text) pieces.push(...openBrackets(piece));
     joints = piece.text ? joint : joints + joint;
     from = index + joint.length;
   }
@@ -53,9 +59,20 @@ export function refusalAt(offset: number, message: string): Refusal {
   return new Refusal('bad-goal', `At column ${offset + 1} of the goal: ${message}`);
 }
 
+/** Brackets at the end of a piece hold pieces of their own. */
+function openBrackets(piece: Piece): Piece[] {
+  const open = / \(_+\)$/.exec(piece.bare)?.index;
+  if (!open) return [piece];
+  const inside = splitSentence(piece.text.slice(open + 2, -1), piece.start + open + 2);
+  return [
+    slice(piece, 0, open),
+    ...inside.map((each, at): Piece => ({ ...each, joint: at ? each.joint : 'soft', isHow: true })),
+  ];
+}
+
 function kindOf(joints: string): Piece['joint'] {
   if (/\bor\b/i.test(joints)) return 'or';
-  return /^(?:,| and| but)+$/.test(joints) ? 'soft' : 'hard';
+  return /^(?:,| |and|but|until|so that)+$/.test(joints) ? 'soft' : 'hard';
 }
 
 function blankOut(text: string, start: number): string {

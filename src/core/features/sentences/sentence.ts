@@ -4,29 +4,30 @@ import type { UnnamedCondition } from '../../config/schema/conditions.ts';
 import type { Loop } from '../../config/schema.ts';
 import { code } from '../../config/values/mistake.ts';
 import type { Caps } from '../../model/caps.ts';
-import { detectCommands } from '../../project/detect.ts';
-import type { Commands } from '../../project/ecosystems/folder.ts';
-import { readCaps } from './caps.ts';
-import type { Implied } from './clauses.ts';
+import { readCaps, refuseQuantity } from './caps.ts';
+import { type Clause, readClause, readSubject } from './clauses.ts';
 import { type Piece, refusalAt, slice, splitSentence } from './pieces.ts';
-import { readStatements, type Statement } from './statements.ts';
+import { commandFinder } from './subjects.ts';
+
+/** A piece and what it asks for. Without a clause it is prose. */
+type Read = Piece & { clause?: Clause };
 
 /** As many characters as Claude Code's own `/goal` takes. */
 export const LONGEST_GOAL = 4000;
 const MOST_CLAUSES = 50;
-const TASK_ENDS = /(?:^| )(?:until|(?:it is |it's |you are |you're )?done when|so that):?(?: |$)/i;
+/** No limit is longer than this, which bounds the search for one at the end of a clause. */
+const LONGEST_LIMIT = 80;
+const TASK =
+  /^(?:please )?(?:add|allow|bump|change|convert|create|delete|document|drop|extract|fix|handle|implement|make|merge|migrate|move|port|refactor|remove|rename|replace|rewrite|simplify|split|support|switch|translate|update|upgrade|use|write) /i;
+/** As in "all tests pass on Node 20", of which a judge could run nothing. */
 const TESTS_PASS = /^(?!.*\b(?:not?|never)\b).*\b(?:tests|suite)\b.* pass(?:es)?\b/i;
-const STATES_A_FACT = / (?:exits?|pass(?:es)?|is|are|succeeds?|exists|contains|returns)\b|[<>≥%]/i;
-const TRAILING_LIMIT =
-  / (?=(?:within|in at most|in no more than|stop after) \S+ (?:turns?|iterations?|attempts?|tries)$)/i;
+const ASKS_NOTHING = /^(?:keep (?:going|working|trying)|loop|work|continue|please)$/i;
 
 /** The loop that a sentence such as "npm test exits 0 AND lint is clean, or stop after 4 turns" describes. */
 export function parseGoalSentence(sentence: string, folder: string): Loop {
   if (sentence.length > LONGEST_GOAL) {
-    throw refusalAt(
-      LONGEST_GOAL,
-      `a goal has at most ${LONGEST_GOAL} characters. Put a longer one in a loop's \`goalFile\`.`,
-    );
+    const advice = "Put a longer one in a loop's `goalFile`.";
+    throw refusalAt(LONGEST_GOAL, `a goal has at most ${LONGEST_GOAL} characters. ${advice}`);
   }
   const control = sentence.search(/[^\P{Cc}\t\r\n]/u);
   if (control !== -1) throw refusalAt(control, 'this is a control character. Remove it.');
@@ -34,97 +35,107 @@ export function parseGoalSentence(sentence: string, folder: string): Loop {
   const start = /^\s*(?:\/goal\b:?\s*)?/i.exec(sentence)?.[0].length ?? 0;
   const body = sentence.slice(start).trimEnd();
   const all = /^"[^"]*"$/.test(body) ? splitSentence(body.slice(1, -1), start + 1) : splitSentence(body, start);
-  const { pieces, caps } = takeCaps(all, sentence);
-  const statements = readStatements(withoutTask(pieces), sentence);
-  if (statements.length === 0) throw refusalAt(start, 'there is no condition. Try "npm test exits 0".');
-  const extra = statements.flatMap(({ piece, clauses }) => [piece, ...clauses.slice(1).map(() => piece)])[MOST_CLAUSES];
-  if (extra) throw refusalAt(extra.start, `a goal has at most ${MOST_CLAUSES} clauses.`);
+  const { pieces, caps } = takeCaps(all.filter(({ text }) => !ASKS_NOTHING.test(text)));
+  if (pieces.length === 0) throw refusalAt(start, 'there is no condition. Try "npm test exits 0".');
 
-  const commands = { ...commandsNamedIn(statements), ...detectCommands(folder) };
-  const stated = statements.flatMap((statement) => conditionsFor(statement, commands));
-  const distinct = [...new Map(stated.map((condition) => [JSON.stringify(condition), condition])).values()];
-  if (distinct.filter(({ kind }) => kind === 'checklist').length > 1) {
+  const { conditions, hasTask } = conditionsFor(readPieces(pieces), sentence, folder);
+  if (conditions.length > MOST_CLAUSES) throw refusalAt(start, `a goal has at most ${MOST_CLAUSES} clauses.`);
+  if (conditions.filter(({ kind }) => kind === 'checklist').length > 1)
     throw refusalAt(start, 'a loop works through one checklist. Give each a goal of its own.');
-  }
-  const last = pieces.at(-1);
-  const goal = sentence.slice(pieces[0]?.start, last && last.start + last.text.length);
-  return { ...emptyLoop('goal'), goal, done: nameConditions(distinct), caps };
+  const goal = textOf(pieces, sentence);
+  return { ...emptyLoop('goal'), goal, ...(hasTask && { typedGoal: true }), done: nameConditions(conditions), caps };
 }
 
-function takeCaps(all: Piece[], sentence: string): { pieces: Piece[]; caps: Partial<Caps> } {
+function takeCaps(all: Piece[]): { pieces: Piece[]; caps: Partial<Caps> } {
   const pieces: Piece[] = [];
   const caps: Partial<Caps> = {};
-  let follows = false;
-  for (const piece of all.flatMap((whole) => detachLimit(whole, sentence))) {
-    const stated = readCaps(piece, follows);
-    for (const [cap, value] of Object.entries(stated ?? {}) as [keyof Caps, number][]) {
-      caps[cap] = Math.min(value, caps[cap] ?? Infinity);
-    }
-    if (!stated) pieces.push(follows ? { ...piece, joint: 'hard' } : piece);
-    follows = stated !== undefined;
+  for (const piece of all.flatMap(detachLimit)) {
+    const stated = readCaps(piece);
+    for (const [cap, value] of stated ?? []) caps[cap] = Math.min(value, caps[cap] ?? Infinity);
+    if (!stated) pieces.push(piece);
   }
   return { pieces, caps };
 }
 
-/** A limit may also end a clause with no comma before it, or stand in brackets. */
-function detachLimit(piece: Piece, sentence: string): Piece[] {
-  const trailing = TRAILING_LIMIT.exec(piece.bare)?.index;
-  if (trailing) return [slice(piece, 0, trailing), slice(piece, trailing)];
-  const open = / \(_+\)$/.exec(piece.bare)?.index;
-  if (!open) return [piece];
-  const from = piece.start + open + 2;
-  const inside = splitSentence(sentence.slice(from, piece.start + piece.text.length - 1), from);
-  return inside[0] && readCaps(inside[0], false) ? [slice(piece, 0, open), ...inside] : [piece];
-}
-
-/** In "Migrate to the new API until the tests pass", what comes before "until" is the task and no condition. */
-function withoutTask(pieces: Piece[]): Piece[] {
-  const index = pieces.findIndex(({ bare }) => TASK_ENDS.test(bare));
-  const piece = pieces[index];
-  const match = piece && TASK_ENDS.exec(piece.bare);
-  if (!match) return pieces;
-  // "until" may just as well be inside a condition, and none may be lost.
-  const before = [...pieces.slice(0, index).map(({ bare }) => bare), piece.bare.slice(0, match.index)].join(' ');
-  if (!/done when/i.test(match[0]) && STATES_A_FACT.test(before)) return pieces;
-  const first = slice({ ...piece, joint: 'hard' }, match.index + match[0].length);
-  return [...(first.text ? [first] : []), ...pieces.slice(index + 1)];
-}
-
-/** "npm test exits 0 and lint is clean" says where the lint script would be, even if the folder does not. */
-function commandsNamedIn(statements: Statement[]): Commands {
-  const named = statements.flatMap(({ clauses }) =>
-    clauses.flatMap((clause) => ('command' in clause ? clause.command : [])),
-  );
-  const [manager] = named.flatMap((command) => /^(?:npm|pnpm|yarn|bun)(?= )/.exec(command) ?? []);
-  const test = named.find((command) => /test\b/.test(command));
-  const script = (name: string) => manager && `${manager} run ${name}`;
-  return {
-    test,
-    lint: script('lint'),
-    types: script('typecheck'),
-    build: script('build'),
-  };
-}
-
-function conditionsFor({ piece, clauses }: Statement, commands: Commands): UnnamedCondition[] {
-  const commandFor = ({ means, using }: Implied) => {
-    const command = commands[means] ?? (means === 'coverage' ? commands.test : undefined);
-    if (command) return using(command);
-    const rewrite = `${piece.text} (\`COMMAND\` exits 0)`;
-    throw refusalAt(piece.start, `no ${means} command was found in this folder. Name it: "${rewrite}".`);
-  };
-  if (clauses.length > 0) return clauses.map((clause) => ('means' in clause ? commandFor(clause) : clause));
-
-  const mood = [piece, ...splitSentence(piece.text, piece.start)].findLast(({ text }) => isUnprovable(text));
-  if (mood) {
-    const facts = [commands.test ?? 'npm test', commands.lint].flatMap((command) =>
-      command ? `${command} exits 0` : [],
-    );
-    const why = 'is a mood: nothing could prove it, so the loop would end on a whim or never';
-    throw refusalAt(mood.start, `${code(mood.text)} ${why}. Try "${facts.join(' AND ')}".`);
+/** A limit may end a clause with no comma before it. After prose only turns are sure to be about the run. */
+function detachLimit(piece: Piece): Piece[] {
+  if (readCaps(piece) || readClause(piece)) return [piece];
+  for (const { index } of piece.bare.matchAll(/ /g)) {
+    if (piece.bare.length - index > LONGEST_LIMIT) continue;
+    const [head, tail] = [slice(piece, 0, index), slice(piece, index)];
+    if (readCaps(tail) && (readClause(head) || /^(?:with)?in\b.* turns?$/i.test(tail.text))) return [head, tail];
   }
-  const statement = /^without /i.test(piece.text) ? `The work was done ${piece.text}` : piece.text;
-  // A judge runs nothing, so whatever else is said about passing tests, they are run too.
-  const testsToo = commands.test && TESTS_PASS.test(piece.bare.slice(0, 500)) && commands.test;
-  return [...(testsToo ? [commandCondition(testsToo)] : []), { kind: 'judge', statement }];
+  return [piece];
+}
+
+/** From the last to the first, since in "tests, lint and the build pass" the verb is for all three. */
+function readPieces(pieces: Piece[]): Read[] {
+  const read: Read[] = [];
+  for (const piece of pieces.toReversed()) {
+    const [next] = read;
+    const isListed = next?.clause && next.joint === 'soft' && piece.text.split(' ').length <= 3;
+    const needsNoVerb = piece.isHow || (isListed && !TASK.test(piece.text));
+    let clause = readClause(piece) ?? (needsNoVerb ? readSubject(piece.text) : undefined);
+    // In "lint is clean (make lint)", the brackets say how the rest is checked.
+    const how = next?.isHow && !piece.isHow ? next.clause : undefined;
+    if (how && 'kind' in how && how.kind === 'run' && !(clause && 'kind' in clause)) {
+      clause = clause?.using(how.command) ?? how;
+      read.shift();
+    }
+    if (!clause) refuseQuantity(piece);
+    if (next?.joint === 'or' && (next.clause || clause))
+      throw refusalAt(
+        next.start,
+        'every condition must hold, so two cannot be joined by "or". Keep one, or use "and".',
+      );
+    read.unshift({ ...piece, clause });
+  }
+  return read;
+}
+
+/** Prose that asks for work is the goal, beside the project's tests. Other prose is a statement for the checker. */
+function conditionsFor(pieces: Read[], sentence: string, folder: string) {
+  const commands = commandFinder(
+    folder,
+    pieces.flatMap(({ clause }) => (clause && 'command' in clause ? clause.command : [])),
+  );
+  const taskEnds = pieces.find(({ endsTask }) => endsTask)?.start ?? 0;
+  const stated: UnnamedCondition[] = [];
+  let [hasProse, hasTask] = [false, false];
+
+  for (const group of groupsOf(pieces)) {
+    for (const { clause, start } of group)
+      if (clause) stated.push('kind' in clause ? clause : clause.using(commands.require(clause.subject, start)));
+    const prose = group.filter(({ clause }) => !clause);
+    const open = prose.filter(({ start }) => start >= taskEnds);
+    const mood = open.find(({ text }) => isUnprovable(text));
+    if (mood) {
+      const why = 'is a mood: nothing could prove it, so the loop would end on a whim or never';
+      throw refusalAt(mood.start, `${code(mood.text)} ${why}. Try "${commands.example}".`);
+    }
+    const isStatement = open[0] && !TASK.test(open[0].text);
+    // The whole group is quoted, since "and has 100 items" means nothing without what comes before it.
+    if (isStatement) stated.push({ kind: 'judge', statement: textOf(group, sentence) });
+    hasProse ||= prose.length > 0;
+    hasTask ||= prose.length > (isStatement ? open.length : 0);
+  }
+
+  const { test } = commands;
+  const runsTests = stated.some((condition) => 'command' in condition && condition.command.includes(test ?? ''));
+  const mustPass = stated.some((each) => 'statement' in each && TESTS_PASS.test(each.statement.slice(0, 500)));
+  if (hasProse && test && !runsTests)
+    stated.unshift(mustPass ? commandCondition(test) : { kind: 'unbroken', command: test });
+  if (stated.length === 0) stated.push({ kind: 'judge', statement: `This has been done: ${textOf(pieces, sentence)}` });
+  return { hasTask, conditions: [...new Map(stated.map((each) => [JSON.stringify(each), each])).values()] };
+}
+
+function groupsOf(pieces: Read[]): Read[][] {
+  let number = 0;
+  return [...Map.groupBy(pieces, ({ joint }) => (joint === 'hard' ? ++number : number)).values()];
+}
+
+function textOf(pieces: Piece[], sentence: string): string {
+  const { start = 0, text = '' } = pieces.at(-1) ?? {};
+  const end = start + text.length;
+  return sentence.slice(pieces[0]?.start, sentence[end] === ')' ? end + 1 : end);
 }

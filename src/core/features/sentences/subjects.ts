@@ -1,21 +1,24 @@
+import { code } from '../../config/values/mistake.ts';
 import { maskQuoted, withoutAssignments } from '../../project/commands/shell-steps.ts';
+import { detectCommands } from '../../project/detect.ts';
 import type { Commands } from '../../project/ecosystems/folder.ts';
+import { makeTargets } from '../../project/ecosystems/make.ts';
+import { packageScripts } from '../../project/ecosystems/node.ts';
+import { refusalAt } from './pieces.ts';
 
-/** One of the project's own commands. */
-export type Meaning = Exclude<keyof Commands, 'setup'>;
-
-const NOUNS: [Meaning, string][] = [
-  ['types', 'types?|type[ -]?check(?:s|ing|er)?|typescript'],
-  ['lint', 'lint(?:er|ers|ing)?'],
-  ['format', 'format(?:ting|ter)?'],
-  ['build', 'build|compilation'],
-  ['test', '(?:(?!no |not |some |none )[\\w/.-]+,? ){0,3}?(?:tests?|specs|suite)(?: (?:in|under|for) \\S+)?'],
+const NOUNS: [keyof Commands, RegExp][] = [
+  ['types', /^(types?|type[ -]?check(s|ing|er)?|typescript)$/],
+  ['lint', /^lint(er|ers|ing)?$/],
+  ['format', /^format(ting|ter)?$/],
+  ['build', /^(build|compilation)$/],
+  ['coverage', /^coverage$/],
 ];
-const ARTICLES = '(?:(?:make|get|keep|ensure|sure|that|all|every|of|the|both) )*';
-const MEANINGS = NOUNS.map(([meaning, noun]) => ({
-  meaning,
-  pattern: new RegExp(`^${ARTICLES}(?:${noun})(?: (?:step|checks?|job|stage|script|command))?(?: to)?$`, 'i'),
-}));
+const ARTICLES = /^(?:(?:all|every|of|the|both|my|our) )*/;
+const SUITE =
+  /^(?!.*\b(?:not?|some|none|an?|add|write) )((?:[\w/.-]+ ){0,3}?)(?:tests?|specs|(?:test )?suite)(?: (?:in|under|for) (\S+))?$/;
+/** Suites that the project's usual test command cannot be counted on to run. */
+const RUN_APART = /^(e2e|integration|acceptance|smoke|browser|ui|system|functional|contract|visual|performance|load)$/;
+const SCRIPT = /^(?:([\w:-]+) (?:script|target|task)|(\w+:[\w:-]+|e2e|bench(?=marks?$|$))\w*)$/;
 
 const PROGRAMS = [
   'npm npx pnpm yarn bun bunx deno node jest vitest mocha tsc eslint biome prettier',
@@ -35,9 +38,47 @@ const WHOLE_PROJECT = new Map([
   ['clippy', 'cargo clippy -- -D warnings'],
 ]);
 
-/** Which of the project's commands a subject such as "the linter" or "all unit tests" stands for. */
-export function meaningOf(subject: string): Meaning | undefined {
-  return MEANINGS.find(({ pattern }) => pattern.test(subject))?.meaning;
+/** Whether words such as "the linter" or "all e2e tests" are about one of a project's own commands. */
+export function namesCommand(subject: string): boolean {
+  const words = plainly(subject);
+  return nounOf(words) !== undefined || SUITE.test(words) || SCRIPT.test(words);
+}
+
+/** The project's commands by what people call them. `named` are those that the sentence spells out. */
+export function commandFinder(folder: string, named: string[]) {
+  // "npm test exits 0 and lint is clean" says where the lint script would be, even if the folder does not.
+  const [manager] = named.flatMap((command) => /^(?:npm|pnpm|yarn|bun)(?= )/.exec(command) ?? []);
+  const script = (name: string) => manager && `${manager} run ${name}`;
+  const guessed = { lint: script('lint'), types: script('typecheck'), build: script('build') };
+  const commands: Commands = { test: named.find((each) => /test\b/.test(each)), ...guessed, ...detectCommands(folder) };
+  const scripts = [...packageScripts(folder).keys(), ...makeTargets(folder).map((target) => `make ${target}`)];
+  const called = (...names: string[]) =>
+    names.flatMap((name) => scripts.filter((each) => each.toLowerCase().endsWith(` ${name}`)))[0];
+  const suite = (name: string) =>
+    called(`test:${name}`, `test-${name}`, `test_${name}`, `${name}:test`, `${name}-test`, `${name}-tests`);
+
+  const find = (words: string): string | undefined => {
+    const noun = nounOf(words);
+    if (noun) return commands[noun] ?? (noun === 'coverage' ? commands.test : undefined);
+    const [isScript, stated, bare = ''] = SCRIPT.exec(words) ?? [];
+    if (isScript) return called(stated ?? bare, words) ?? suite(stated ?? bare);
+    const [, before = '', after = ''] = SUITE.exec(words) ?? [];
+    const kinds = `${before}${after}`.split(/[ /]/).filter(Boolean);
+    const apart = kinds.find((kind) => RUN_APART.test(kind));
+    return apart ? (suite(apart) ?? called(apart)) : (kinds.map(suite).find(Boolean) ?? commands.test);
+  };
+  return {
+    test: commands.test,
+    example: [commands.test ?? 'npm test', commands.lint]
+      .flatMap((each) => (each ? `${each} exits 0` : []))
+      .join(' AND '),
+    require(subject: string, start: number): string {
+      const command = find(plainly(subject));
+      if (command) return command;
+      const name = nounOf(plainly(subject)) ?? code(plainly(subject));
+      throw refusalAt(start, `no ${name} command was found in this folder. Name it: "\`COMMAND\` exits 0".`);
+    },
+  };
 }
 
 /** The command in `text`, if it is in quotes or starts with a path or a well-known program. */
@@ -59,6 +100,15 @@ export function anyCommand(text: string): string | undefined {
 
 export function unquote(text: string): string {
   return /^[`"“']/.test(text) ? text.slice(1, -1) : text;
+}
+
+function plainly(subject: string): string {
+  return subject.toLowerCase().replace(ARTICLES, '').replace('end-to-end', 'e2e');
+}
+
+function nounOf(words: string): keyof Commands | undefined {
+  const noun = words.replace(/ (step|checks?|job|stage|script|command)$/, '');
+  return NOUNS.find(([, pattern]) => pattern.test(noun))?.[0];
 }
 
 function hasProse(text: string): boolean {
