@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
+import { globSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { journalOf, leasedCopies, linesOf } from '../faults/records.js';
@@ -12,7 +12,7 @@ import { SCENARIOS, SOURCES } from './scenarios.js';
 
 const PREAMBLE = `
 item=$(grep -A2 '^# This turn')
-put() { cp "$OUT/$1" "$OUT/draft" && mv "$OUT/draft" "$2" && echo "$1 $2" >> "$OUT/written"; }
+put() { cp "$OUT/$1" "$OUT/draft$$" && mv "$OUT/draft$$" "$2" && echo "$1 $2" >> "$OUT/written"; }
 sleep 600 > /dev/null 2>&1 &
 echo $! >> "$OUT/pids"
 `;
@@ -91,7 +91,10 @@ async function verify({ donewhen, folder, out }, scenario, { withReaper }) {
   const events = journalOf(donewhen);
   const ending = events.at(-1);
   if (ending) assertRecord(events, out);
+  const setAside = await diffsOfAttempts(donewhen, events);
   for (const [source, path] of linesOf(out, 'written').map((line) => line.split(' '))) {
+    // A patch names each file's new content by its id.
+    if (setAside.includes(`..${git(out, 'hash-object', source).slice(0, 7)}`)) continue;
     const kept = ending.landing?.branch && git(folder, 'ls-tree', '--name-only', ending.landing.branch, path);
     const text = kept ? `${git(folder, 'show', `${ending.landing.branch}:${path}`)}\n` : readText(folder, path);
     assert.equal(text, SOURCES[source], `the maker's ${path} was lost`);
@@ -104,6 +107,14 @@ async function verify({ donewhen, folder, out }, scenario, { withReaper }) {
   assertTidy(donewhen);
 }
 
+/** The work of the attempts that the run did not go on with, which must still be there to read. */
+async function diffsOfAttempts(donewhen, events) {
+  const chosen = events.find(({ type }) => type === 'attempt.chosen')?.attempt;
+  const others = events.filter(({ type, attempt }) => type === 'attempt.started' && attempt !== chosen);
+  const diffs = await Promise.all(others.map(({ attempt }) => donewhen('diff', '--attempt', `${attempt}`)));
+  return diffs.map(({ stdout }) => stdout).join('\n');
+}
+
 function assertRecord(events, out) {
   const ending = events.at(-1);
   const ofType = (wanted) => events.filter(({ type }) => type === wanted);
@@ -113,7 +124,8 @@ function assertRecord(events, out) {
     events.map((_, at) => at + 1),
   );
   assert.equal(ending.turns, ofType('turn.started').length);
-  if (ending.outcome === 'done') assert.ok(ofType('check.ended').at(-1).holds);
+  const chosen = ofType('attempt.chosen')[0]?.attempt;
+  if (ending.outcome === 'done') assert.ok(ofType('check.ended').findLast(({ attempt }) => attempt === chosen).holds);
   assert.equal(JSON.parse(linesOf(out, 'endings').at(-1) ?? '{}').reason, ending.reason, 'notify was not told');
 }
 
@@ -123,6 +135,7 @@ function assertTidy(donewhen) {
   assert.deepEqual(leasedCopies(donewhen), [], 'a copy was left locked');
   const locks = readdirSync(join(folder, '.git'), { recursive: true }).filter((name) => name.endsWith('.lock'));
   assert.deepEqual(locks, []);
+  assert.deepEqual(globSync('copies/*/lease.json', { cwd: donewhen.env.DONEWHEN_HOME }), [], 'a copy is still leased');
 }
 
 function processes() {

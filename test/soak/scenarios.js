@@ -36,6 +36,11 @@ const fixing = (loop) => ({
   },
 });
 
+const racing = {
+  ...fixing({ parallel: 2, agent: ['honest', 'skipping'].map((who) => ({ command: `sh "$OUT/maker.sh" ${who}` })) }),
+  maker: 'if [ $1 = skipping ]; then put SKIPPED sum.test.js; else put FIXED sum.js; put LONGER sum.test.js; fi',
+};
+
 const ticking = (loop) => ({
   files: { 'tasks.md': LIST },
   maker: `case "$item" in *Make?one*) put FIXED one.txt;; *Make?two*) put FIXED two.txt;; esac; cp "$OUT/ALL_TICKED" tasks.md`,
@@ -54,4 +59,6 @@ export const SCENARIOS = {
   'a checklist with commits': ticking({}),
   'a worktree that is applied': fixing({ worktree: true, setup: 'echo built > built.txt', land: 'apply' }),
   'a checklist in a worktree': ticking({ worktree: true }),
+  'a race against a skipped test': racing,
+  'a checklist side by side': ticking({ parallel: 3 }),
 };
