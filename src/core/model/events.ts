@@ -124,7 +124,7 @@ export interface RunInfo extends GoalInfo {
   interactive: boolean;
   maker: AgentLabel;
   /** The agents that stand behind it, and how many makers may work at once. */
-  laterMakers?: AgentLabel[];
+  laterMakers?: (AgentLabel & Pick<RunInfo, 'permissions'>)[];
   parallel?: number;
   checker: AgentLabel | null;
   /** What the maker may do, one phrase each. */

@@ -169,8 +169,8 @@ export function stintStatus(
 
 /** One line for each of a run's several makers. */
 export function stintLines(state: RunState): string[] {
-  return stintsOf(state).map(
-    (stint) => `${stintTitle(stint)}: ${stintStatus(state, stint).text} (${stintFigures(stint)})`,
+  return stintsOf(state).map((stint) =>
+    [stintTitle(stint), stintFigures(stint), stintStatus(state, stint).text].join(' · '),
   );
 }
 

@@ -193,6 +193,12 @@ function initialState({ type, v, seq, at, ...info }: RunEvent & { type: 'run.sta
   };
 }
 
+function withAgents(info: RunInfo, { maker, checker }: Pick<RunInfo, 'maker' | 'checker'>): RunInfo {
+  const isSame = ({ name, model, command }: RunInfo['maker']) =>
+    name === maker.name && model === maker.model && command === maker.command;
+  return { ...info, maker, checker, permissions: info.laterMakers?.find(isSame)?.permissions ?? info.permissions };
+}
+
 function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent): Partial<RunState> {
   const inAttempt = (change: Partial<AttemptState>) =>
     state.attempts?.map((each) => (each.number === attempt ? { ...each, ...change } : each));
@@ -260,7 +266,7 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { items: fact.items };
     case 'attempt.started': {
       const attempts = [...(state.attempts ?? []), { number: attempt ?? 0, from: fact.from, own: {} }];
-      return { attempts, info: { ...state.info, maker: fact.maker, checker: fact.checker } };
+      return { attempts, info: withAgents(state.info, fact) };
     }
     case 'attempt.merged':
       return { attempts: inAttempt({ from: fact.from }), lastMerged: attempt };
@@ -269,12 +275,12 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { attempts: inAttempt({ ending }) };
     }
     case 'maker.changed': {
-      const { maker, checker, why, undone } = fact;
+      const { why, undone } = fact;
       const unused = !state.turns.find(({ number }) => number === fact.turn)?.outcome;
       const turns = inTurn(fact.turn, { takeover: { from: state.info.maker, why }, unused }).map((turn) =>
         undone.includes(turn.number) ? { ...turn, undone: true } : turn,
       );
-      return { turns, stall: 0, info: { ...state.info, maker, checker } };
+      return { turns, stall: 0, info: withAgents(state.info, fact) };
     }
     case 'item.changed': {
       const { type, ...changed } = fact;

@@ -1,9 +1,9 @@
 import { existsSync, globSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { journalOf, linesOf } from '../../faults/records.js';
 import { isPidAlive } from '../../support/programs.js';
-import { git, readText, scratchFolder } from '../../support/scratch.js';
+import { git, readText, scratchFolder, writeFiles } from '../../support/scratch.js';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { FIXED, failing, SKIPPED } from './project.js';
 
@@ -41,7 +41,7 @@ describe.skipIf(process.platform === 'win32')('a race', () => {
 
     expect(exitCode, stdout).toBe(0);
     expect(stdout).toMatch(/Attempt 2 won/);
-    expect(stdout).toMatch(/Attempt 2, .*: Won \(1 turn · \$0\.25\)\n +Attempt 3, .*: Lost/);
+    expect(stdout).toMatch(/Attempt 2, .* · 1 turn · \$0\.25 · Won\n +Attempt 3, .* · Lost/);
     expect(git(folder, 'status', '--short')).toBe(' M sum.js');
     expect(linesOf(out, 'pid').filter(isPidAlive)).toEqual([]);
     expect((await donewhen('diff', '--attempt', '3')).stdout).toContain('+half');
@@ -65,6 +65,29 @@ describe.skipIf(process.platform === 'win32')('a race', () => {
     const replay = (await donewhen('logs')).stdout;
     expect(replay.match(/^\[1\] +│ idle$/gm)).toHaveLength(2);
     expect(replay).toContain('2 of 2 turns');
+  });
+
+  test("a pause holds every racer, the person's edit meanwhile is kept, and a cancel loses no work", async () => {
+    const { out, folder, run, donewhen } = parallelLoop({
+      files: { 'mine.txt': 'old\n' },
+      done: ['false'],
+      parallel: 2,
+      makers: ['echo work > turn-$DONEWHEN_TURN.txt; mark $DONEWHEN_TURN; await paused'],
+    });
+    const running = run();
+    const until = (look) => vi.waitUntil(look, { timeout: 60_000 });
+    await until(() => existsSync(join(out, '1')) && existsSync(join(out, '2')));
+    await donewhen('pause');
+    await donewhen('note', 'Hold on.');
+    await until(() => ofType(donewhen, 'note').length > 0);
+    writeFiles(out, { paused: '' });
+    await until(() => ofType(donewhen, 'wait.started').length === 2);
+    writeFiles(folder, { 'mine.txt': 'new\n' });
+    await donewhen('cancel');
+
+    expect((await running).ending).toMatchObject({ reason: 'cancelled', turns: 2 });
+    expect(git(folder, 'status', '--short')).toBe(' M mine.txt\n?? turn-1.txt');
+    expect((await donewhen('diff', '--attempt', '2')).stdout).toContain('+++ b/turn-2.txt');
   });
 
   test('checks take turns, unless the loop lets them overlap', async () => {
@@ -104,7 +127,7 @@ describe.skipIf(process.platform === 'win32')('a race', () => {
 describe.skipIf(process.platform === 'win32')('a checklist', () => {
   const checklist = (names, maker, loop) =>
     parallelLoop({
-      files: { 'tasks.md': listOf(...names), 'work/shared.txt': 'start\n', '.gitignore': 'dist/\n' },
+      files: { 'tasks.md': listOf(...names), 'work/shared.txt': 'start\n', '.gitignore': 'dist/\nnode_modules/\n' },
       done: [{ checklist: 'tasks.md' }],
       parallel: 2,
       makers: [maker],
@@ -144,6 +167,17 @@ describe.skipIf(process.platform === 'win32')('a checklist', () => {
     expect((await run()).ending.reason).toBe('items-parked');
     expect(readText(folder, 'tasks.md').match(/\[x\]/g)).toHaveLength(1);
     expect(globSync('work/*', { cwd: folder })).toHaveLength(2);
+  });
+
+  test('a package that one item installs is there when the next is checked', async () => {
+    const install = `mkdir -p node_modules/dep; touch node_modules/dep/index.js; echo '{"dependencies":{"dep":"1"}}' > package.json`;
+    const wait = 'until grep -q "x] Make one" "$(cat "$OUT/list")"; do sleep 0.1; done';
+    const maker = `if [ $item = one ]; then ${install}; else ${wait}; fi; echo $item > work/$item.txt`;
+    const done = [{ checklist: 'tasks.md' }, 'test ! -f package.json -o -f node_modules/dep/index.js'];
+    const { out, folder, run } = checklist(['one', 'two'], maker, { done, caps: { time: '2m' } });
+    writeFiles(out, { list: join(folder, 'tasks.md') });
+
+    expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
   });
 
   test('in a worktree, all the items reach one branch and none the folder', async () => {

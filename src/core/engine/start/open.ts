@@ -88,7 +88,12 @@ function describeRun(options: OpenOptions, plan: Plan, worktree: string | null):
     ...(conversation && { isConversation: true }),
     maker: (maker ?? conversation?.maker)?.label ??
       earlier?.state.info.maker ?? { name: use ?? 'none', model, command },
-    ...(agents.later?.length && { laterMakers: agents.later.map((each) => each.maker.label) }),
+    ...(agents.later?.length && {
+      laterMakers: agents.later.map(({ maker: { label, agent, settings } }) => ({
+        ...label,
+        permissions: agent.describePermissions(settings),
+      })),
+    }),
     ...(maker && (loop.parallel ?? 1) > 1 && { parallel: loop.parallel }),
     checker: checker?.label ?? null,
     permissions: maker?.agent.describePermissions(maker.settings) ?? [],

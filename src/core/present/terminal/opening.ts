@@ -27,13 +27,12 @@ export function openingLines(info: RunInfo, style: Style): string[] {
     ...labelled(style, 'Maker', [
       info.caps.turns === 0 ? 'none: this run only checks' : clip(describeAgent(info.maker), 200),
     ]),
-    ...labelled(
-      style,
-      'Then',
-      (info.laterMakers ?? []).map((maker) => clip(describeAgent(maker), 200)),
-    ),
-    ...labelled(style, 'At once', info.parallel ? [describeParallel(info.parallel, open)] : []),
     ...labelled(style, 'It may', info.permissions),
+    ...(info.laterMakers ?? []).flatMap((maker) => [
+      ...labelled(style, 'Next maker', [clip(describeAgent(maker), 200)]),
+      ...labelled(style, 'It may', maker.permissions),
+    ]),
+    ...labelled(style, 'At once', info.parallel ? [describeParallel(info.parallel, open)] : []),
     ...labelled(style, 'Checker', [info.checker ? clip(describeAgent(info.checker), 200) : 'none']),
     ...labelled(style, 'Worktree', info.worktree ? [info.worktree] : []),
   ];
