@@ -22,8 +22,8 @@ import { LoopsView } from './views/loops.ts';
 import { shareDocuments } from './workspace/documents.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const runs = new RunTracker();
-  const results = new CheckResults(runs);
+  const runs = new RunTracker(context.workspaceState);
+  const results = new CheckResults(runs, context.workspaceState);
   const terminals = new RunTerminals(runs);
   const launcher = new Launcher(runs, terminals);
 

@@ -8,6 +8,7 @@ import { Changed } from './summary/changed.tsx';
 import { Chart } from './summary/chart.tsx';
 import { ChecklistSummary } from './summary/checklist.tsx';
 import { ReportHeader } from './summary/header.tsx';
+import { JobSummary } from './summary/job.tsx';
 import { Makers } from './summary/makers.tsx';
 import { Notices } from './summary/notices.tsx';
 import { Requirements } from './summary/requirements.tsx';
@@ -28,6 +29,7 @@ export function ReportPage({ view }: { view: RunView }) {
       <Requirements requirements={lastCheck(state)?.requirements} />
       <CapsSummary state={state} clock={view.clock} />
       <Notices state={state} />
+      <JobSummary state={state} />
       <div class="columns">
         <Conditions state={state} />
         <Changed state={state} />
@@ -37,7 +39,7 @@ export function ReportPage({ view }: { view: RunView }) {
       <Chart state={state} />
       <Timeline state={state} />
       {span && span.from !== span.to && (
-        <Section title={state.ending ? 'Diff of the whole run' : 'Diff so far'}>
+        <Section title={state.ending ? `Diff of the whole ${state.job ? 'job' : 'run'}` : 'Diff so far'}>
           <Diff span={span} place={{ id: 'run', native: {} }} />
         </Section>
       )}

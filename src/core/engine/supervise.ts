@@ -59,6 +59,8 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
 
 function listenToPerson({ control, record }: Run, current: () => Attempt | undefined): void {
   control.listen((message) => {
+    if (message.type === 'pause' || message.type === 'resume')
+      record.append({ type: 'pause.asked', asked: message.type === 'pause' });
     if (message.type === 'note') record.append({ type: 'note', text: message.text });
     // Attempts in copies find the person's edits by comparing their folder.
     if (message.type !== 'saved' || record.state.attempts) return;

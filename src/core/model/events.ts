@@ -32,6 +32,7 @@ export type Fact =
   | ({ type: 'turn.ended'; turn: number } & TurnOutcome)
   | ({ type: 'wait.started' } & Wait)
   | { type: 'wait.ended' }
+  | { type: 'pause.asked'; asked: boolean }
   | { type: 'notice'; text: string }
   /** With a `question`, it is the answer to that. */
   | { type: 'note'; text: string; question?: string }

@@ -80,6 +80,14 @@ export function statusLine(state: RunState): string {
 
 /** Why the run ended as it did. It follows the title, and may quote the maker or a test. */
 export function outcomeSentence(state: RunState, ending: Ending): string {
+  const isUnread = state.notes.some(({ turn }) => turn > 0 && turn === state.turns.length);
+  return (
+    whyItEnded(state, ending) +
+    (isUnread ? ' Your last note came after the last turn had begun, so the maker has not read it.' : '')
+  );
+}
+
+function whyItEnded(state: RunState, ending: Ending): string {
   const { caps } = state.info;
   const detail = ending.detail ?? '';
   const unmet = describeUnmet(state);
@@ -89,6 +97,8 @@ export function outcomeSentence(state: RunState, ending: Ending): string {
       if (isVerification(state.info)) return describeVerified(state.info.against, ending);
       if (state.chosen && state.items.length === 0)
         return `Attempt ${state.chosen} won: every condition holds on its work, by Donewhen's own check.`;
+      if (state.turns.at(-1)?.makersCheck?.holds === false)
+        return 'Every condition holds after your own edits during the pause.';
       if (ending.turns > 0)
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
       return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;
@@ -203,6 +213,8 @@ function describeVerified(against: Against, { changes }: Ending): string {
 }
 
 function describeUnmet(state: RunState): string {
+  const last = state.turns.at(-1);
+  if (last?.maker?.changes.count && !last.check) return ", and the maker's last changes were not checked";
   const check = lastCheck(state);
   const unmet = check?.conditions.find(({ status }) => status === 'fails');
   if (!unmet) return blockingFinding(check) ? ', and the pass was not accepted' : '';

@@ -14,6 +14,7 @@ import type { Item } from './events.ts';
 import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
 import { liveTitle, outcomeSentence, outcomeTitle, REASONS } from './outcome.ts';
 import type { Span } from './page.ts';
+import { totalSpend } from './spend.ts';
 import { type AttemptState, lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
 import { describeProgress, describeTime } from './time.ts';
 
@@ -75,7 +76,10 @@ const COST_REMARKS = { reported: undefined, estimated: 'An estimate', partial: '
 export function headline(state: RunState): { title: string; sentence: string } {
   const { ending, wait } = state;
   if (ending) return { title: outcomeTitle(ending), sentence: outcomeSentence(state, ending) };
-  return { title: liveTitle(wait), sentence: wait?.text ?? describePhase(state) };
+  return {
+    title: liveTitle(wait),
+    sentence: wait?.text ?? describePhase(state) + (state.pauseAsked ? ' The run pauses after this turn.' : ''),
+  };
 }
 
 export function capUses(state: RunState): CapUse[] {
@@ -119,7 +123,7 @@ export function capUses(state: RunState): CapUse[] {
 
 /** The snapshots either side of the maker's work in one turn, or of the whole run so far. */
 export function spanOf(state: RunState, turnNumber?: number): Span | null {
-  if (turnNumber === undefined) return span(state.start, lastSnapshot(state));
+  if (turnNumber === undefined) return span(state.job?.start ?? state.start, lastSnapshot(state));
   const turn = state.turns.find(({ number }) => number === turnNumber);
   // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
   return span(turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
@@ -190,6 +194,7 @@ export function describeTurn(state: RunState, turn: Turn): string {
   if (turn.check?.holds) return 'Every condition holds';
   if (turn.unused) return 'The agent could not begin';
   if (!turn.outcome && !turn.check && turn.attempt && hasAttemptEnded(state, turn)) return 'Ended before its check';
+  if (isAcceptedTurn(state, turn)) return 'Accepted';
   const blocking = turn.check?.findings.find(({ blocks }) => blocks);
   if (blocking) return FINDING_TITLES[blocking.kind];
   if (turn.maker?.question !== undefined) return 'The maker asked a question';
@@ -203,6 +208,17 @@ export function describeTurn(state: RunState, turn: Turn): string {
 export function hasAttemptEnded({ attempts, chosen, ending }: RunState, { attempt }: Turn): boolean {
   if (attempt === chosen) return ending !== null;
   return ending !== null || Boolean(attempts?.find(({ number }) => number === attempt)?.ending);
+}
+
+/** Whether this is the turn whose work on a checklist item was accepted. */
+export function isAcceptedTurn({ items, turns }: RunState, { item, number }: Turn): boolean {
+  const isLast = turns.findLast((turn) => turn.item === item)?.number === number;
+  return isLast && items.some(({ id, status }) => id === item && status === 'accepted');
+}
+
+/** `3 runs, $1.20 in all`, for a run that follows others up. */
+export function describeJob({ job, spend }: RunState): string | undefined {
+  return job && `${plural(job.steps.length + 1, 'run')}, ${formatSpend(totalSpend([job.earlierSpend, spend]))} in all`;
 }
 
 export function describeCheck({ holds, conditions }: Check): string {
@@ -230,9 +246,9 @@ export function describeLines({ added, removed }: FileChange): string {
 }
 
 /** The files that an earlier, unfinished run left, against what they were before it. */
-export function inheritedSpan({ origin, start, inherited, checkpoint }: RunState): Span | null {
+export function inheritedSpan({ origin, start, inherited, checkpoint, job }: RunState): Span | null {
   // Once there is a checkpoint the origin has moved on, and no longer says what the files were.
-  return inherited.length > 0 && checkpoint === undefined ? span(origin, start) : null;
+  return inherited.length > 0 && checkpoint === undefined && !job ? span(origin, start) : null;
 }
 
 export function describeCopying({ done, total }: { done: number; total: number }): string {

@@ -23,6 +23,8 @@ export interface Turn {
   item?: string;
   maker?: MakerOutcome;
   check?: Check;
+  /** Where the person's edits in a pause were checked afterwards: what the maker's own work had come to. */
+  makersCheck?: Check;
   outcome?: TurnOutcome;
   spend: Spend;
   attempt?: number;
@@ -95,7 +97,19 @@ export interface RunState {
   chosen?: number;
   /** The attempt that has all of a checklist's accepted work. */
   lastMerged?: number;
+  /** A pause has been asked for, and begins after this turn. */
+  pauseAsked?: boolean;
   ending: Ending | null;
+  /** In a report: the earlier runs that this one continues or accepts. No journal holds it. */
+  job?: { start: string | null; steps: JobStep[]; earlierSpend: Spend };
+}
+
+/** How an earlier run ended, and what the person did about it. */
+export interface JobStep {
+  runId: string;
+  title: string;
+  sentence: string;
+  followUp: string;
 }
 
 /** A journal's events as one state, or `null` if it never got as far as `run.started`. */
@@ -163,6 +177,11 @@ export function lastCheck(state: RunState): Check | null {
   return state.turns.findLast((turn) => turn.check && !turn.undone)?.check ?? state.firstCheck;
 }
 
+/** The turns with the maker's own results, whatever the person made of its work afterwards. */
+export function makersTurns({ turns }: RunState): Turn[] {
+  return turns.map((turn) => (turn.makersCheck ? { ...turn, check: turn.makersCheck } : turn));
+}
+
 /** The latest snapshot that the journal names. */
 export function lastSnapshot(state: RunState): string | null {
   const turn = state.turns.at(-1);
@@ -218,7 +237,11 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { phase: 'reviewing' };
     case 'check.ended': {
       const { type, turn, ...check } = fact;
-      return turn === 0 ? { firstCheck: check } : { turns: inTurn(turn, { check }) };
+      if (turn === 0) return { firstCheck: check };
+      const known = state.turns.find(({ number }) => number === turn);
+      return {
+        turns: inTurn(turn, { check, ...(known?.outcome && { makersCheck: known.makersCheck ?? known.check }) }),
+      };
     }
     case 'turn.started': {
       const turn = { number: fact.turn, startedAt: at, before: fact.snapshot, item: fact.item, spend: totalSpend([]) };
@@ -242,6 +265,8 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
     }
     case 'wait.started':
       return { wait: { why: fact.why, text: fact.text, until: fact.until } };
+    case 'pause.asked':
+      return { pauseAsked: fact.asked };
     case 'wait.ended':
       return { wait: null };
     case 'notice':

@@ -1,12 +1,13 @@
 import { describeAgent, type Stint, stintFigures, stintsOf, stintTitle, turnTitle } from '../model/attempts.ts';
-import type { FileChange } from '../model/changes.ts';
+import type { Changes, FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding, Requirement } from '../model/check.ts';
 import { describeEvidence } from '../model/check.ts';
-import { clip, describeBase, formatSpend, listSome, plural } from '../model/format.ts';
+import { clip, describeBase, formatMinute, formatSpend, listSome, plural } from '../model/format.ts';
 import { readable } from '../model/readable.ts';
 import {
   capUses,
   describeChanges,
+  describeJob,
   describeLines,
   describeTurn,
   FINDING_TITLES,
@@ -16,7 +17,7 @@ import {
   setAsideSpan,
   stintStatus,
 } from '../model/report.ts';
-import { lastCheck, type RunState, type Turn } from '../model/state.ts';
+import { lastCheck, makersTurns, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
 import { nextSteps } from './next-steps.ts';
 
@@ -30,9 +31,10 @@ const MOST_LISTED = 50;
 /** A run's report as GitHub-flavoured Markdown. */
 export function renderMarkdown(
   state: RunState,
-  { patch, truncated }: { patch?: string; truncated?: boolean } = {},
+  { patch, truncated, changes }: { patch?: string; truncated?: boolean; changes?: Changes } = {},
 ): string {
-  const { info, ending, turns } = state;
+  const { info, ending } = state;
+  const turns = makersTurns(state);
   const { title, sentence } = headline(state);
   const caps = capUses(state);
   const latest = fitting(
@@ -48,7 +50,8 @@ export function renderMarkdown(
     text(sentence),
     list([
       `**Goal:** ${text(info.goal)}`,
-      `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${maker}, at ${state.startedAt}`,
+      `**Run:** ${code(info.runId)} of ${code(info.loop)}, with ${maker}, at ${formatMinute(state.startedAt)}`,
+      ...(state.job ? [`**Job:** ${text(describeJob(state) ?? '')}`] : []),
       ...(info.against ? [`**Base:** ${text(describeBase(info.against))}`] : []),
       ...(ending?.landing ? [`**Landing:** ${text(ending.landing.summary)}`] : []),
     ]),
@@ -61,9 +64,15 @@ export function renderMarkdown(
     ...section('The goal', [some(lastCheck(state)?.requirements ?? [], requirementLine)]),
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
+    ...section('How it came to this', [
+      some(
+        state.job?.steps ?? [],
+        (step) => `**${text(step.title)}.** ${text(step.sentence, 600)} ${text(step.followUp, 2000)}`,
+      ),
+    ]),
     ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(item.title, 300)}`)]),
     ...section('Makers', [some(stintsOf(state), (stint) => stintLine(state, stint))]),
-    ...section('What changed', changeParts(state)),
+    ...section('What changed', changeParts(state, state.job ? changes : ending?.changes)),
     ...section('Notices', [some(state.notices, (notice) => text(notice, 500))]),
     ...section('What was tried', [
       leftOut > 0 ? `Left out here: the first ${plural(leftOut, 'turn')}.` : '',
@@ -140,8 +149,7 @@ function place({ file, line }: { file?: string; line?: number }): string {
   return file ? ` at ${code(line ? `${file}:${line}` : file)}` : '';
 }
 
-function changeParts({ ending, inherited, theirs }: RunState): string[] {
-  const changes = ending?.changes;
+function changeParts({ inherited, theirs, job }: RunState, changes: Changes | undefined): string[] {
   const named = (label: string, paths: string[]) =>
     paths.length
       ? `${label}: ${listSome(
@@ -151,7 +159,7 @@ function changeParts({ ending, inherited, theirs }: RunState): string[] {
       : '';
   return [
     ...(changes ? [`${describeChanges(changes)}.`, some(changes.files, fileLine, changes.count)] : []),
-    named('Inherited from an unfinished run', inherited),
+    named('Inherited from an unfinished run', job ? [] : inherited),
     named('Saved by a person during the run', theirs),
   ];
 }

@@ -62,7 +62,10 @@ export function readRun(runFolder: string): RunState | null {
 }
 
 /** The ending of a run that was killed, from what its journal knows. */
-export function interruption({ info, turns, spend, workMs }: RunState): Fact & { type: 'run.ended' } {
+export function interruption(state: RunState): Fact & { type: 'run.ended' } {
+  const { info, turns, spend, startedAt, updatedAt } = state;
+  // Working time is journalled at the end of a turn. Before the first, the events' own times are all that there is.
+  const workMs = state.workMs || Math.max(0, Date.parse(updatedAt) - Date.parse(startedAt));
   const { costUsd, costBasis } = spend;
   const verdict = { outcome: 'stopped', reason: 'interrupted' } as const;
   return { type: 'run.ended', runId: info.runId, ...verdict, turns: turns.length, costUsd, costBasis, workMs };

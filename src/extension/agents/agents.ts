@@ -42,7 +42,9 @@ export async function showAgents(): Promise<void> {
   const placeHolder = agents.some(isReady) ? 'The agents that Donewhen can drive' : 'Pick an agent to set up';
   const picked = await vscode.window.showQuickPick(items, { title: 'Agents', placeHolder });
   if (!picked) return;
-  if (!picked.agent) return vscode.commands.executeCommand('workbench.action.openSettings', 'donewhen.agentPath');
+  // In a remote window the setting belongs to that machine, and is not among the user's.
+  const open = vscode.env.remoteName ? 'workbench.action.openRemoteSettings' : 'workbench.action.openSettings';
+  if (!picked.agent) return vscode.commands.executeCommand(open, { query: 'donewhen.agentPath' });
   const command = /`([^`]+)`/.exec(picked.agent.advice ?? '')?.[1];
   if (!command) return;
   const terminal = vscode.window.createTerminal(picked.agent.title);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { readLoopFile } from '../../core/config/load.ts';
 import { type Check, type ConditionResult, isUnmet } from '../../core/model/check.ts';
 import { plural } from '../../core/model/format.ts';
 import { type LoopRef, pickLoop } from '../loops/target.ts';
@@ -18,9 +19,10 @@ export async function checkConditions(results: CheckResults, given?: unknown, na
   // A tree passes its node, which names the condition itself, and then its selection.
   const only = typeof name === 'string' ? name : (given as { condition?: string } | undefined)?.condition;
   await vscode.workspace.saveAll(false);
+  const conditions = (await readLoopFile(loop.folder, loop.file)).loop?.done ?? [];
   const check = await checkWithProgress(loop, only);
   if (!check) return;
-  results.record(loop.file, check.conditions);
+  results.record(loop.folder, conditions, check.conditions);
   announce(loop, check, only);
 }
 

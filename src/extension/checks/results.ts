@@ -1,38 +1,50 @@
 import * as vscode from 'vscode';
+import type { Condition } from '../../core/config/schema.ts';
+import { frozenLoop } from '../../core/engine/frozen-loop.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
-import { lastCheck, type RunState } from '../../core/model/state.ts';
+import type { RunState } from '../../core/model/state.ts';
+import { lastCheck } from '../../core/model/state.ts';
 import { realPath } from '../../core/store/files.ts';
+import { runFolder } from '../../core/store/paths.ts';
 import type { RunTracker } from '../runs/tracker.ts';
 
-/** The latest result of each condition, from Check Conditions or from a run, by loop file and condition name. */
+const KEPT = 'conditionResults';
+const MOST_KEPT = 200;
+
+/**
+ * The latest result of each condition, from Check Conditions or from a run. A result belongs to its folder and to the
+ * condition's content, so it lasts through a reload and is gone once the condition is changed.
+ */
 export class CheckResults implements vscode.Disposable {
-  /** By real path, since a run that a shell started knows no link that the workspace was opened through. */
-  readonly #byFile = new Map<string, Map<string, ConditionResult>>();
+  readonly #results: Map<string, ConditionResult>;
   readonly #changed = new vscode.EventEmitter<void>();
   readonly #subscriptions: vscode.Disposable;
   readonly onDidChange = this.#changed.event;
 
-  constructor(runs: RunTracker) {
-    for (const state of runs.live) this.#recordRun(state);
+  constructor(
+    runs: RunTracker,
+    private readonly memory: vscode.Memento,
+  ) {
+    this.#results = new Map(memory.get<[string, ConditionResult][]>(KEPT, []));
     this.#subscriptions = vscode.Disposable.from(
       this.#changed,
       runs.onEvent(({ event, state }) => event.type === 'check.ended' && this.#recordRun(state)),
-      // A result says nothing about a condition that has since been rewritten under the same name.
-      vscode.workspace.onDidSaveTextDocument(
-        ({ uri }) => this.#byFile.delete(realPath(uri.fsPath)) && this.#changed.fire(),
-      ),
     );
   }
 
-  get(file: string, condition: string): ConditionResult | undefined {
-    return this.#byFile.get(realPath(file))?.get(condition);
+  get(folder: string, condition: Condition): ConditionResult | undefined {
+    return this.#results.get(keyFor(folder, condition));
   }
 
-  record(file: string, results: readonly ConditionResult[]): void {
-    const real = realPath(file);
-    const known = this.#byFile.get(real) ?? new Map<string, ConditionResult>();
-    for (const result of results) known.set(result.name, result);
-    this.#byFile.set(real, known);
+  record(folder: string, conditions: readonly Condition[], results: readonly ConditionResult[]): void {
+    for (const result of results) {
+      const condition = conditions.find(({ name }) => name === result.name);
+      if (!condition) continue;
+      // Deleted first, so that the newest are at the end.
+      this.#results.delete(keyFor(folder, condition));
+      this.#results.set(keyFor(folder, condition), result);
+    }
+    void this.memory.update(KEPT, [...this.#results].slice(-MOST_KEPT));
     this.#changed.fire();
   }
 
@@ -42,7 +54,13 @@ export class CheckResults implements vscode.Disposable {
 
   /** A run in a worktree checks other files than the ones in the editor. */
   #recordRun(state: RunState): void {
-    const { loopFile, worktree } = state.info;
-    if (loopFile && !worktree) this.record(loopFile, lastCheck(state)?.conditions ?? []);
+    const { root, runId, folder, worktree } = state.info;
+    const loop = worktree ? null : frozenLoop(runFolder(root, runId));
+    if (loop) this.record(folder, loop.done, lastCheck(state)?.conditions ?? []);
   }
+}
+
+/** By real path, since a run that a shell started knows no link that the workspace was opened through. */
+function keyFor(folder: string, condition: Condition): string {
+  return JSON.stringify([realPath(folder), condition]);
 }

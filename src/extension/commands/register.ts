@@ -28,6 +28,7 @@ export function registerCommand<Args extends unknown[]>(
 
 /** A refusal is shown in its own words. Anything else is a fault of ours, and comes with its stack. */
 export async function showFailure(error: unknown): Promise<void> {
+  if (error instanceof Refusal && error.code === 'locked' && /^Run \S+/.test(error.message)) return showBusy(error);
   if (error instanceof Refusal) {
     const remedy = REMEDIES[error.code];
     // With no button at all, a notification is folded to the start of its first line.
@@ -38,4 +39,12 @@ export async function showFailure(error: unknown): Promise<void> {
   const { message, stack } = error instanceof Error ? error : new Error(String(error));
   if (!(await vscode.window.showErrorMessage(`Donewhen failed: ${plain(message)}`, 'Show Details'))) return;
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: stack ?? message }));
+}
+
+/** The shell's advice is a command line, which the extension does not install. */
+async function showBusy({ message }: Refusal): Promise<void> {
+  const buttons = { 'Cancel That Run': 'donewhen.cancel', 'Open Its Report': 'donewhen.openReport' };
+  const titles = Object.keys(buttons) as (keyof typeof buttons)[];
+  const chosen = await vscode.window.showErrorMessage(plain(message.replace(/ Wait for it.*/s, ''), 1000), ...titles);
+  if (chosen) await vscode.commands.executeCommand(buttons[chosen]);
 }

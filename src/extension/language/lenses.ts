@@ -3,6 +3,7 @@ import { conditionOffsets } from '../../core/config/editing/cursor.ts';
 import { MOST_CONDITIONS } from '../../core/config/schema.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
 import type { CheckResults } from '../checks/results.ts';
+import { folderOfLoop } from '../loops/target.ts';
 import { plain } from '../text/plain.ts';
 import { parseDocument, rangeOf } from './loop-documents.ts';
 
@@ -27,15 +28,17 @@ function lensesFor(document: vscode.TextDocument, results: CheckResults): vscode
     });
 
   const { loop } = parseDocument(document);
+  const folder = folderOfLoop(uri.fsPath);
   const offsets = conditionOffsets(document.getText()).slice(0, MOST_CONDITIONS);
   const lines = offsets.map((offset) => document.positionAt(offset).line);
   const onConditions = offsets.flatMap((offset, index) => {
-    const name = loop?.done[index]?.name;
+    const condition = loop?.done[index];
     // While the file has an error the lens does nothing, but it stays so that the text does not jump.
-    if (name === undefined) return [lens(offset, 'Check')];
+    if (!condition) return [lens(offset, 'Check')];
+    const { name } = condition;
     const sharesLine = [lines[index - 1], lines[index + 1]].includes(lines[index]);
     const check = lens(offset, sharesLine ? `Check ${plain(name, 30)}` : 'Check', 'donewhen.checkConditions', name);
-    const result = results.get(uri.fsPath, name);
+    const result = folder && results.get(folder, condition);
     return result ? [check, lens(offset, `${STATUS[result.status]}: ${plain(result.summary, 100)}`)] : [check];
   });
   return [

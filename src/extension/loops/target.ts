@@ -39,9 +39,16 @@ export function placeOf({ folder, personal }: { folder: string; personal?: boole
   return [...(workspaceFolders().length > 1 ? [plain(basename(folder))] : []), ...(personal ? ['personal'] : [])];
 }
 
+/** A personal loop belongs to no folder, unless there is only one. */
+export function folderOfLoop(file: string): string | undefined {
+  if (basename(dirname(file)) === LOOPS_FOLDER) return dirname(dirname(file));
+  const folders = workspaceFolders();
+  return folders.length === 1 ? folders[0] : undefined;
+}
+
 async function loopAt(file: string): Promise<LoopRef | undefined> {
   if (!LOOP_EXTENSION.test(file)) throw new Refusal('bad-loop', `${basename(file)} is not a loop file.`);
-  const folder = basename(dirname(file)) === LOOPS_FOLDER ? dirname(dirname(file)) : await pickFolder();
+  const folder = folderOfLoop(file) ?? (await pickFolder());
   return folder === undefined ? undefined : { name: loopNameOf(file), file, folder };
 }
 

@@ -1,5 +1,8 @@
+import { withJob } from '../../core/features/report/job.ts';
 import { advanceClock, type RunView, STOPPED_CLOCK } from '../../core/model/page.ts';
+import type { RunState } from '../../core/model/state.ts';
 import { followRun, watchRuns } from '../../core/store/follow.ts';
+import type { RunRecord } from '../../core/store/history.ts';
 import { listRuns } from '../../core/store/history.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import type { RunRef } from '../runs/target.ts';
@@ -13,6 +16,7 @@ const LATEST_RUNS = 100;
 export async function feedRun(run: RunRef, show: (view: RunView) => void, signal: AbortSignal): Promise<void> {
   let view: RunView | undefined;
   let timer: NodeJS.Timeout | undefined;
+  let job: RunState['job'];
   const flush = () => {
     clearTimeout(timer);
     timer = undefined;
@@ -26,13 +30,15 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
   await followRun(
     runFolder(run.root, run.runId),
     {
-      onEvent: (event, state) =>
+      onEvent: (event, state) => {
+        if (event.type === 'run.started') job = withJob(state).job;
         update({
-          state,
+          state: { ...state, job },
           recent: event.type === 'turn.started' ? [] : (view?.recent ?? []),
           clock: advanceClock(view?.clock ?? STOPPED_CLOCK, event),
           continued: false,
-        }),
+        });
+      },
       onActivity: (activity) => view && update({ ...view, recent: [...view.recent, activity].slice(-RECENT_LINES) }),
     },
     signal,
@@ -46,7 +52,15 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
   watchRuns(run.root, lookForNext, signal);
 }
 
-/** The run that continues this one. */
+/** The run that continues this one or, once a later one of its loop has moved the files on, that one. */
 export function continuationOf({ root, runId }: RunRef): string | undefined {
-  return listRuns(root, { limit: LATEST_RUNS }).find(({ continues }) => continues === runId)?.runId;
+  const runs = listRuns(root, { limit: LATEST_RUNS });
+  const own = runs.find((each) => each.runId === runId);
+  const isLater = (each: RunRecord) =>
+    own?.outcome === 'blocked' &&
+    each.runId > runId &&
+    each.loop === own.loop &&
+    each.folder === own.folder &&
+    each.trigger === 'person';
+  return (runs.find(({ continues }) => continues === runId) ?? runs.findLast(isLater))?.runId;
 }

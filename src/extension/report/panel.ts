@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { readDetail } from '../../core/features/report/details.ts';
+import { OFFER_TITLES } from '../../core/model/outcome.ts';
 import { detailKey, type FromPage, type PageAction, type RunView, type ToPage } from '../../core/model/page.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunState } from '../../core/model/state.ts';
@@ -12,6 +13,7 @@ import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showFailure } from '../commands/register.ts';
 import { act } from '../runs/actions.ts';
+import { whenStarted } from '../runs/labels.ts';
 import type { RunRef } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { continuationOf, feedRun } from './feed.ts';
@@ -36,12 +38,13 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   const folder = runFolder(run.root, run.runId);
   const closed = new AbortController();
   const exists = isRunLive(run.root, run.runId) || readRecord(folder, false) !== null;
+  const starting = new Set<string>();
   let view: RunView | undefined;
 
   const post = (message: ToPage) => void (closed.signal.aborted || webview.postMessage(message));
   const show = (latest: RunView) => {
     const onlyActivity = latest.state === view?.state && latest.continued === view.continued;
-    if (!view) panel.title = plain(`Report: ${latest.state.info.loop}`, 60);
+    if (!view) panel.title = `${plain(`Report: ${latest.state.info.loop}`, 60)} · ${whenStarted(latest.state)}`;
     view = latest;
     if (panel.visible) post(onlyActivity ? { type: 'recent', recent: view.recent } : { type: 'run', ...view });
   };
@@ -51,10 +54,15 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
     if (!exists) return post({ type: 'gone', problem: `Run ${run.runId} is no longer in the history.` });
     if (!view) return;
     if (message.type === 'ready') post({ type: 'run', ...view });
-    if (message.type === 'act') moveTo(await perform(message, view.state));
+    if (message.type === 'act') await actOnce(message, view.state);
     if (message.type === 'load') {
       post({ type: 'detail', key: detailKey(message.request), reply: await readDetail(view.state, message.request) });
     }
+  } /** A second click, while the first one's action is still starting, would only be refused. */
+  async function actOnce(request: PageAction, state: RunState): Promise<void> {
+    if (starting.has(request.action)) return;
+    if (request.action in OFFER_TITLES && request.action !== 'restore-originals') starting.add(request.action);
+    moveTo(await perform(request, state).finally(() => starting.delete(request.action)));
   }
 
   /** The report follows the work from run to run, so that a settled question is not left on the screen. */

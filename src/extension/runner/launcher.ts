@@ -21,7 +21,7 @@ export class Launcher {
   async launch(args: string[], folder: string): Promise<RunRef> {
     const progress = { location: vscode.ProgressLocation.Window, title: 'Starting the loop' };
     const run = await vscode.window.withProgress(progress, () => this.start(args, folder));
-    this.terminals.show(run);
+    this.terminals.show(run, 'started');
     return run;
   }
 

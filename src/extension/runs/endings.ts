@@ -17,9 +17,12 @@ export async function announceEnding(state: RunState): Promise<void> {
   if (!ending || !isWorthAnnouncing(state) || setting === 'never') return;
   if (setting === 'unlessDone' && ending.outcome === 'done') return;
 
-  const message = plain(`${info.loop} — ${outcomeTitle(ending)}. ${outcomeSentence(state, ending)}`);
+  // Where the work is matters most when it is not where the person expects it.
+  const hasNotLanded = ending.landing?.result === 'kept' || ending.landing?.result === 'failed';
+  const landing = hasNotLanded && ending.outcome === 'done' ? `${ending.landing?.summary} ` : '';
+  const message = plain(`${info.loop} — ${outcomeTitle(ending)}. ${landing}${outcomeSentence(state, ending)}`);
   const buttons = [...waysForward(state), { title: 'Open Report', press: () => act('open-report', info) }];
-  const chosen = await (ending.outcome === 'done' || ending.reason === 'cancelled'
+  const chosen = await ((ending.outcome === 'done' && !hasNotLanded) || ending.reason === 'cancelled'
     ? vscode.window.showInformationMessage(message, ...buttons)
     : vscode.window.showWarningMessage(message, ...buttons));
   await chosen?.press();

@@ -15,13 +15,14 @@ import type { RunRef } from './target.ts';
 const RECENT = 100;
 /** More than can start and end between two looks. */
 const NEWEST = 10;
+const VISITED = 'visitedRoots';
 
 /** The runs of this window's repositories, whichever process started them. Every view is drawn from here. */
 export class RunTracker implements vscode.Disposable {
   readonly #openedAt = new Date().toISOString();
   readonly #watched = new Map<string, AbortController>();
   /** Roots outside the workspace that this window started a run in, such as the sample's. */
-  readonly #visited = new Set<string>();
+  readonly #visited: Set<string>;
   /** Ended runs stay in here, so that none is announced twice. */
   readonly #followed = new Map<string, AbortController>();
   readonly #live = new Map<string, RunState>();
@@ -38,7 +39,8 @@ export class RunTracker implements vscode.Disposable {
   /** A run started, ended or was pruned. */
   readonly onDidChangeList = this.#listChanged.event;
 
-  constructor() {
+  constructor(private readonly memory: vscode.Memento) {
+    this.#visited = new Set(memory.get<string[]>(VISITED, []).filter(existsSync));
     this.refresh();
   }
 
@@ -50,8 +52,10 @@ export class RunTracker implements vscode.Disposable {
     return this.#live.get(runId);
   }
 
+  /** Also while the pause is still to begin, so that it can be withdrawn. */
   isPaused(runId: string): boolean {
-    return this.#live.get(runId)?.wait?.why === 'pause';
+    const state = this.#live.get(runId);
+    return state?.wait?.why === 'pause' || state?.pauseAsked === true;
   }
 
   /** Newest first, over every root. */
@@ -84,7 +88,7 @@ export class RunTracker implements vscode.Disposable {
 
   /** Follows a run that is about to start. The function returned gives up on one that never did. */
   expect(run: RunRef): () => void {
-    if (!this.#watched.has(run.root)) this.#visited.add(run.root);
+    if (!this.#watched.has(run.root)) void this.memory.update(VISITED, [...this.#visited.add(run.root)]);
     this.#watch(run.root);
     this.#follow(run);
     return () => {

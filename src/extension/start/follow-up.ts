@@ -1,12 +1,16 @@
 import * as vscode from 'vscode';
+import { frozenLoop } from '../../core/engine/frozen-loop.ts';
 import { deniedPrograms } from '../../core/features/follow-up.ts';
 import { recordedRun } from '../../core/features/report/details.ts';
+import type { Caps } from '../../core/model/caps.ts';
+import { DEFAULT_CAPS } from '../../core/model/caps.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { formatDuration, formatMoney, listSome, plural } from '../../core/model/format.ts';
 import { type Offer, outcomeSentence } from '../../core/model/outcome.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { isRunLive } from '../../core/store/lock.ts';
+import { runFolder } from '../../core/store/paths.ts';
 import { runInTerminal } from '../runner/in-terminal.ts';
 import type { Launcher } from '../runner/launcher.ts';
 import { act } from '../runs/actions.ts';
@@ -54,6 +58,7 @@ export async function followUp(
   if (kind === 'continue' && isRunLive(run.root, run.runId)) return act('resume', run);
 
   const state = recordedRun(run.root, run.runId);
+  if (kind === 'continue' && neverBegan(state)) return startAfresh(state);
   const args = (await WAYS[kind].ask(state, run.reviewed))?.toSpliced(1, 0, run.runId);
   if (!args) return undefined;
   if (!args.includes('--wait')) return launcher.launch(args, state.info.folder);
@@ -62,11 +67,22 @@ export async function followUp(
   return undefined;
 }
 
+/** Continuing keeps a run's conditions, so one whose command could not even start would only fail again. */
+function neverBegan({ info, ending, turns, firstCheck }: RunState): boolean {
+  const couldNotStart = firstCheck?.conditions.some(({ status }) => status === 'error') ?? true;
+  return ending?.reason === 'check-error' && couldNotStart && turns.length === 0 && !info.continues && !info.against;
+}
+
+async function startAfresh({ info: { loopFile, folder } }: RunState): Promise<RunRef | undefined> {
+  const command = loopFile ? 'donewhen.runLoop' : 'donewhen.configureTestLoop';
+  return vscode.commands.executeCommand(command, vscode.Uri.file(loopFile ?? folder));
+}
+
 async function askCaps(state: RunState): ReturnType<Way['ask']> {
   const reset = resetTime(state);
   const action = reset ? `Continue at ${reset}, when the quota resets` : 'Continue';
   const title = plain(`Continue ${state.info.loop} with fresh caps`);
-  const caps = await confirm({ title, action }, CAP_FIELDS, capChoices(state.info.caps));
+  const caps = await confirm({ title, action }, CAP_FIELDS, capChoices(capsOf(state)));
   return caps && ['continue', ...(reset ? ['--wait'] : []), ...capFlags(caps)];
 }
 
@@ -84,7 +100,10 @@ async function askAnswer(state: RunState): ReturnType<Way['ask']> {
   const answer = await vscode.window.showInputBox({
     title: plain(`Answer ${state.info.loop}`),
     placeHolder: freshCaps(state),
-    prompt: plain(why(state)),
+    prompt: plain(
+      state.ending?.reason === 'question' ? `The maker asks: ${state.ending.detail}` : why(state),
+      Infinity,
+    ),
     ignoreFocusOut: true,
   });
   return answer?.trim() ? ['continue', `--answer=${answer}`] : undefined;
@@ -112,7 +131,13 @@ function why(state: RunState): string {
   return state.ending ? outcomeSentence(state, state.ending) : '';
 }
 
-function freshCaps({ info: { caps } }: RunState): string {
+/** A run that only checked has no turns of its own, so the next one gets the loop's. */
+function capsOf({ info: { caps, root, runId } }: RunState): Caps {
+  return { ...caps, turns: caps.turns || (frozenLoop(runFolder(root, runId))?.caps.turns ?? DEFAULT_CAPS.turns) };
+}
+
+function freshCaps(state: RunState): string {
+  const caps = capsOf(state);
   const limits = `${plural(caps.turns, 'turn')}, ${formatMoney(caps.costUsd)} and ${formatDuration(caps.timeMs)}`;
   return `The new run gets ${limits}.`;
 }

@@ -14,7 +14,7 @@ import { CAP_FIELDS, type CapChoices, capChoices, capFlags, confirm, type Field,
 type Choices = CapChoices & { command: string; agent: string; goal: string };
 
 interface Remembered {
-  choices: Choices;
+  choices: Partial<Choices>;
   /** The run that they last started. */
   run?: RunRef;
 }
@@ -47,14 +47,16 @@ export async function runUntilTestsPass(
   const key = `untilTestsPass:${folder}`;
   const remembered = memory.get<Remembered>(key);
   // A goal is for one run, but is not lost if that run could not start.
-  const unused = remembered && !worked(remembered) ? remembered.choices.goal : '';
+  const unused = remembered && !worked(remembered) ? (remembered.choices.goal ?? '') : '';
   const typed = ask === 'goal' ? (await GOAL.edit(unused))?.trim() : unused;
   if (typed === undefined) return;
+  if (typed && !(remembered && worked(remembered)))
+    await memory.update(key, { choices: { ...remembered?.choices, goal: typed } });
 
   await vscode.workspace.saveAll(false);
   const choices =
     remembered && worked(remembered) && ask !== 'choices'
-      ? { ...remembered.choices, goal: typed }
+      ? { ...(remembered.choices as Choices), goal: typed }
       : await askChoices(folder, { ...remembered?.choices, goal: typed });
   if (!choices) return;
   const remember = (run?: RunRef) => memory.update(key, { choices, run } satisfies Remembered);
@@ -77,10 +79,31 @@ function worked({ run }: Remembered): boolean {
   return run !== undefined && reason !== 'check-error' && reason !== 'agent-error';
 }
 
+async function withoutTests(): Promise<string | undefined> {
+  const ways = [
+    {
+      label: '$(beaker) Type the Test Command',
+      detail: 'If the project has tests that were not found, or the agent is to write the first ones.',
+    },
+    {
+      label: '$(add) New Loop',
+      detail: 'Choose other conditions, such as a build, a linter or a file.',
+      command: 'donewhen.newLoop',
+    },
+    { label: '$(play) Run the Sample', detail: 'See a run on a small project first.', command: 'donewhen.runSample' },
+  ];
+  const way = await vscode.window.showQuickPick(ways, {
+    title: 'No tests were found in this folder',
+    ignoreFocusOut: true,
+  });
+  if (way?.command) await vscode.commands.executeCommand(way.command);
+  return way && !way.command ? (await COMMAND.edit(''))?.trim() : undefined;
+}
+
 async function askChoices(folder: string, earlier: Partial<Choices>): Promise<Choices | undefined> {
   const agents = await surveyAgents(folder);
   const agent = defaultAgent(agents, earlier.agent);
-  const command = earlier.command ?? detectTestCommand(folder) ?? (await COMMAND.edit(''))?.trim();
+  const command = earlier.command ?? detectTestCommand(folder) ?? (await withoutTests());
   if (!command) return undefined;
 
   const agentField: Field<'agent'> = { key: 'agent', label: 'Agent', icon: 'hubot', edit: () => pickAgent(agents) };

@@ -106,7 +106,8 @@ function liveStatus(live: RunState[]): StatusText {
 }
 
 /** Said whenever the maker is not at work, or a slow check would look like a maker that hangs. */
-function doing({ wait, phase, checking }: RunState): string | undefined {
+function doing({ wait, phase, checking, pauseAsked }: RunState): string | undefined {
+  if (!wait && pauseAsked) return 'Pausing';
   if (checking?.ms) return `Checking ${describeProgress(checking)}`;
   if (!wait) return PHASES[phase];
   const left = formatDuration(Math.max(1000, Date.parse(wait.until) - Date.now()));
@@ -146,7 +147,9 @@ function choicesFor(run: RunState): Choice[] {
   });
   return [
     choice('$(debug-stop) Cancel', 'cancel'),
-    run.wait?.why === 'pause' ? choice('$(debug-continue) Resume', 'resume') : choice('$(debug-pause) Pause', 'pause'),
+    run.wait?.why === 'pause' || run.pauseAsked
+      ? choice('$(debug-continue) Resume', 'resume')
+      : choice('$(debug-pause) Pause', 'pause'),
     choice('$(comment) Send Note', 'note'),
     choice('$(terminal) Show Terminal', 'show-terminal'),
     choice('$(preview) Open Report', 'open-report'),

@@ -10,7 +10,7 @@ import type { RunRef } from '../runs/target.ts';
 
 const CTRL_C = '\x03';
 
-/** A run's journal as a terminal, from its first line. Ctrl-C or killing the terminal cancels the run. */
+/** A run's journal as a terminal, from its first line. Ctrl-C cancels the run, and so does killing the terminal that started it. */
 export class RunTerminal implements vscode.Pseudoterminal {
   readonly #written = new vscode.EventEmitter<string>();
   readonly #finished = new vscode.EventEmitter<number>();
@@ -23,9 +23,9 @@ export class RunTerminal implements vscode.Pseudoterminal {
   /** `begin` is called once the terminal is on the screen, since it drops what is written before that. */
   constructor(
     private readonly begin: () => Promise<RunRef>,
-    { isTask = false } = {},
+    private readonly kind: 'task' | 'started' | 'watching',
   ) {
-    if (isTask) this.onDidClose = this.#finished.event;
+    if (kind === 'task') this.onDidClose = this.#finished.event;
   }
 
   async open(dimensions?: vscode.TerminalDimensions): Promise<void> {
@@ -44,6 +44,7 @@ export class RunTerminal implements vscode.Pseudoterminal {
 
   close(): void {
     this.#closed.abort();
+    if (this.kind === 'watching') return;
     // A reload closes terminals too. Which of the two this is shows only in the event that follows.
     const closing = vscode.window.onDidCloseTerminal(({ exitStatus }) => {
       closing.dispose();

@@ -7,7 +7,7 @@ import { RunTerminal } from './pseudoterminal.ts';
 export function registerTasks(launcher: Launcher): vscode.Disposable {
   function loopTask(definition: vscode.TaskDefinition, scope: vscode.WorkspaceFolder, name: string): vscode.Task {
     const execution = new vscode.CustomExecution(
-      async ({ loop }) => new RunTerminal(() => launcher.start(['run', loop], scope.uri.fsPath), { isTask: true }),
+      async ({ loop }) => new RunTerminal(() => launcher.start(['run', loop], scope.uri.fsPath), 'task'),
     );
     return new vscode.Task(definition, scope, name, 'donewhen', execution, []);
   }

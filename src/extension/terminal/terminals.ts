@@ -32,8 +32,8 @@ export class RunTerminals implements vscode.Disposable {
     for (const { info } of runs.live) if (info.trigger === 'person' && !info.interactive) this.show(info);
   }
 
-  show(run: RunRef): void {
-    const terminal = [...this.#open].find(([, { runId }]) => runId === run.runId)?.[0] ?? this.#create(run);
+  show(run: RunRef, kind: 'started' | 'watching' = 'watching'): void {
+    const terminal = [...this.#open].find(([, { runId }]) => runId === run.runId)?.[0] ?? this.#create(run, kind);
     terminal.show(true);
   }
 
@@ -42,12 +42,12 @@ export class RunTerminals implements vscode.Disposable {
     this.#subscriptions.dispose();
   }
 
-  #create(run: RunRef): vscode.Terminal {
+  #create(run: RunRef, kind: 'started' | 'watching'): vscode.Terminal {
     const info = readRun(runFolder(run.root, run.runId))?.info;
     const terminal = vscode.window.createTerminal({
       name: `${plain(info?.loop ?? run.runId, 40)} · Donewhen`,
       iconPath: new vscode.ThemeIcon('sync'),
-      pty: new RunTerminal(async () => run),
+      pty: new RunTerminal(async () => run, kind),
     });
     // Those of ended runs would pile up, and History can show any of them again.
     for (const [older, { root, runId }] of this.#open) if (!isRunLive(root, runId)) older.dispose();

@@ -5,8 +5,9 @@ import type { FileChange } from '../../core/model/changes.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
-import { describeCheck, describeLines, hasAttemptEnded, stintStatus } from '../../core/model/report.ts';
+import { describeCheck, describeLines, hasAttemptEnded, isAcceptedTurn, stintStatus } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
+import { makersTurns } from '../../core/model/state.ts';
 import { commandFor } from '../runs/actions.ts';
 import { ICONS } from '../runs/labels.ts';
 import type { RunPart } from '../runs/target.ts';
@@ -31,7 +32,7 @@ export function partsOfRun(state: RunState): PartNode[] {
     ...(state.items.length > 0 ? [checklistNode(state)] : []),
     ...(stints.length > 0
       ? stints.map((stint, index) => makerNode(state, stint, index))
-      : state.turns.map((turn) => turnNode(state, turn))),
+      : makersTurns(state).map((turn) => turnNode(state, turn))),
   ];
 }
 
@@ -71,6 +72,7 @@ function turnNode(state: RunState, turn: Turn): PartNode {
   const place = { root, runId, turn: turn.number };
   const { files = [], count = 0 } = turn.maker?.changes ?? {};
   const isWorking = !hasAttemptEnded(state, turn) && !turn.outcome && !turn.unused;
+  const isAccepted = isAcceptedTurn(state, turn);
   const children = [
     ...files.map((file) => fileNode(place, file)),
     ...(count > files.length
@@ -78,7 +80,11 @@ function turnNode(state: RunState, turn: Turn): PartNode {
       : []),
   ];
   const item = state.items.find(({ id }) => id === turn.item)?.title;
-  const facts = [turn.spend.costUsd !== null && formatSpend(turn.spend), found(turn, isWorking), item && plain(item)];
+  const facts = [
+    turn.spend.costUsd !== null && formatSpend(turn.spend),
+    isAccepted ? 'accepted' : found(turn, isWorking),
+    item && plain(item),
+  ];
   const said = turn.maker?.message && `The maker said: ${plain(turn.maker.message, 300)}`;
   return {
     ...place,
@@ -87,7 +93,7 @@ function turnNode(state: RunState, turn: Turn): PartNode {
       label: `Turn ${turn.number}`,
       description: facts.filter(Boolean).join(' · '),
       tooltip: [said, turn.outcome && `The check found: ${plain(turn.outcome.summary)}`].filter(Boolean).join('\n'),
-      iconPath: isWorking ? ICONS.running : turnIcon(turn),
+      iconPath: isWorking ? ICONS.running : isAccepted ? ICONS.good : turnIcon(turn),
       contextValue: turn.maker && contextOf('turn', state.ending && 'restorable'),
     }),
   };

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import { recordedRun } from '../../core/features/report/details.ts';
 import { outcomeSentence, runTitle, statusLine } from '../../core/model/outcome.ts';
+import { describeJob } from '../../core/model/report.ts';
 import type { RunRecord } from '../../core/store/history.ts';
 import { readRun } from '../../core/store/journal.ts';
 import { registerCommand } from '../commands/register.ts';
@@ -92,13 +94,18 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
     const { root, runId, runFolder, live, outcome, turns } = record;
     const state = this.runs.liveState(runId);
     const offers = isLatest && !live && outcome !== 'done' ? offersOf(readRun(runFolder)) : [];
+    const job = record.continues && !live ? [describeJob(recordedRun(root, runId)) ?? []].flat() : [];
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const item = {
       id: runId,
       label: plain(runTitle(record)),
-      description: [state ? statusLine(state) : summarizeRun(record), whenStarted(record), ...placeOf(record)].join(
-        ' · ',
-      ),
+      // The time comes first, since a narrow view cuts off the end.
+      description: [
+        whenStarted(record),
+        state ? statusLine(state) : summarizeRun(record),
+        ...job,
+        ...placeOf(record),
+      ].join(' · '),
       iconPath: runIcon(record, this.runs.isPaused(runId)),
       command: commandFor('open-report', record),
       collapsibleState: live ? Expanded : turns > 0 ? Collapsed : None,

@@ -54,7 +54,7 @@ export class LoopsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disp
       ]),
       results.onDidChange(redraw),
       runs.onDidChangeList(redraw),
-      runs.onEvent(({ event }) => event.type.startsWith('wait.') && redraw()),
+      runs.onEvent(({ event }) => /^(wait|pause)\./.test(event.type) && redraw()),
     );
   }
 
@@ -109,8 +109,8 @@ function lastRunOf({ name, folder }: WorkspaceLoop, history: RunRecord[]): RunRe
 
 /** What is inside a loop: each condition with its last result, the caps, and the schedule. */
 function partsOfLoop(ref: LoopRef, loop: Loop, results: CheckResults): TreeNode[] {
-  const conditions = loop.done.map((condition) => conditionNode(ref, condition, results.get(ref.file, condition.name)));
-  const schedule = loop.schedule ? [scheduleNode(ref, loop.schedule.cron)] : [];
+  const conditions = loop.done.map((condition) => conditionNode(ref, condition, results.get(ref.folder, condition)));
+  const schedule = loop.schedule ? [scheduleNode(ref, loop, loop.schedule.cron)] : [];
   return [...conditions, fact('dashboard', 'Caps', describeCaps(loop)), ...schedule];
 }
 
@@ -136,11 +136,16 @@ function conditionNode(ref: LoopRef, { name }: Condition, result?: ConditionResu
   return { ...ref, condition: name, item };
 }
 
-function scheduleNode(ref: LoopRef, cron: string): TreeNode {
-  const enabled = enabledSchedules(ref.folder).find(({ name }) => name === ref.name);
+function scheduleNode(ref: LoopRef, loop: Loop, cron: string): TreeNode {
+  const consent = enabledSchedules(ref.folder).find(({ name }) => name === ref.name);
+  const enabled = consent?.content === contentOf(loop) ? consent : undefined;
   const next =
     enabled && new Date(enabled.nextAt).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
-  const { item } = fact('calendar', 'Schedule', `${cron} · ${next ? `next ${next}` : 'not enabled'}`);
+  const { item } = fact(
+    'calendar',
+    'Schedule',
+    `${cron} · ${next ? `next ${next}` : consent ? 'Changed: enable again' : 'not enabled'}`,
+  );
   const tooltip = enabled?.last ? plain(enabled.last) : item.tooltip;
   return { ...ref, item: { ...item, tooltip, contextValue: contextOf(enabled ? 'enabled' : 'disabled') } };
 }

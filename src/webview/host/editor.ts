@@ -40,7 +40,7 @@ export function editorHost(): Host {
           showRun(view);
           if (!isFirst) return;
           save({ root: data.state.info.root, runId: data.state.info.runId });
-          if (saved.scrollY) scrollTo(0, saved.scrollY);
+          if (saved.scrollY) returnTo(saved.scrollY);
         }
       });
       addEventListener('scrollend', () => save({ scrollY }));
@@ -57,4 +57,15 @@ export function editorHost(): Host {
     recall: (key) => saved.choices?.[key],
     remember: (key, value) => save({ choices: { ...saved.choices, [key]: value } }),
   };
+}
+
+/** Diffs arrive after the page is drawn, so it may only become long enough a moment later. */
+function returnTo(y: number): void {
+  const growing = new ResizeObserver(() => {
+    scrollTo(0, y);
+    if (Math.abs(scrollY - y) < 1) growing.disconnect();
+  });
+  growing.observe(document.body);
+  for (const event of ['wheel', 'keydown', 'pointerdown'])
+    addEventListener(event, () => growing.disconnect(), { once: true });
 }

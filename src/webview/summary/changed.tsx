@@ -10,7 +10,8 @@ import { Loaded } from '../parts/loaded.tsx';
 export function Changed({ state }: { state: RunState }) {
   const { info, ending, theirs, inherited } = state;
   const earlier = 'an unfinished run';
-  const changes = ending?.changes;
+  // An ending counts its own run's changes alone, so those of a longer job are loaded.
+  const changes = state.job ? undefined : ending?.changes;
   const span = spanOf(state);
   return (
     <Section title="What changed" aside={!!changes?.count && describeChanges(changes)}>
@@ -23,7 +24,7 @@ export function Changed({ state }: { state: RunState }) {
       ) : (
         <p class="muted">{!ending ? 'Nothing yet.' : changes ? 'No files changed.' : 'No change was recorded.'}</p>
       )}
-      {inherited.length > 0 && (
+      {inherited.length > 0 && !state.job && (
         <p class="muted aside">
           Inherited from {info.continues ? <Link does={{ action: 'open-previous' }}>{earlier}</Link> : earlier}:{' '}
           {listSome(inherited)}.

@@ -2,6 +2,7 @@ import { type Check, countFailures, isUnmet } from '../../core/model/check.ts';
 import { formatSpend } from '../../core/model/format.ts';
 import type { Spend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { makersTurns } from '../../core/model/state.ts';
 import { Section } from '../parts/layout.tsx';
 
 /** `value` is `null` where it is not known, which is drawn as a gap and never as zero. */
@@ -22,7 +23,7 @@ interface Point {
 
 export function Chart({ state }: { state: RunState }) {
   const { firstCheck, ending } = state;
-  const turns = state.turns.filter((turn) => turn.check || ending);
+  const turns = makersTurns(state).filter((turn) => turn.check || ending);
   if (!turns.some((turn) => turn.check)) return null;
   const points = [
     { tick: 'Start', check: firstCheck },
@@ -38,7 +39,9 @@ export function Chart({ state }: { state: RunState }) {
   const hasFailures = conditions.some((one) => isUnmet(one) && !measures.some(({ name }) => name === one.name));
   return (
     <div class="columns">
-      {(hasFailures || measures.length === 0) && <Bars title="Failures by turn" bars={points.map(failureBar)} />}
+      {(hasFailures || measures.length === 0) && (
+        <Bars title="Failures by turn" bars={points.map((point) => failureBar(point, firstCheck))} />
+      )}
       {measures.map(({ name }) => (
         <Bars key={name} title={name} bars={points.map((point) => measureBar(point, name))} />
       ))}
@@ -54,7 +57,12 @@ function measureBar({ tick, check }: Point, name: string): Bar {
   return { tick, value: measured, text, tone: status === 'holds' ? 'holding' : 'failing' };
 }
 
-function failureBar({ tick, check }: Point): Bar {
+function failureBar({ tick, check }: Point, first: Check | null): Bar {
+  const ran = (each?: Check | null) =>
+    each?.conditions.reduce((sum, { tests }) => sum + (tests ? tests.passed + tests.failed : 0), 0) ?? 0;
+  // A broken build is one failure that hides all the others, and must not look like the best turn.
+  if (check && first && !check.holds && ran(check) < ran(first) && countFailures(check) < countFailures(first))
+    return { tick, value: null, text: 'fewer tests ran', tone: 'failing' };
   const value = check ? countFailures(check) : null;
   return { tick, value, text: value === null ? 'not checked' : `${value}`, tone: value === 0 ? 'holding' : 'failing' };
 }

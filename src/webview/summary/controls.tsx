@@ -26,9 +26,9 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
     <>
       {wait && <Countdown wait={wait} />}
       <div class="buttons">
-        {wait?.why === 'pause' ? (
+        {wait?.why === 'pause' || state.pauseAsked ? (
           <Action does={{ action: 'resume' }} look="primary">
-            Resume
+            {wait?.why === 'pause' ? 'Resume' : 'Do Not Pause'}
           </Action>
         ) : (
           <Action does={{ action: 'pause' }} look="secondary">

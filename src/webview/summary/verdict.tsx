@@ -12,7 +12,10 @@ import { Live, Offers } from './controls.tsx';
 export function VerdictSummary({ view }: { view: RunView }) {
   const { state } = view;
   const { ending, wait } = state;
-  const { title, sentence } = headline(state);
+  const { title, sentence: whole } = headline(state);
+  // A question that is too long for the sentence is shown once, whole, below it.
+  const isCut = ending?.reason === 'question' && !whole.includes(ending.detail ?? '');
+  const sentence = isCut ? 'The maker asks:' : whole;
   const status = ending?.outcome ?? (wait ? 'waiting' : 'running');
   return (
     <section class="verdict" aria-label="Verdict">

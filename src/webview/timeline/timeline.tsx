@@ -2,6 +2,7 @@ import type { Check } from '../../core/model/check.ts';
 import { formatDuration } from '../../core/model/format.ts';
 import { canRestore, describeCheck } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
+import { makersTurns } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Disclosure, Section } from '../parts/layout.tsx';
@@ -11,7 +12,8 @@ import { Tabs } from './tabs.tsx';
 import { TurnEntry } from './turn.tsx';
 
 export function Timeline({ state }: { state: RunState }) {
-  const { firstCheck, turns } = state;
+  const { firstCheck } = state;
+  const turns = makersTurns(state);
   if (!firstCheck && turns.length === 0) return null;
   return (
     <Section title={state.info.caps.turns === 0 ? 'What was checked' : 'What was tried'}>

@@ -5,6 +5,7 @@ import {
   canRestore,
   describeTurn,
   hasAttemptEnded,
+  isAcceptedTurn,
   makerTroubles,
   spanOf,
   testChangeSpans,
@@ -51,7 +52,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
     <Disclosure
       id={`turn-${number}`}
       class="turn"
-      startsOpen={turn === state.turns.at(-1) && !!state.ending}
+      startsOpen={number === state.turns.at(-1)?.number && !!state.ending}
       summary={summary}
     >
       <TurnBody state={state} turn={turn} />
@@ -61,7 +62,7 @@ export function TurnEntry({ state, turn }: TurnProps) {
 
 function TurnIcon({ state, turn }: TurnProps) {
   const { check, outcome, maker, unused } = turn;
-  if (check?.holds) return <Icon name="done" label="Passed" />;
+  if (check?.holds || isAcceptedTurn(state, turn)) return <Icon name="done" label="Passed" />;
   if (maker?.question !== undefined || blockingFinding(check)) {
     return <Icon name="blocked" label="Not accepted" />;
   }

@@ -26,7 +26,11 @@ export async function reportMarkdown(root: string, runId: string): Promise<strin
   const span = spanOf(state);
   const reply = span && (await readDetail<'diff'>(state, { kind: 'diff', ...span }, MOST_PATCH));
   const diff = reply && 'value' in reply ? reply.value : undefined;
-  return renderMarkdown(mapText(state, mask), { patch: diff && mask(diff.patch), truncated: diff?.truncated });
+  return renderMarkdown(mapText(state, mask), {
+    patch: diff && mask(diff.patch),
+    truncated: diff?.truncated,
+    changes: diff && mapText(diff.changes, mask),
+  });
 }
 
 /** The report as one page that needs nothing else. `assetsFolder` holds the built `webview.js` and `webview.css`. */

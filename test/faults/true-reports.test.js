@@ -1,0 +1,61 @@
+// What a report says must be true of the whole job, and of who did what.
+import { expect, test } from 'vitest';
+import { FIXED, fix, SUITE } from '../core/engine/project.js';
+import { writeFiles } from '../support/scratch.js';
+import { gate, inboxRead, project } from './harness.js';
+
+const reportOf = async ({ donewhen }) => (await donewhen('report')).stdout.replaceAll('\\', '');
+
+test('the report of an accepted change has the whole diff, the whole cost, the answer and what was accepted', async () => {
+  const asks = { write: { 'first.js': '// First.\n' }, costUsd: 0.25, say: 'BLOCKED: Add or subtract?' };
+  const subtracts = { write: { 'sum.test.js': SUITE.replace('5)', '-1)') }, costUsd: 0.5 };
+  const it = project({ turns: [asks, subtracts], caps: { turns: 1 } });
+  await it.run();
+  await it.donewhen('continue', '--answer', 'Subtract.');
+  expect((await it.donewhen.json('accept')).ending.outcome).toBe('done');
+
+  const report = await reportOf(it);
+  for (const part of [
+    '3 runs, $0.75 in all',
+    'Add or subtract?',
+    'Subtract.',
+    'You accepted the changes to sum.test.js',
+    '+// First.',
+  ])
+    expect(report).toContain(part);
+  expect(report).not.toContain('No files changed');
+});
+
+test('a cancel after a fix does not claim that the tests still fail', async () => {
+  const it = project({ turns: [{ ...fix, shell: gate() }] });
+  const runner = it.start();
+  await it.reaches();
+  await it.donewhen('cancel');
+  await runner.ended;
+  expect(await reportOf(it)).toContain("cancelled, and the maker's last changes were not checked");
+});
+
+test("a fix by hand during a pause is the person's, and the maker's turn stays failed", async () => {
+  const it = project({ turns: [{ shell: gate() }] });
+  const runner = it.start();
+  await it.pauseAfterGate();
+  writeFiles(it.folder, { 'sum.js': FIXED });
+  await it.donewhen('continue');
+  expect((await runner.ended).outcome).toBe('done');
+  const report = await reportOf(it);
+  expect(report).toContain('after your own edits during the pause');
+  expect(report).not.toContain('Turn 1: Every condition holds');
+});
+
+test('a pause that is asked for shows at once, and a note that comes too late is said to be unread', async () => {
+  const it = project({ turns: [{ ...fix, shell: gate() }] });
+  const runner = it.start();
+  await it.reaches();
+  await it.donewhen('pause');
+  await it.donewhen('note', 'Also trim the input.');
+  await inboxRead(it.donewhen);
+  expect(await reportOf(it)).toContain('The run pauses after this turn');
+  it.open();
+  await runner.ended;
+  expect(await reportOf(it)).toContain('the maker has not read it');
+});
