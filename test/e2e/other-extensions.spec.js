@@ -3,26 +3,26 @@ import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { startModel } from '../support/model/server.js';
 import { edit, say } from '../support/model/steps.js';
-import { scratchRepository } from '../support/scratch.js';
 import { claudeFor } from './support/claude.js';
 import { endings, PROJECT } from './support/projects.js';
 import { test } from './support/test.js';
 
-const OTHER_EXTENSION = fileURLToPath(new URL('fixtures/other-extension', import.meta.url));
+test.use({ otherExtension: fileURLToPath(new URL('fixtures/other-extension', import.meta.url)) });
+
 const UNRELATED = "import { test } from 'node:test';\ntest('is broken anyway', () => { throw new Error('old'); });\n";
 
 test("another extension's test starts a loop, and its call of the tool is confirmed and answered", async ({ open }) => {
   const model = await startModel({ maker: [edit('sum.js', '  return a - b;', '  return a + b;'), say('Fixed.')] });
-  const settings = { 'donewhen.agentPath': claudeFor(model), 'chat.disableAIFeatures': false };
+  const settings = { 'donewhen.agentPath': claudeFor(model) };
   const files = { ...PROJECT, 'old.test.js': UNRELATED, '.vscode/settings.json': JSON.stringify(settings) };
-  const editor = await open(scratchRepository(files), { extension: OTHER_EXTENSION });
+  const editor = await open(files);
 
   await test.step('the test passes, while the unrelated failure stays', async () => {
     await editor.command('Testing: Focus on Test Explorer View');
     await editor.row('adds two numbers').click({ button: 'right' });
-    await editor.page.getByRole('menuitem', { name: 'Loop Until This Test Passes' }).hover();
-    await editor.screenshot('test-menu', { themes: ['dark'] });
-    await editor.page.keyboard.press('Enter');
+    await editor.screenshot('test-menu');
+    // A menu takes no notice of a click that ends in its first moments.
+    await editor.page.getByRole('menuitem', { name: 'Loop Until This Test Passes' }).click({ delay: 500 });
     await expect(editor.quickRow('Test command')).toContainText('npm test');
     await editor.page.keyboard.press('Enter');
     await expect.poll(() => endings(editor), { timeout: 180_000, intervals: [2000] }).toEqual(['done: passed']);

@@ -10,14 +10,11 @@ const THEMES = {
 
 /** One VS Code window, as a person sees it. Getters and `...Row` methods return locators. */
 export class Editor {
-  /** `path` is a folder or a `.code-workspace` file. `extension` is the folder of another extension to load. */
-  static async open(server, path, { extension } = {}) {
+  /** `path` is a folder or a `.code-workspace` file. */
+  static async open(server, path) {
     const editor = new Editor(await server.context.newPage(), path, server.env);
     const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
-    const query = new URLSearchParams({ [kind]: path });
-    const location = `vscode-remote://${new URL(server.url).host}${extension}`;
-    if (extension) query.set('payload', JSON.stringify([['extensionDevelopmentPath', location]]));
-    await editor.page.goto(`${server.url}/?${query.toString().replaceAll('+', '%20')}`);
+    await editor.page.goto(`${server.url}/?${kind}=${encodeURIComponent(path)}`);
     await editor.#ready();
     return editor;
   }

@@ -58,7 +58,13 @@ const BROWSER_FLAGS = [
  * VS Code on loopback with the packaged extension installed, in an environment built from nothing, and a browser for
  * it. The windows share one profile on disk, where the browser keeps the workbench's compiled code.
  */
-export async function startServer({ lean = false, restricted = false, forSuite = false, contextOptions = {} } = {}) {
+export async function startServer({
+  lean = false,
+  restricted = false,
+  forSuite = false,
+  otherExtension,
+  contextOptions = {},
+} = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
   const data = scratchFolder({ 'User/settings.json': JSON.stringify(SETTINGS) });
   const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' });
@@ -69,7 +75,7 @@ export async function startServer({ lean = false, restricted = false, forSuite =
   const serve = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'];
   // The oldest version has no such flag.
   const addOption = (option) => process.env.DONEWHEN_EDITOR === 'oldest' || serve.push('--vscode-option', option);
-  if (lean) addOption(`builtin-extensions-dir=${fewExtensions(server)}`);
+  if (lean) addOption(`builtin-extensions-dir=${fewExtensions(server, otherExtension)}`);
   // Newer versions run the in-host suite only with this, which also hides notifications.  if (forSuite) addOption('enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
   if (!restricted) without.push('workspace-trust');
@@ -103,8 +109,9 @@ export async function startServer({ lean = false, restricted = false, forSuite =
   return { url, env, context, stop };
 }
 
-function fewExtensions(server) {
+function fewExtensions(server, other) {
   const folder = scratchFolder();
+  if (other) symlinkSync(other, join(folder, 'other'));
   for (const name of FEW_EXTENSIONS)
     symlinkSync(join(server, '../../../lib/vscode/extensions', name), join(folder, name));
   return folder;
