@@ -4,6 +4,7 @@ import { LOOPS_FOLDER, personalLoopsFolder } from '../../core/config/files.ts';
 import { readLoopFile } from '../../core/config/load.ts';
 import type { Problem } from '../../core/config/problem.ts';
 import type { Condition, Loop } from '../../core/config/schema.ts';
+import { isAsEnabled } from '../../core/features/schedules/enable.ts';
 import { enabledSchedules } from '../../core/features/schedules/enabled.ts';
 import { DEFAULT_CAPS } from '../../core/model/caps.ts';
 import type { ConditionResult } from '../../core/model/check.ts';
@@ -138,7 +139,7 @@ function conditionNode(ref: LoopRef, { name }: Condition, result?: ConditionResu
 
 function scheduleNode(ref: LoopRef, loop: Loop, cron: string): TreeNode {
   const consent = enabledSchedules(ref.folder).find(({ name }) => name === ref.name);
-  const enabled = consent?.content === contentOf(loop) ? consent : undefined;
+  const enabled = consent && isAsEnabled(consent, loop) ? consent : undefined;
   const next =
     enabled && new Date(enabled.nextAt).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
   const { item } = fact(
