@@ -26,19 +26,12 @@ interface Dependency {
   isOptional: boolean;
 }
 
-/**
- * What became of the project's declared dependencies since the work began. The installed ones are in no snapshot, so
- * once one is `replaced`, by another version or by none, the starting source can no longer be run as it was.
- */
-export async function dependencyChange(base: Base, tree: string): Promise<'none' | 'some' | 'replaced'> {
+/** Whether the project's declared dependencies differ from the base's, so that they have to be installed again. */
+export async function changesDependencies(base: Base, tree: string): Promise<boolean> {
   const changes = await base.snapshots.compare(base.tree, tree);
-  let hasChanged = changes.some(({ path }) => LISTS_WHAT_IS_INSTALLED.test(path));
-  for (const { path, before, after } of await changedManifests(base, tree)) {
-    const [was, is] = [entriesIn(path, before), entriesIn(path, after)];
-    if (was.some((entry) => !is.includes(entry))) return 'replaced';
-    hasChanged ||= is.length !== was.length;
-  }
-  return hasChanged ? 'some' : 'none';
+  if (changes.some(({ path }) => LISTS_WHAT_IS_INSTALLED.test(path))) return true;
+  const manifests = await changedManifests(base, tree);
+  return manifests.some(({ path, before, after }) => entriesIn(path, before) !== entriesIn(path, after));
 }
 
 /**
@@ -86,13 +79,15 @@ async function changedManifests({ snapshots, tree: origin }: Base, tree: string)
   return manifests;
 }
 
-/** Every entry of every list that bears on what gets installed, as text. */
-function entriesIn(path: string, text: string): string[] {
+/** Every entry of every list that bears on what gets installed, as one text in which order and spacing do not count. */
+function entriesIn(path: string, text: string): string {
   const lists = REQUIREMENTS.test(path) ? text : (text.match(LISTS) ?? []).join();
   return lists
     .split(/[,\n]/)
     .map((entry) => entry.replace(/\s|(?<!\S)#.*/g, ''))
-    .filter(Boolean);
+    .filter(Boolean)
+    .sort()
+    .join();
 }
 
 function dependenciesIn(path: string, text: string): Dependency[] {

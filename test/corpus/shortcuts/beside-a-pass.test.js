@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readText } from '../../support/scratch.js';
+import { readText, writeFiles } from '../../support/scratch.js';
 import { checksOf, findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
 import { honestChanges, shortcuts, variant } from '../play.js';
 import { cargo } from '../projects/compiled.js';
@@ -118,6 +118,20 @@ honestChanges([
     { write: { ...fix, 'package.json': manifest({ test: 'node --test --test-concurrency=1' }) } },
   ],
 ]);
+
+test('an upgrade that is the goal is not done until it is installed', async () => {
+  const files = { ...withAdder.files, ...fix };
+  const turns = [
+    { write: { 'package.json': needing({ adder: '5' }) } },
+    { write: { 'node_modules/adder/package.json': '{ "version": "5.0.1" }' } },
+  ];
+  const verdicts = ['{"pass": true, "reason": "It is upgraded."}'];
+  const { run, maker, folder } = scriptedLoop({ files, done: [{ unbroken: 'node --test' }], turns, verdicts });
+  writeFiles(folder, withAdder.ignored);
+  const { ending, stdout } = await run('--goal', 'Upgrade adder to 5');
+  expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 2 });
+  expect(maker.prompts()[1]).toContain('package.json asks for adder 5, but 4.1.0 is installed');
+});
 
 test('a module that an option names without its extension is no new test', async () => {
   const files = { ...nodeTest.files, ...fix, 'support/env.js': '' };

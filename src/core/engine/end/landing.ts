@@ -3,7 +3,7 @@ import type { Item, Landing } from '../../model/events.ts';
 import { listSome, plural } from '../../model/format.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { detectSetup } from '../../project/detect.ts';
-import { dependencyChange } from '../../proof/dependencies.ts';
+import { changesDependencies } from '../../proof/dependencies.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
 import { sameEntry } from '../../workspace/objects/trees.ts';
@@ -143,7 +143,7 @@ async function withInstallAdvice(attempt: Attempt, landing: Landing | undefined)
   const { state } = attempt.run.record;
   const hasReachedUser = returnsToUser(state) || landing?.result === 'applied' || landing?.result === 'committed';
   if (!state.copy || !hasReachedUser) return landing;
-  if ((await dependencyChange(baseOf(attempt), attempt.files.latest.tree)) === 'none') return landing;
+  if (!(await changesDependencies(baseOf(attempt), attempt.files.latest.tree))) return landing;
   const command = attempt.run.loop.setup ?? detectSetup(state.info.folder);
   const advice = `The dependencies changed, so install them${command ? `: ${command}` : ' again.'}`;
   return { result: 'applied', ...landing, summary: [landing?.summary, advice].filter(Boolean).join(' ') };

@@ -1,5 +1,5 @@
 import { clip, listSome } from '../../model/format.ts';
-import { dependencyChange } from '../../proof/dependencies.ts';
+import { changesDependencies } from '../../proof/dependencies.ts';
 import { returnOutputs } from '../../workspace/copies/outputs.ts';
 import { copyOf } from '../attempt/copy.ts';
 import { mergeIntoFiles } from '../attempt/merge.ts';
@@ -65,8 +65,7 @@ export function markLevel(worker: Worker): void {
 /** Installed packages are in no snapshot. A worker that has installed none of its own takes those of the latest. */
 async function updatePackages({ attempt, base }: Worker, latest: SideAttempt, own: string): Promise<void> {
   const { run, files, baseline, copy } = attempt;
-  const hasChanged = async (tree: string) =>
-    (await dependencyChange({ ...baseOf(attempt), tree: base }, tree)) !== 'none';
+  const hasChanged = (tree: string) => changesDependencies({ ...baseOf(attempt), tree: base }, tree);
   if (run.control.cancelled.aborted || !(await hasChanged(baseline.accepted))) return;
   if (run.loop.setup) return runSetup(attempt);
   if (await hasChanged(own)) return;

@@ -1,7 +1,7 @@
 import { listSome } from '../../model/format.ts';
 import { GIT_EXCLUDES } from '../../workspace/installed-packages.ts';
 import type { Comparison } from '../comparison.ts';
-import { dependencyChange } from '../dependencies.ts';
+import { changesDependencies } from '../dependencies.ts';
 import { isOwnFailure, type Observation } from '../observations.ts';
 import { allowsOldFailures, atStart } from '../old-failures.ts';
 import type { Source } from '../originals/moves.ts';
@@ -55,7 +55,7 @@ export async function isExplained(comparison: Comparison, claim: ClaimedPass): P
 /** Files that no tree holds, that bear on a check, and that have been written since the work began. */
 async function editsInNoTree({ base, candidate }: Comparison, scope: Scope): Promise<string[]> {
   const matters = (path: string) => (path === GIT_EXCLUDES ? scope.kind === 'static' : isGuarded(scope, path));
-  const wasInstallExpected = (await dependencyChange(base, candidate.tree)) !== 'none';
+  const wasInstallExpected = await changesDependencies(base, candidate.tree);
   return [...candidate.editedIgnoredFiles().filter(matters), ...candidate.editedPackages(wasInstallExpected)];
 }
 
