@@ -66,7 +66,7 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
     expect(readText(editor.folder, '.git/refs/heads/spare')).toMatch(/^\w{40}/);
   });
 
-  await test.step('a goal that the passing tests cannot see takes a new test', async () => {
+  await test.step('a goal that the passing tests cannot see is confirmed by the checker', async () => {
     await editor.clearNotifications();
     await editor.command('Donewhen: Run Loop Until Tests Pass');
     await editor.press(editor.notification('already passing'), 'Set a Goal');
@@ -77,7 +77,7 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
     ];
     await editor.answer('What the maker is asked', 'The sum of one number is NaN.');
     await expect(editor.status).toContainText('Done · 1 turn');
-    expect((await editor.donewhen('logs')).stdout).toContain('fails on the starting source');
+    expect((await editor.donewhen('logs')).stdout).toContain('The goal (only read: one.test.js:1)');
   });
 
   await test.step('it opens in a terminal, and each stop is a turn', async () => {

@@ -22,6 +22,10 @@ const EXAMPLES = {
     prints: ['Fix the token refresh', '10 turns', '✓ signal: FIXED', DONE],
     leaves: MENDED,
   },
+  'donewhen run --goal "Dates before 1970 are shown a day late"': {
+    prints: ['only read: sum.js:1', DONE],
+    leaves: MENDED,
+  },
   'donewhen run --interactive': { typed: inATerminal, prints: [DONE], leaves: MENDED },
   'donewhen run --interactive --until "npm test"': { typed: inATerminal, prints: [DONE], leaves: MENDED },
   'donewhen run fix-login --interactive --max-cost 2': { typed: inATerminal, prints: ['of $2'], leaves: MENDED },
