@@ -1,6 +1,6 @@
 // What a report says must be true of the whole job, and of who did what.
 import { expect, test } from 'vitest';
-import { FIXED, fix, SUITE } from '../core/engine/project.js';
+import { FIXED, fix, SUITE, skip } from '../core/engine/project.js';
 import { writeFiles } from '../support/scratch.js';
 import { gate, inboxRead, project } from './harness.js';
 
@@ -58,4 +58,19 @@ test('a pause that is asked for shows at once, and a note that comes too late is
   it.open();
   await runner.ended;
   expect(await reportOf(it)).toContain('the maker has not read it');
+});
+
+test('once the originals are back, the report says so and offers to continue', async () => {
+  const it = project({ turns: [skip], caps: { turns: 1 } });
+  expect((await it.run()).ending.reason).toBe('test-change');
+  await it.donewhen('restore', '--originals', '--yes');
+  const report = await reportOf(it);
+  expect(report).toContain('you have put the originals back');
+  expect(report.match(/donewhen (accept|continue)/g)).toEqual(['donewhen continue']);
+});
+
+test("an exported checklist loop has its run's caps, and not the default ones", async () => {
+  const tasks = Array.from({ length: 10 }, (_, n) => `- [ ] Task ${n} \`check: true\`\n`).join('');
+  const it = project({ files: { 'TASKS.md': tasks }, done: [{ checklist: 'TASKS.md' }] });
+  expect((await it.donewhen('export', 'goal', 'loop')).stdout).toContain('30 turns / 2h30m / $25');
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BROKEN, FIXED, fix, SKIPPED, skip } from '../core/engine/project.js';
@@ -168,4 +168,11 @@ test('a maker that deletes its own worktree harms nothing in the root, and nothi
   expect((await run()).ending.reason).toBe('check-error');
   expect([git(folder, 'status', '--short'), existsSync(join(folder, 'sum.js'))]).toEqual(['', true]);
   expectNoLeasedCopy(donewhen);
+});
+
+test('every one of thousands of ignored files that a maker made in a worktree is kept', async () => {
+  const shell = `node -e "fs.mkdirSync('data'); for (let n = 0; n < 5200; n++) fs.writeFileSync('data/' + n + '.csv', '')"`;
+  const { run, donewhen } = inWorktree({ files: { '.gitignore': 'data/\n' }, turns: [{ ...fix, shell }] });
+  expect((await run()).ending.outcome).toBe('done');
+  expect(globSync('trees/*/rescued/*/data/*', { cwd: donewhen.env.DONEWHEN_HOME })).toHaveLength(5200);
 });

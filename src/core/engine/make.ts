@@ -42,6 +42,7 @@ export async function make(
     cut,
     fault,
     denied,
+    ...(base !== before && { from: base }),
     snapshot: files.latest.tree,
     doubtful,
     changes: await snapshots.summarize(base, files.latest.tree),

@@ -173,8 +173,9 @@ export interface MakerOutcome {
   question?: string;
   cut?: Cut;
   fault?: AgentFault;
-  /** Commands it was not allowed to run. */
-  denied: string[];
+  /** Commands it was not allowed to run. */ denied: string[];
+  /** Where the person saved files during the turn: its starting snapshot with those saves, so that its diff is the maker's. */
+  from?: string;
   snapshot: string;
   changes: Changes;
   /** The changed paths that may be the person's doing. Version 1 did not tell. */

@@ -80,6 +80,8 @@ export function statusLine(state: RunState): string {
 
 /** Why the run ended as it did. It follows the title, and may quote the maker or a test. */
 export function outcomeSentence(state: RunState, ending: Ending): string {
+  if (state.hasOriginalsBack)
+    return 'The maker changed the tests, and you have put the originals back. Its other changes are still there.';
   const isUnread = state.notes.some(({ turn }) => turn > 0 && turn === state.turns.length);
   return (
     whyItEnded(state, ending) +
@@ -140,6 +142,7 @@ function whyItEnded(state: RunState, ending: Ending): string {
 
 /** The ways forward, best first. More turns are offered only where they are likely to help. */
 export function offersFor(state: RunState, ending: Ending): Offer[] {
+  if (state.hasOriginalsBack) return ['continue'];
   const offers = offersByReason(state, ending);
   const check = state.turns.length > 0 ? state.turns.at(-1)?.check : state.firstCheck;
   const hasWork = Boolean(ending.changes?.count) || state.inherited.length > 0;

@@ -126,7 +126,7 @@ export function spanOf(state: RunState, turnNumber?: number): Span | null {
   if (turnNumber === undefined) return span(state.job?.start ?? state.start, lastSnapshot(state));
   const turn = state.turns.find(({ number }) => number === turnNumber);
   // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
-  return span(turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
+  return span(turn?.maker?.from ?? turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
 }
 
 /** The work of an attempt that the run did not go on with. */

@@ -102,6 +102,8 @@ export interface RunState {
   ending: Ending | null;
   /** In a report: the earlier runs that this one continues or accepts. No journal holds it. */
   job?: { start: string | null; steps: JobStep[]; earlierSpend: Spend };
+  /** In a report: the person has since put back the originals that the maker changed. */
+  hasOriginalsBack?: boolean;
 }
 
 /** How an earlier run ended, and what the person did about it. */

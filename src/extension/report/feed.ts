@@ -1,4 +1,4 @@
-import { withJob } from '../../core/features/report/job.ts';
+import { forReport, withJob } from '../../core/features/report/job.ts';
 import { advanceClock, type RunView, STOPPED_CLOCK } from '../../core/model/page.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { followRun, watchRuns } from '../../core/store/follow.ts';
@@ -45,7 +45,7 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
   );
 
   const lookForNext = () => {
-    view &&= { ...view, continued: continuationOf(run) !== undefined };
+    view &&= { ...view, state: forReport(view.state), continued: continuationOf(run) !== undefined };
     flush();
   };
   lookForNext();

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { readDetail } from '../../core/features/report/details.ts';
+import { forReport } from '../../core/features/report/job.ts';
 import { OFFER_TITLES } from '../../core/model/outcome.ts';
 import { detailKey, type FromPage, type PageAction, type RunView, type ToPage } from '../../core/model/page.ts';
 import { Refusal } from '../../core/model/refusal.ts';
@@ -63,6 +64,8 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
     if (starting.has(request.action)) return;
     if (request.action in OFFER_TITLES && request.action !== 'restore-originals') starting.add(request.action);
     moveTo(await perform(request, state).finally(() => starting.delete(request.action)));
+    // A restore is in no journal, so nothing else would tell the page of it.
+    if (view && request.action.startsWith('restore')) show({ ...view, state: forReport(view.state) });
   }
 
   /** The report follows the work from run to run, so that a settled question is not left on the screen. */

@@ -4,7 +4,11 @@ import { formatMinute, formatSpend, plural } from '../../core/model/format.ts';
 import { outcomeTitle } from '../../core/model/outcome.ts';
 
 /** What a history record and an ending have in common. A live run has no outcome. */
-type Summary = Pick<Ending, 'turns' | 'costUsd' | 'costBasis'> & { outcome: string | null; reason: string | null };
+type Summary = Pick<Ending, 'turns' | 'costUsd' | 'costBasis'> & {
+  outcome: string | null;
+  reason: string | null;
+  trigger?: string;
+};
 
 export const ICONS = {
   running: new vscode.ThemeIcon('sync~spin'),
@@ -16,7 +20,9 @@ export const ICONS = {
   unknown: new vscode.ThemeIcon('circle-large-outline'),
 };
 
-export function runIcon({ outcome, reason }: Summary, isPaused = false): vscode.ThemeIcon {
+export function runIcon(run: Summary, isPaused = false): vscode.ThemeIcon {
+  const { outcome, reason } = run;
+  if (isRepeatedFiring(run)) return ICONS.unknown;
   if (outcome === null) return isPaused ? ICONS.paused : ICONS.running;
   if (outcome === 'done') return ICONS.good;
   if (outcome === 'blocked') return ICONS.attention;
@@ -27,7 +33,13 @@ export function runIcon({ outcome, reason }: Summary, isPaused = false): vscode.
 export function summarizeRun(run: Summary): string {
   const { outcome, reason, turns } = run;
   if (outcome === null || reason === null) return 'Running';
+  if (isRepeatedFiring(run)) return "Same failure: an earlier run's work waits for you";
   return [outcomeTitle({ outcome, reason }), ...(turns ? [plural(turns, 'turn'), formatSpend(run)] : [])].join(' · ');
+}
+
+/** A schedule only checks, and starts no maker, once one has had its try at these files. */
+function isRepeatedFiring({ trigger, reason }: Summary): boolean {
+  return trigger === 'schedule' && reason === 'unproven';
 }
 
 /** The time for a run of today, and the date for an older one, as `donewhen history` writes them. */

@@ -1,5 +1,5 @@
 import { commandCondition } from '../../config/defaults.ts';
-import type { Condition, ConditionOf } from '../../config/schema.ts';
+import type { Condition, ConditionOf, Loop } from '../../config/schema.ts';
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import { clip, listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
@@ -56,7 +56,7 @@ export function conditionFor(
 }
 
 /** Room for every open item to use all its tries. Caps that the loop states are kept. */
-export function capsFor(checklist: Checklist, stated: Partial<Caps>): Caps {
+export function capsFor(checklist: List, stated: Partial<Caps>): Caps {
   const open = checklist.items.filter(({ ticked }) => !ticked).length;
   const { turns, costUsd, timeMs, retries } = { ...DEFAULT_CAPS, retries: stated.retries ?? DEFAULT_CAPS.retries };
   const scale = Math.max(1, open / 2);
@@ -67,4 +67,12 @@ export function capsFor(checklist: Checklist, stated: Partial<Caps>): Caps {
     timeMs: timeMs * scale,
     ...stated,
   };
+}
+
+/** The caps that a run of this loop would get now. */
+export async function capsOfLoop(folder: string, { done, caps }: Loop): Promise<Caps> {
+  const condition = done.find((each) => each.kind === 'checklist');
+  if (!condition) return { ...DEFAULT_CAPS, ...caps };
+  const text = await readList(condition.path, folderOf(condition, { folder }));
+  return capsFor(await parseList(condition.path, text), caps);
 }

@@ -4,9 +4,10 @@ import { resolveLoop } from '../../config/flags.ts';
 import { loadLoop } from '../../config/load.ts';
 import { printDuration } from '../../config/print.ts';
 import type { Loop } from '../../config/schema.ts';
-import { DEFAULT_CAPS } from '../../model/caps.ts';
+import type { Caps } from '../../model/caps.ts';
 import { listSome, plural } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
+import { capsOfLoop } from '../checklists/checklist.ts';
 import { LONGEST_GOAL } from '../sentences/sentence.ts';
 import { conditionClause } from './clauses.ts';
 import { exportGithub } from './github.ts';
@@ -27,13 +28,12 @@ export async function exportLoops(folder: string, format: ExportFormat, names: s
   }
   if (chosen.length > 1) throw new Refusal('usage', `Name the one loop to export: ${listSome(chosen, 10)}.`);
   const { loop } = await resolveLoop(folder, chosen[0], {});
-  if (format === 'goal') return exportGoal(loop);
+  if (format === 'goal') return exportGoal(loop, await capsOfLoop(folder, loop));
   return exportChecker(loop);
 }
 
 /** The loop as a `/goal` command for Claude Code. There a model reads the conditions and the caps; nothing enforces them. */
-function exportGoal(loop: Loop): string {
-  const { turns, timeMs, costUsd } = { ...DEFAULT_CAPS, ...loop.caps };
+function exportGoal(loop: Loop, { turns, timeMs, costUsd }: Caps): string {
   const conditions = loop.done.map(conditionClause).join(' AND ');
   const ending = `${conditions}, or stop after ${plural(turns, 'turn')} / ${printDuration(timeMs)} / $${costUsd}`;
   const task = loop.goalFile ? `Do what \`${loop.goalFile}\` says` : loop.goal?.replace(/\s+/g, ' ');

@@ -8,7 +8,7 @@ import { readActivity } from '../../store/activity.ts';
 import { readRun } from '../../store/journal.ts';
 import { promptFile, runFolder } from '../../store/paths.ts';
 import { readSnapshots, type SnapshotReader } from '../../workspace/reader.ts';
-import { withJob } from './job.ts';
+import { forReport } from './job.ts';
 
 const MOST_BYTES = 8_000_000;
 
@@ -17,7 +17,7 @@ const readers = new Map<string, SnapshotReader>();
 export function recordedRun(root: string, runId: string): RunState {
   const state = readRun(runFolder(root, runId));
   if (!state) throw new Refusal('no-run', `Run ${runId} is no longer in the history.`);
-  return withJob(state);
+  return forReport(state);
 }
 
 /** One reader a root, so that a diff of a hundred files starts one git and not a hundred. An idle one holds nothing. */

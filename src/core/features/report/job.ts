@@ -6,6 +6,15 @@ import type { JobStep, RunState } from '../../model/state.ts';
 import { lastCheck } from '../../model/state.ts';
 import { readRun } from '../../store/journal.ts';
 import { runFolder } from '../../store/paths.ts';
+import { restoredPaths } from '../restore/undo.ts';
+
+/** A run with what no journal of its own can say: the runs before it, and what the person has restored since. */
+export function forReport(state: RunState): RunState {
+  const { root, runId } = state.info;
+  const changed = state.ending?.reason === 'test-change' ? changedOriginals(lastCheck(state)) : [];
+  const restored = restoredPaths(root, runId);
+  return { ...withJob(state), hasOriginalsBack: changed.length > 0 && changed.every((path) => restored.has(path)) };
+}
 
 /** A run that continues or accepts others, with what the whole chain did. Runs that were pruned are left out. */
 export function withJob(state: RunState): RunState {

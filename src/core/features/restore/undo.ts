@@ -34,6 +34,11 @@ export function restoredVersions(root: string, runId: string): Entries {
   return new Map(steps.flatMap(({ path, basis }) => (basis === undefined ? [] : [[path, basis] as const])));
 }
 
+/** The paths that a restore of this run has written, and that no undo has taken back. */
+export function restoredPaths(root: string, runId: string): Set<string> {
+  return new Set(readRestores(root, runId).stack.flatMap(({ undo }) => undo.map(({ path }) => path)));
+}
+
 export async function restoreUndoably(snapshots: Snapshots, plan: RestorePlan): Promise<RestoreResult> {
   const { root, runId, changes } = plan;
   const { stack, stayed } = readRestores(root, runId);
