@@ -34,7 +34,7 @@ The last line is the ending:
 | \`outcome\` | \`reason\` (more may be added) |
 |---|---|
 | \`done\` | \`passed\`, \`already-passing\` |
-| \`stopped\` | \`turn-cap\`, \`cost-cap\`, \`token-cap\`, \`time-cap\`, \`stalled\`, \`items-parked\`, \`unproven\`, \`quota\`, \`cancelled\`, \`agent-error\`, \`check-error\`, \`internal-error\`, \`interrupted\` |
+| \`stopped\` | \`turn-cap\`, \`cost-cap\`, \`token-cap\`, \`time-cap\`, \`stalled\`, \`items-parked\`, \`unproven\`, \`quota\`, \`cancelled\`, \`agent-error\`, \`check-error\`, \`pull-request\`, \`internal-error\`, \`interrupted\` |
 | \`blocked\` | \`question\`, \`test-change\`, \`veto\`, \`permission\`, \`unexplained\` |
 
 \`costUsd\` is \`null\` when nothing reported a cost. \`costBasis\` is \`reported\`, \`estimated\` or \`partial\`.

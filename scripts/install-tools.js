@@ -2,6 +2,7 @@
 import { execaNode } from 'execa';
 import { setUpAgents } from '../test/support/agents.js';
 import { installEditor } from '../test/support/editor.js';
+import { setUpGitHub } from '../test/support/github/description.js';
 import { setUpReleases } from '../test/support/releases.js';
 import { setUpRunners } from '../test/support/runners.js';
 
@@ -9,6 +10,7 @@ const INSTALLS = {
   agents: setUpAgents,
   runners: setUpRunners,
   releases: setUpReleases,
+  github: setUpGitHub,
   ...(process.platform === 'linux' && { editor: installEditor }),
 };
 

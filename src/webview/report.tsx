@@ -11,6 +11,7 @@ import { ReportHeader } from './summary/header.tsx';
 import { JobSummary } from './summary/job.tsx';
 import { Makers } from './summary/makers.tsx';
 import { Notices } from './summary/notices.tsx';
+import { PullRequests } from './summary/pull-requests.tsx';
 import { Requirements } from './summary/requirements.tsx';
 import { Setup } from './summary/setup.tsx';
 import { VerdictSummary } from './summary/verdict.tsx';
@@ -35,6 +36,7 @@ export function ReportPage({ view }: { view: RunView }) {
         <Changed state={state} />
       </div>
       <Makers state={state} />
+      <PullRequests state={state} />
       <ChecklistSummary items={state.items} />
       <Chart state={state} />
       <Timeline state={state} />

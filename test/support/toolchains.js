@@ -10,6 +10,7 @@ const PROBES = {
   ruff: ['ruff', '--version'],
   mypy: ['mypy', '--version'],
   actionlint: ['actionlint', '--version'],
+  gh: ['gh', '--version'],
 };
 
 const found = new Map();

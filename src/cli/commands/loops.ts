@@ -103,10 +103,10 @@ function problemLines(file: string, problems: Problem[]): string[] {
   return [...marked(style, 'green', '✓', file), ...indent(advice)];
 }
 
-export async function exportTo(typed: string, names: string[]): Promise<number> {
+export async function exportTo(typed: string, names: string[], { verify = false }): Promise<number> {
   const format = oneWordOf(['goal', 'checker', 'github'])(typed);
   if (format instanceof Mistake) throw new Refusal('usage', `The format ${format.message}`);
-  const text = await exportLoops(folder, format, names);
+  const text = await exportLoops(folder, format, names, verify);
   if (process.stdout.isTTY) print(plain(text));
   else printExactly(text);
   return 0;

@@ -10,6 +10,7 @@ import { copySample } from '../../core/features/sample.ts';
 import { parseGoalSentence } from '../../core/features/sentences/sentence.ts';
 import { startRun } from '../../core/features/start.ts';
 import { type VerifyFlags, verifyChanges } from '../../core/features/verify.ts';
+import { Refusal } from '../../core/model/refusal.ts';
 import { beside } from '../../core/present/terminal/style.ts';
 import { oneLine } from '../../core/present/terminal/text.ts';
 import { runFolder } from '../../core/store/paths.ts';
@@ -17,14 +18,25 @@ import { type LiveOptions, showRun } from '../live-run.ts';
 import { print, printJson, printLines, style, warn } from '../output.ts';
 import { distFolder, folder, mediaFolder, self } from '../place.ts';
 
-type RunOptions = LiveOptions & LoopFlags & { worktree?: boolean; land?: Loop['land'] };
+type RunOptions = LiveOptions &
+  LoopFlags & { worktree?: boolean; land?: Loop['land']; issue?: string; merge?: boolean };
 
 type GoalOptions = LiveOptions & LoopFlags & { save?: string; run?: boolean };
 
 export async function run(name: string | undefined, options: RunOptions): Promise<number> {
-  const { loop } = await resolveLoop(folder, name, options);
-  const { worktree = loop.worktree, land = loop.land } = options;
-  return showRun(options, (wiring) => startRun({ folder, loop: { ...loop, worktree, land }, ...wiring }));
+  const { goal, issue } =
+    options.issue === undefined ? { ...options, issue: undefined } : await readIssue(options.issue);
+  const { loop } = await resolveLoop(folder, name, { ...options, goal });
+  const { worktree = loop.worktree, land = loop.land, merge = loop.merge } = options;
+  if (options.merge && land !== 'pr') throw new Refusal('usage', '--merge is for a pull request. Add --land pr.');
+  if (options.branch !== undefined && land !== 'pr' && (land ?? (worktree && 'branch')) !== 'branch')
+    throw new Refusal('usage', '--branch is for a result that goes on a branch. Add --land branch or --land pr.');
+  const asked = { ...loop, worktree, land, merge, issue };
+  return showRun(options, (wiring) => startRun({ folder, loop: asked, ...wiring }));
+}
+
+async function readIssue(given: string) {
+  return (await import('../../core/features/pull-requests/issues.ts')).goalFromIssue(folder, given);
 }
 
 export function verify(name: string | undefined, options: LiveOptions & VerifyFlags): Promise<number> {

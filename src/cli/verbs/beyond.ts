@@ -22,6 +22,8 @@ export const OTHER_VERBS: Verb[] = [
     usage: 'export <format> [loops...]',
     summary: 'Print a loop as a /goal sentence (goal), a Claude Code agent file (checker) or a workflow (github)',
     perform: exportTo,
+    options: (verb) =>
+      verb.option('--verify', 'with github: a workflow that proves each pull request, with no secrets'),
   },
   {
     usage: 'hook',

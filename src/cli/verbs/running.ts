@@ -12,6 +12,11 @@ export const RUNNING_VERBS: Verb[] = [
     options: (verb) => {
       verb
         .option('--goal <text>', 'what the maker is asked to do')
+        .addOption(
+          new Option('--issue <number>', 'take the goal from this GitHub issue, by its number or URL').conflicts(
+            'goal',
+          ),
+        )
         .option('--until <command>', 'a command that must pass; repeatable', collect);
       verb.option('--test <name>', "with no loop: this one of the project's tests must pass, and no other may break");
       verb.option(
@@ -26,8 +31,11 @@ export const RUNNING_VERBS: Verb[] = [
         .option('--worktree', 'work in a copy of the current files, so that you can keep working')
         .option('--parallel <n>', 'makers at once: on the items of a checklist, or else in a race')
         .option('--setup <command>', 'a command that prepares a new worktree, such as npm ci')
-        .addOption(new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch']))
+        .addOption(
+          new Option('--land <mode>', 'what to do with a done result').choices(['apply', 'commit', 'branch', 'pr']),
+        )
         .option('--branch <name>', 'the branch for the result; by default, a name made from the goal')
+        .option('--merge', 'with --land pr: merge the proven commit once its checks pass')
         .addOption(
           new Option('--interactive', 'open Claude Code itself, and treat each stop as a turn').conflicts('json'),
         );

@@ -95,12 +95,16 @@ const loopKeys = is.mapping(
       'For a project that does not work in a plain copy: a command that prepares a fresh one, such as `npm ci`.',
     ),
     land: is.optional(
-      is.word(['apply', 'commit', 'branch']),
-      "What becomes of the maker's changes on done: applied to your files, committed, or put on a branch.",
+      is.word(['apply', 'commit', 'branch', 'pr']),
+      "What becomes of the maker's changes on done: applied to your files, committed, put on a branch, or opened as a pull request that must pass its checks.",
     ),
     branch: is.optional(
       is.field(parseBranch, { type: 'string' }),
-      'The branch, for `land: branch`. Default: a name made from the goal.',
+      'The branch, for `land: branch` and `land: pr`. Default: a name made from the goal.',
+    ),
+    merge: is.optional(
+      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      'With `land: pr`: merge the proven commit once its checks pass. A checklist then gets one pull request an item.',
     ),
 
     schedule: is.optional(schedule, 'Check on a schedule, for free, and start a maker only when a condition fails.'),

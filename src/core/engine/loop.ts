@@ -6,6 +6,7 @@ import { returnsToUser } from '../model/state.ts';
 import { takeInUserEdits } from './attempt/user-edits.ts';
 import { proveFiles, recordCheck } from './check/check.ts';
 import type { Decision } from './decide.ts';
+import { decideAndPublish } from './end/publish.ts';
 import { make } from './make.ts';
 import { judgeProgress } from './progress/progress.ts';
 import type { Attempt, Plan, Run, Task } from './run.ts';
@@ -28,7 +29,7 @@ export function plainPlan({ caps }: Loop): Plan {
 /** Takes turns until there is a verdict. The first check has been made. */
 export async function loopUntilDecided(attempt: Attempt): Promise<Decision> {
   for (;;) {
-    const decision = await decideBetweenTurns(attempt, pause);
+    const decision = await decideAndPublish(attempt, () => decideBetweenTurns(attempt, pause));
     if (decision) return decision;
     await takeTurn(attempt);
   }

@@ -1,6 +1,7 @@
 import type { Condition, Loop } from '../config/schema.ts';
 import type { Caps } from '../model/caps.ts';
 import type { Item, Landing, TimeSpent } from '../model/events.ts';
+import type { PullRequest } from '../model/pull-request.ts';
 import type { RunState } from '../model/state.ts';
 import type { Queue } from '../process/queue.ts';
 import type { Base } from '../proof/base.ts';
@@ -10,10 +11,11 @@ import type { WorkingFiles } from '../workspace/authorship.ts';
 import type { Baseline } from '../workspace/baseline.ts';
 import type { Copy } from '../workspace/copies/pool.ts';
 import type { GitHooks } from '../workspace/landing/hooks.ts';
-import type { Snapshots } from '../workspace/snapshots.ts';
+import type { Snapshot, Snapshots } from '../workspace/snapshots.ts';
 import type { RunAgents } from './agents.ts';
 import type { Checked } from './check/checked.ts';
 import type { Control } from './control.ts';
+import type { Decision } from './decide.ts';
 import type { BudgetShares } from './parallel/shares.ts';
 import type { BestResults } from './progress/best.ts';
 import type { Recorder } from './recorder.ts';
@@ -33,6 +35,7 @@ export interface Run {
   readonly plan: Plan;
   readonly lock: ProjectLock;
   readonly commits: Commits | null;
+  readonly publisher?: Publisher;
   /** The run that this one continues, and whether the person asked for a new plan. */
   readonly earlier?: { state: RunState; replan: boolean };
   /** Only where attempts work at once: their turns at running checks, and their shares of the budget. */
@@ -62,6 +65,22 @@ export interface Commits {
   subjects: string[];
   /** By the message that the hooks were given: the tree and the message that they let through. */
   approved: Map<string, { tree: string; message: string }>;
+}
+
+/** Takes proven work to a pull request, where it has more conditions to meet. */
+export interface Publisher {
+  /** The trees that the run begins with, in place of the person's files. */
+  start(snapshots: Snapshots, files: Snapshot): Promise<PublishedStart>;
+  /** Called once the attempt has its copy. */
+  begin(attempt: Attempt): Promise<void>;
+  /** Publishes what is due. Gives another ending than `decision`, or says that the journal has more to decide on. */
+  advance(attempt: Attempt, decision: Decision | null): Promise<Decision | 'decide-again' | undefined>;
+}
+
+interface PublishedStart extends Pick<Baseline, 'tree' | 'accepted'> {
+  work: string;
+  pullRequests: PullRequest[];
+  notices: string[];
 }
 
 /** How the work is divided into turns. A plain loop has no tasks, and each of its turns is about all its conditions. */

@@ -5,6 +5,7 @@ import { runSetup } from './attempt/setup.ts';
 import { checkFirst } from './check/first.ts';
 import { decide, decideWithoutMaker } from './decide.ts';
 import { afterEnding, endAfterFault, endRun } from './end/end.ts';
+import { decideAndPublish } from './end/publish.ts';
 import { loopUntilDecided } from './loop.ts';
 import { workSideBySide } from './parallel/group.ts';
 import { policyFor } from './parallel/policy.ts';
@@ -33,13 +34,14 @@ export function superviseRun(options: OpenOptions): Promise<RunState> {
       if (options.note) record.append({ type: 'note', text: options.note, question });
       if (options.against && !options.agents.checker && !options.loop.checker) record.notice(NO_CHECKER);
       attempt = await openAttempt(run, options.agents, point);
+      await run.publisher?.begin(attempt);
       await runSetup(attempt);
       await checkFirst(attempt);
 
       const { maker } = options.agents;
-      let decision = maker
-        ? decide(record.state, control.pressure())
-        : decideWithoutMaker(record.state, control.pressure());
+      let decision = await decideAndPublish(attempt, () =>
+        (maker ? decide : decideWithoutMaker)(record.state, control.pressure()),
+      );
       const policy = decision ? undefined : policyFor(attempt);
       if (policy) ({ attempt, decision } = await workSideBySide(attempt, policy));
       else if (!decision && wantsCopy(attempt)) attempt = await moveToCopy(attempt);

@@ -12,8 +12,15 @@ import { checklistPlan, verifiedChecklistPlan } from './checklists/plan.ts';
 /** One run, from the lock to the ending. A Refusal means that it could not start, and that nothing was spent. */
 export async function startRun(options: StartOptions): Promise<RunState> {
   const { root } = findRoot(options.folder);
-  const placed = { ...options, root, runId: options.runId ?? nextRunId(root) };
-  if (!options.interactive) return conduct(placed, await resolveAgents(options, root));
+  // Loaded only when it is needed, as few runs have a pull request.
+  const forPull = options.loop.land === 'pr' && (await import('./pull-requests/prepare.ts'));
+  const placed = {
+    ...options,
+    ...(forPull && (await forPull.preparePullRequest(options, root))),
+    root,
+    runId: options.runId ?? nextRunId(root),
+  };
+  if (!options.interactive) return conduct(placed, await resolveAgents(placed, root));
   const { runInteractively } = await import('./hooks/interactive.ts');
   return runInteractively(placed, conduct);
 }

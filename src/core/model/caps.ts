@@ -17,6 +17,8 @@ export interface Caps {
   retries: number;
   /** The longest wait for a quota to reset. */
   waitMs: number;
+  /** The longest wait for the checks of a pull request, each time. */
+  ciMs: number;
 }
 
 const MINUTE = 60_000;
@@ -33,4 +35,5 @@ export const DEFAULT_CAPS: Caps = {
   reviews: 3,
   retries: 3,
   waitMs: 15 * MINUTE,
+  ciMs: 60 * MINUTE,
 };

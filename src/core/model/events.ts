@@ -1,6 +1,7 @@
 import type { Caps } from './caps.ts';
 import type { Changes } from './changes.ts';
 import type { AgentFault, Check, ConditionKind, Cut } from './check.ts';
+import type { PullRequest } from './pull-request.ts';
 import type { CostBasis, Spend } from './spend.ts';
 
 export const JOURNAL_VERSION = 1;
@@ -65,6 +66,8 @@ export type Fact =
   | ({ type: 'item.changed' } & Item)
   /** The person has added or removed items. These are all of them now. */
   | { type: 'items.listed'; items: Item[] }
+  /** Replaces the run's pull request at this index, or adds the next. */
+  | { type: 'pull.changed'; index: number; pull: PullRequest }
   | ({ type: 'run.ended'; runId: string } & Ending);
 
 export type Role = 'maker' | 'checker';
@@ -135,6 +138,8 @@ export interface RunInfo extends GoalInfo {
   /** The run that this one continues. */
   continues: string | null;
   items: Item[];
+  /** With `land: pr`: those that it begins with. Its work goes to the last. */
+  pullRequests?: PullRequest[];
 }
 
 /** Each version is git's mode and the id of the bytes, or `null` for no file. */
@@ -199,7 +204,7 @@ export interface TurnOutcome {
 }
 
 export interface Wait {
-  why: 'quota' | 'pause' | 'unsaved';
+  why: 'quota' | 'pause' | 'unsaved' | 'checks';
   text: string;
   /** ISO time at which it ends at the latest. */
   until: string;
@@ -234,6 +239,7 @@ export type Verdict =
         | 'cancelled'
         | 'agent-error'
         | 'check-error'
+        | 'pull-request'
         | 'internal-error'
         | 'interrupted';
     }
@@ -246,6 +252,8 @@ export interface Landing {
   branch?: string;
   /** The tip of that branch, after `branched`. */
   commit?: string;
+  /** Of the latest pull request. */
+  url?: string;
 }
 
 export type Ending = Verdict & {

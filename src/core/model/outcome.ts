@@ -31,6 +31,7 @@ export const REASONS: Record<Verdict['reason'], string> = {
   cancelled: 'cancelled',
   'agent-error': 'agent error',
   'check-error': 'check error',
+  'pull-request': 'pull request held up',
   'internal-error': 'internal error',
   interrupted: 'interrupted',
   question: 'question',
@@ -162,7 +163,8 @@ function offersByReason(state: RunState, ending: Ending): Offer[] {
   switch (ending.reason) {
     case 'passed':
     case 'already-passing':
-      return [];
+      // The review of an open pull request may ask for more.
+      return state.pullRequests?.at(-1)?.status === 'ready' ? ['continue'] : [];
     case 'question':
       return state.turns.at(-1)?.maker?.denied.length ? ['allow', 'answer'] : ['answer'];
     case 'permission':

@@ -13,6 +13,7 @@ import type {
   Wait,
   WorkCopy,
 } from './events.ts';
+import type { PullRequest } from './pull-request.ts';
 import { type Spend, totalSpend } from './spend.ts';
 
 export interface Turn {
@@ -99,6 +100,7 @@ export interface RunState {
   lastMerged?: number;
   /** A pause has been asked for, and begins after this turn. */
   pauseAsked?: boolean;
+  pullRequests?: PullRequest[];
   ending: Ending | null;
   /** In a report: the earlier runs that this one continues or accepts. No journal holds it. */
   job?: { start: string | null; steps: JobStep[]; earlierSpend: Spend };
@@ -210,6 +212,7 @@ function initialState({ type, v, seq, at, ...info }: RunEvent & { type: 'run.sta
     notes: [],
     theirs: [],
     items: info.items,
+    pullRequests: info.pullRequests,
     ending: null,
   };
 }
@@ -313,6 +316,8 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       const { type, ...changed } = fact;
       return { items: state.items.map((item) => (item.id === changed.id ? changed : item)) };
     }
+    case 'pull.changed':
+      return { pullRequests: (state.pullRequests ?? []).toSpliced(fact.index, 1, fact.pull) };
     case 'run.ended': {
       const { type, runId, ...ending } = fact;
       return { phase: 'ended', wait: null, workMs: ending.workMs, ending };

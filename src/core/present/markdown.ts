@@ -3,6 +3,7 @@ import type { Changes, FileChange } from '../model/changes.ts';
 import type { Check, ConditionResult, Failure, Finding, Requirement } from '../model/check.ts';
 import { describeEvidence } from '../model/check.ts';
 import { clip, describeBase, formatMinute, formatSpend, listSome, plural } from '../model/format.ts';
+import { CHECK_WORDS, openedPullRequests, type PullRequest, summarizePull } from '../model/pull-request.ts';
 import { readable } from '../model/readable.ts';
 import {
   capUses,
@@ -70,6 +71,7 @@ export function renderMarkdown(
         (step) => `**${text(step.title)}.** ${text(step.sentence, 600)} ${text(step.followUp, 2000)}`,
       ),
     ]),
+    ...section('Pull requests', openedPullRequests(state).map(pullRequestText)),
     ...section('Checklist', [some(state.items, (item) => `**${item.status}:** ${text(item.title, 300)}`)]),
     ...section('Makers', [some(stintsOf(state), (stint) => stintLine(state, stint))]),
     ...section('What changed', changeParts(state, state.job ? changes : ending?.changes)),
@@ -131,6 +133,11 @@ function conditionParts({ name, status, summary, failures, failing, excerpt }: C
     some(failures, failureLine, failing),
     status !== 'holds' && excerpt ? block(clip(readable(excerpt), MOST_MESSAGE)) : '',
   ];
+}
+
+function pullRequestText(pull: PullRequest): string {
+  const checks = some(pull.checks, ({ name, status }) => `${code(name)} ${CHECK_WORDS[status]}`);
+  return `${code(pull.url ?? '')}: ${summarizePull(pull)}.\n\n${checks}`.trimEnd();
 }
 
 function failureLine(failure: Failure): string {

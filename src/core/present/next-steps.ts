@@ -34,12 +34,14 @@ const OFFERS: Record<Offer, Step> = {
 
 const WAIT: Step = { ...OFFERS.continue, flags: '--wait', why: 'go on when the quota resets' };
 const START: Step = { ...OFFERS.continue, why: 'have a maker work on it' };
+const REVIEW: Step = { ...OFFERS.continue, why: 'address review comments' };
 const DIFF: Step = { verb: 'diff', palette: 'Open Changes', why: 'see the changes' };
 const REPORT: Step = { verb: 'report', palette: 'Open Report', why: 'read the report' };
 
 export function nextSteps(state: RunState, ending: Ending, surface: Surface): { command: string; why: string }[] {
   if (ending.reason === 'already-passing') return [];
-  const steps = isVerification(state.info) ? { ...OFFERS, continue: START, replan: START } : OFFERS;
+  const steps = isVerification(state.info) ? { ...OFFERS, continue: START, replan: START } : { ...OFFERS };
+  if (ending.outcome === 'done') steps.continue = REVIEW;
   const offers = ending.resetsAt ? [WAIT] : offersFor(state, ending).map((offer) => steps[offer]);
   return [...offers, ...(ending.changes?.count ? [DIFF] : []), REPORT].map(({ verb, flags = '', palette, why }) => ({
     command: surface === 'editor' ? `Donewhen: ${palette}` : `donewhen ${verb} ${state.info.runId} ${flags}`.trimEnd(),

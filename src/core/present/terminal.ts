@@ -1,6 +1,7 @@
 import { describeAgent, stintsOf, TAKEOVER_CAUSES } from '../model/attempts.ts';
 import type { Activity, CheckProgress, RunEvent } from '../model/events.ts';
 import { clip, formatDuration, listSome } from '../model/format.ts';
+import { summarizePull } from '../model/pull-request.ts';
 import { describeCopying, stintStatus } from '../model/report.ts';
 import { type RunState, withTurnsLast } from '../model/state.ts';
 import { describeProgress } from '../model/time.ts';
@@ -38,6 +39,7 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
     if (progress.ms === 0) return remark(`Checking. Last time it took ${formatDuration(progress.lastMs)}.`);
     return quarters > before ? remark(`Checking: ${describeProgress(progress)}.`) : [];
   };
+  let pullNews = '';
 
   function linesFor(event: RunEvent, state: RunState): string[] {
     switch (event.type) {
@@ -95,6 +97,14 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
       }
       case 'item.changed':
         return itemLines(event, style);
+      case 'pull.changed': {
+        const { status, number, url, checks } = event.pull;
+        const news =
+          status === 'unopened' ? '' : `Pull request ${number} (${url}): ${summarizePull({ status, checks })}.`;
+        const isNew = news !== '' && news !== pullNews;
+        pullNews = news;
+        return isNew ? remark(oneLine(news)) : [];
+      }
       case 'run.ended':
         return ['', ...endingLines(state, event, style, options.surface)];
       default:

@@ -36,6 +36,7 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     }),
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
+    registerCommand('runOnIssue', async (given?: unknown) => (await import('./issue.ts')).runOnIssue(launcher, given)),
     registerCommand('runInteractively', runInteractively),
     registerCommand('verify', async (given?: unknown) => (await import('./verify.ts')).verifyChanges(launcher, given)),
     registerCommand('runSample', () => runSample(launcher)),

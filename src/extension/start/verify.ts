@@ -15,13 +15,13 @@ export async function verifyChanges(launcher: Launcher, given?: unknown): Promis
   requireTrust();
   const folder = folderOfRepository(given) ?? (await pickFolder(given));
   if (!folder) return;
-  const args = await askWhatMustHold(folder);
+  const args = await askWhatMustHold(folder, TITLE);
   if (!args) return;
   try {
     await launcher.launch(['verify', ...args], folder);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'no-default-base')) throw error;
-    const base = await ask('The branch, tag or commit to compare with. No default branch could be used.');
+    const base = await ask(TITLE, 'The branch, tag or commit to compare with. No default branch could be used.');
     if (base) await launcher.launch(['verify', ...args, `--base=${base}`], folder);
   }
 }
@@ -35,20 +35,20 @@ function folderOfRepository(given: unknown): string | undefined {
   return inside.length === 1 ? inside[0] : undefined;
 }
 
-/** As arguments of `verify`. A project with tests and no loop is asked nothing. */
-async function askWhatMustHold(folder: string): Promise<string[] | undefined> {
+/** As arguments of `verify` or `run`. A project with tests and no loop is asked nothing. */
+export async function askWhatMustHold(folder: string, title: string): Promise<string[] | undefined> {
   const tests = detectTestCommand(folder);
   const loops = listLoops(folder).map(({ name, file }) => ({ label: plain(name), description: 'loop', args: [file] }));
   const own = tests
     ? { label: "The project's tests", description: plain(tests), args: [] }
     : { label: 'A command', description: 'no tests were found', args: undefined };
-  const options = { title: TITLE, placeHolder: 'What must hold?' };
+  const options = { title, placeHolder: 'What must hold?' };
   const chosen = loops.length === 0 ? own : await vscode.window.showQuickPick([own, ...loops], options);
   if (!chosen || chosen.args) return chosen?.args;
-  const command = await ask('No tests were found in this folder. Type a command that must pass.');
+  const command = await ask(title, 'No tests were found in this folder. Type a command that must pass.');
   return command ? [`--until=${command}`] : undefined;
 }
 
-async function ask(prompt: string): Promise<string | undefined> {
-  return (await vscode.window.showInputBox({ title: TITLE, prompt, ignoreFocusOut: true }))?.trim();
+async function ask(title: string, prompt: string): Promise<string | undefined> {
+  return (await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true }))?.trim();
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { formatDuration, formatSpend, plural } from '../../core/model/format.ts';
 import { outcomeSentence, statusLine } from '../../core/model/outcome.ts';
+import { describeChecks, openedPullRequests } from '../../core/model/pull-request.ts';
 import { headline, stintLines } from '../../core/model/report.ts';
 import { totalSpend } from '../../core/model/spend.ts';
 import type { RunState } from '../../core/model/state.ts';
@@ -106,10 +107,12 @@ function liveStatus(live: RunState[]): StatusText {
 }
 
 /** Said whenever the maker is not at work, or a slow check would look like a maker that hangs. */
-function doing({ wait, phase, checking, pauseAsked }: RunState): string | undefined {
+function doing({ wait, phase, checking, pauseAsked, pullRequests }: RunState): string | undefined {
   if (!wait && pauseAsked) return 'Pausing';
   if (checking?.ms) return `Checking ${describeProgress(checking)}`;
   if (!wait) return PHASES[phase];
+  const pull = pullRequests?.at(-1);
+  if (wait.why === 'checks') return pull && `PR ${pull.number}: ${describeChecks(pull.checks)}`;
   const left = formatDuration(Math.max(1000, Date.parse(wait.until) - Date.now()));
   return { pause: 'Paused', quota: `Retrying in ${left}`, unsaved: 'Waiting for you to save' }[wait.why];
 }
@@ -118,7 +121,9 @@ function endedStatus(state: RunState): StatusText {
   const { ending, info } = state;
   if (!ending) return liveStatus([state]);
   const tooltip = `${plain(`${info.loop}: ${outcomeSentence(state, ending)}`)}\nClick to open the report.`;
-  return { icon: runIcon(ending).id, text: summarizeRun(ending), tooltip };
+  const pull = openedPullRequests(state).at(-1);
+  const text = [summarizeRun(ending), pull && `PR ${pull.number} ${pull.status}`].filter(Boolean).join(' · ');
+  return { icon: runIcon(ending).id, text, tooltip };
 }
 
 /** What can be done about the live runs. Cancel comes first, so that a click and Enter stop the spending. */

@@ -5,6 +5,7 @@ import type { FileChange } from '../../core/model/changes.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
+import { openedPullRequests } from '../../core/model/pull-request.ts';
 import { describeCheck, describeLines, hasAttemptEnded, isAcceptedTurn, stintStatus } from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { makersTurns } from '../../core/model/state.ts';
@@ -13,6 +14,7 @@ import { ICONS } from '../runs/labels.ts';
 import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { branch, contextOf, type TreeNode } from './node.ts';
+import { pullRequestNode } from './pull-request-node.ts';
 
 /** As the commands that open or restore changes take it. */
 type PartNode = TreeNode & Partial<RunPart>;
@@ -29,6 +31,7 @@ const MAKER_ICONS = { working: ICONS.running, good: ICONS.good, dropped: ICONS.d
 export function partsOfRun(state: RunState): PartNode[] {
   const stints = stintsOf(state);
   return [
+    ...openedPullRequests(state).map((pull) => pullRequestNode(state.info.runId, pull)),
     ...(state.items.length > 0 ? [checklistNode(state)] : []),
     ...(stints.length > 0
       ? stints.map((stint, index) => makerNode(state, stint, index))

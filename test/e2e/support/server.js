@@ -64,10 +64,11 @@ export async function startServer({
   forSuite = false,
   otherExtension,
   contextOptions = {},
+  variables,
 } = {}) {
   const { node, server, browser: executablePath } = setUpEditor();
   const data = scratchFolder({ 'User/settings.json': JSON.stringify(SETTINGS) });
-  const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}' });
+  const env = scratchEnv({ SHELL: '/bin/sh', EXTENSIONS_GALLERY: '{}', ...variables });
   const common = [server, '--config', join(data, 'config.yaml'), '--user-data-dir', data];
   const options = { env, extendEnv: false };
   if (!forSuite) await execa(node, [...common, '--install-extension', join(projectRoot, 'donewhen.vsix')], options);

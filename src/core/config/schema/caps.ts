@@ -3,7 +3,7 @@ import { formatDuration, formatMoney } from '../../model/format.ts';
 import { parseTokens } from '../values/quantities.ts';
 import { cost, count, duration, field, into, mapping, optional, orEmpty } from './fields.ts';
 
-const { turns, costUsd, timeMs, stall, silenceMs, reviews, retries, waitMs } = DEFAULT_CAPS;
+const { turns, costUsd, timeMs, stall, silenceMs, reviews, retries, waitMs, ciMs } = DEFAULT_CAPS;
 const tokens = field(parseTokens, { type: ['integer', 'string'], examples: ['500k', '2M'] });
 
 const capKeys = {
@@ -18,6 +18,10 @@ const capKeys = {
   reviews: optional(count, `Vetoes by the checker before a person is asked. Default: ${reviews}.`),
   retries: optional(count, `Failed turns on one checklist item before it is parked. Default: ${retries}.`),
   wait: optional(duration, `The longest wait for a quota to reset. Default: ${formatDuration(waitMs)}.`),
+  ci: optional(
+    duration,
+    `The longest wait for a pull request's checks, after each push. Default: ${formatDuration(ciMs)}.`,
+  ),
 };
 
 /** What each key of `caps` is called in a run. */
@@ -33,6 +37,7 @@ export const CAP_FIELDS = {
   reviews: 'reviews',
   retries: 'retries',
   wait: 'waitMs',
+  ci: 'ciMs',
 } as const satisfies Record<keyof typeof capKeys, keyof Caps>;
 
 export const capsSchema = into(

@@ -35,7 +35,7 @@ export function commitMessage(topic: Topic): string {
   const rest = title.length <= WIDTH && !proposed ? goal.slice(title.length) : goal;
   const body = wrap(clip((why?.trim() || rest).trim(), LONGEST_BODY));
   const text = [subject, body].filter(Boolean).join('\n\n');
-  return loop.issue ? inert(text) : text;
+  return loop.land === 'pr' || loop.issue ? inert(text) : text;
 }
 
 /** The item's title, the issue's, or the goal's first line. */

@@ -4,6 +4,7 @@ import { listSome, plural } from '../../model/format.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { detectSetup } from '../../project/detect.ts';
 import { changesDependencies } from '../../proof/dependencies.ts';
+import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
 import { sameEntry } from '../../workspace/objects/trees.ts';
@@ -15,7 +16,7 @@ import { baseOf } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
 import { messageFor, runPostCommit } from './commit-hooks.ts';
 import type { Work, WorkRequest } from './work.ts';
-import { finishReturn, isFromSetup, keepWork, landWork, syncedTree } from './work.ts';
+import { changePull, finishReturn, isFromSetup, keepWork, landWork, pullOf, syncedTree } from './work.ts';
 
 export function landsInUserFiles({ land }: Pick<Loop, 'land'>): boolean {
   return land === 'apply' || land === 'commit';
@@ -29,6 +30,7 @@ export async function landItem(
 ): Promise<Landing | undefined> {
   const { record, loop } = attempt.run;
   const isInUserFiles = await returnFiles(attempt);
+  if (loop.land === 'pr' && !loop.merge) await commitToPull(attempt, id);
   if (loop.land !== 'commit' && loop.land !== 'branch') return undefined;
   if (isHeld && loop.land === 'commit') return undefined;
   const landing = await landProven(attempt, loop.land, messageFor(attempt, id), isInUserFiles);
@@ -48,9 +50,29 @@ export async function landResult(attempt: Attempt, isDone: boolean): Promise<Lan
 
   const mode = loop.land ?? (info.worktree ? 'branch' : undefined);
   let last: Landing | undefined;
-  if (isDone && mode) last = await landProven(attempt, mode, messageFor(attempt), isInUserFiles);
+  if (isDone && mode && mode !== 'pr') last = await landProven(attempt, mode, messageFor(attempt), isInUserFiles);
   else if (!isInUserFiles) last = await keepWork(workOf(attempt), isDone);
   return withInstallAdvice(attempt, withItems(attempt.landings, last));
+}
+
+/** Commits what the pull request's branch does not have yet. Nothing is pushed. */
+export async function commitToPull(attempt: Attempt, item?: string): Promise<Landing> {
+  const { run, files } = attempt;
+  const { head, branch, local } = pullOf(run.record);
+  const landing = await landWork(workOf(attempt), {
+    mode: 'branch',
+    from: head.tree,
+    parent: head.commit,
+    branch: local ?? branch,
+    extend: local !== undefined,
+    message: messageFor(attempt, item),
+    oversight: oversightOf(run),
+  });
+  if (!landing.commit) return landing;
+  // What checks have left behind is in the files, and not in the commit.
+  const tree = await treeOfCommit(files.snapshots, files.latest, landing.commit);
+  changePull(run.record, { local: landing.branch, head: { commit: landing.commit, tree } });
+  return landing;
 }
 
 /** Says whether the attempt's files are now in the person's folder. */

@@ -1,6 +1,7 @@
 import type { Loop } from '../../config/schema.ts';
 import type { Landing } from '../../model/events.ts';
 import { clip, listSome } from '../../model/format.ts';
+import { describePullRequest, type PullRequest } from '../../model/pull-request.ts';
 import { returnsToUser } from '../../model/state.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
@@ -27,15 +28,46 @@ export interface Work {
 export type WorkRequest = Pick<LandRequest, 'mode' | 'from' | 'message'> & Partial<LandRequest>;
 
 /** For work that is only in a copy: to the person's files if the copy stood in for them, and otherwise to a branch. */
-export function keepWork(work: Work, isDone = false): Promise<Landing> {
+export async function keepWork(work: Work, isDone = false): Promise<Landing> {
   const { state } = work.record;
   const title = titleOf({ state, loop: work.loop });
   const message = `${inert(clip(isDone ? title : `Unfinished: ${title}`, 72))}\n\nDonewhen-Run: ${state.info.runId}`;
-  const branch = `${branchOf(work)}-unfinished`;
+  const pull = state.pullRequests?.at(-1);
+  const branch = `${pull?.branch ?? branchOf(work)}-unfinished`;
+  if (pull) {
+    const rest = await landWork(work, {
+      mode: 'keep',
+      from: pull.head.tree,
+      parent: pull.head.commit,
+      message,
+      branch,
+    });
+    return withPullRequests(state.pullRequests ?? [], rest);
+  }
   if (returnsToUser(state)) return landWork(work, { mode: 'apply', from: syncedTree(work), message, branch });
   // Accepted items have landed already, if commits were asked for.
   const hasLanded = work.loop.land === 'commit' || work.loop.land === 'branch';
   return landWork(work, { mode: 'keep', from: hasLanded ? work.accepted : syncedTree(work), message, branch });
+}
+
+/** The pull request that the run's work now goes to. Only for `land: pr`. */
+export function pullOf({ state }: Work['record']): PullRequest {
+  return state.pullRequests?.at(-1) as PullRequest;
+}
+
+export function changePull(record: Work['record'], change: Partial<PullRequest>): void {
+  const [known, index] = [pullOf(record), (record.state.pullRequests?.length ?? 1) - 1];
+  const pull = { ...known, ...change };
+  if (JSON.stringify(pull) !== JSON.stringify(known)) record.append({ type: 'pull.changed', index, pull });
+}
+
+function withPullRequests(pulls: PullRequest[], rest: Landing): Landing {
+  const last = pulls.findLast(({ local }) => local);
+  if (!last) return rest;
+  const { url } = last;
+  const summary = pulls.map(describePullRequest).filter(Boolean).join(' ');
+  if (rest.result !== 'nothing') return { ...rest, url, summary: `${summary} ${rest.summary}` };
+  return { result: 'branched', summary, url, branch: last.local, commit: last.head.commit };
 }
 
 /** Brings a copy's ignored outputs to the folder that it stands in for, and notes that the two are now the same. */

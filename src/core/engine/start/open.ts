@@ -45,7 +45,7 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   const plan = (await openPlan?.(base)) ?? plainPlan(loop);
   for (const { maker } of pairsOf(agents))
     maker.settings.allow = await commandsFor(maker.settings, [...loop.done, ...plan.taskConditions], base);
-  const info = describeRun(options, plan, lock.copy?.path ?? null);
+  const info = { ...describeRun(options, plan, lock.copy?.path ?? null), pullRequests: point.pullRequests };
 
   // First, so that every run on record can be continued and notified, wherever a kill falls.
   freezeLoop(runFolder, loop);
@@ -63,7 +63,8 @@ async function openRun(options: OpenOptions, lock: ProjectLock, point: StartingP
   const observations = lock.closeLater(openObservations(runFolder, point.observations));
   const control = lock.closeLater(takeControl({ runFolder, caps, signal, allow: lock.reaper.allow }));
   const time = { makerMs: 0, checksMs: 0, checkerMs: 0 };
-  return { runFolder, caps, loop, record, control, observations, time, plan, lock, commits, earlier };
+  const { publisher } = options;
+  return { runFolder, caps, loop, record, control, observations, time, plan, lock, commits, earlier, publisher };
 }
 
 /** What `run.started` says: all that is in force, before anything is spent. */

@@ -21,6 +21,7 @@ export interface StartOptions extends Wiring {
   withoutEnvFiles?: RunInfo['withoutEnvFiles'];
   earlier?: Run['earlier'];
   note?: string;
+  publisher?: Run['publisher'];
   /** Check the files as they are, with no maker and no turn. */
   checkOnly?: boolean;
   /** Judge the files against this commit, whoever changed them, and write none of them. */

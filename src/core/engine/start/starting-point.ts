@@ -1,4 +1,5 @@
 import { listSome } from '../../model/format.ts';
+import type { PullRequest } from '../../model/pull-request.ts';
 import { Refusal } from '../../model/refusal.ts';
 import type { RunState } from '../../model/state.ts';
 import { lastSnapshot } from '../../model/state.ts';
@@ -24,6 +25,7 @@ export interface StartingPoint extends Inheritance {
   work: string;
   observations: Observation[];
   notices: string[];
+  pullRequests?: PullRequest[];
 }
 
 /** Takes the first snapshot, and works out how much of it is somebody's work that has never been proven. */
@@ -39,6 +41,13 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   }
 
   const unproven = readUnproven(earlier ? ownerOf(earlier) : { root });
+  if (options.publisher) {
+    const point = await options.publisher.start(snapshots, files);
+    const paths = (await snapshots.compare(point.tree, point.work)).map(({ path }) => path);
+    const inheritance = { ...point, paths, since: Date.now(), hidden: [] };
+    const observations = earlier && unproven ? inheritedObservations(root, unproven, inheritance) : [];
+    return { ...inheritance, files, start: point.work, observations };
+  }
   const wasApart = Boolean(earlier?.info.worktree && unproven);
   const { work, notices } =
     earlier && wasApart ? await withWorkOf(snapshots, files, earlier) : { work: files.tree, notices: [] };

@@ -10,7 +10,7 @@ import { Refusal } from '../../model/refusal.ts';
 import { capsOfLoop } from '../checklists/checklist.ts';
 import { LONGEST_GOAL } from '../sentences/sentence.ts';
 import { conditionClause } from './clauses.ts';
-import { exportGithub } from './github.ts';
+import { exportGithub, exportVerifying } from './github.ts';
 
 type ExportFormat = 'goal' | 'checker' | 'github';
 
@@ -18,7 +18,17 @@ type ExportFormat = 'goal' | 'checker' | 'github';
  * The named loops in another tool's terms. With no name, a workflow has the folder's scheduled loops, or else all
  * of them; the other formats take its only loop, or else its tests.
  */
-export async function exportLoops(folder: string, format: ExportFormat, names: string[]): Promise<string> {
+export async function exportLoops(
+  folder: string,
+  format: ExportFormat,
+  names: string[],
+  verify = false,
+): Promise<string> {
+  if (verify && format !== 'github')
+    throw new Refusal('usage', '--verify is for a workflow: `donewhen export github --verify`.');
+  if (verify && names.length > 1)
+    throw new Refusal('usage', `Name the one loop to verify with: ${listSome(names, 10)}.`);
+  if (verify) return exportVerifying(folder, (await resolveLoop(folder, names[0], {})).loop);
   const own = listLoops(folder).filter(({ personal }) => !personal);
   const chosen = names.length > 0 ? [...new Set(names)] : own.map(({ name }) => name);
   if (format === 'github') {

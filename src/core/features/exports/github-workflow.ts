@@ -7,7 +7,7 @@ export interface Job {
   setup: string;
 }
 
-const TARBALL = '.github/donewhen.tgz';
+export const TARBALL = '.github/donewhen.tgz';
 
 /** Whatever comes from a loop file is data in the matrix, and reaches a script only as an environment variable. */
 export function workflow({ jobs, secrets, folder }: { jobs: Job[]; secrets: string[]; folder: string }): string {
@@ -123,11 +123,11 @@ ${matrix.join('\n')}
 `;
 }
 
-function expression(source: string): string {
+export function expression(source: string): string {
   return `\${{ ${source} }}`;
 }
 
 /** A YAML string in which GitHub finds nothing to evaluate. */
-function text(value: string): string {
+export function text(value: string): string {
   return JSON.stringify(value.replace(/\$(?=\{\{)/g, () => expression("'$'")));
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import { Cron } from 'croner';
 import { CLIS } from '../../agents/agents.ts';
+import { subjectOf } from '../../config/defaults.ts';
 import type { Loop } from '../../config/schema.ts';
 import { code } from '../../config/values/mistake.ts';
 import type { AgentName } from '../../config/values/words.ts';
@@ -10,6 +11,7 @@ import { slashed } from '../../process/slashed.ts';
 import { detectSetup } from '../../project/detect.ts';
 import { findRoot } from '../../workspace/root.ts';
 import { workflow } from './github-workflow.ts';
+import { verifyWorkflow } from './verify-workflow.ts';
 
 /** The variable that logs each agent in without a browser. opencode's depends on its model's provider. */
 const SECRETS: Record<AgentName, string> = {
@@ -43,19 +45,13 @@ export function exportGithub(folder: string, loops: Loop[]): string {
   const { root } = findRoot(folder);
   const setup = detectSetup(folder) ?? '';
   const jobs = loops.map((loop) => {
-    if (!loop.file || relative(root, loop.file).startsWith('..')) {
-      throw new Refusal(
-        'cannot-export',
-        `The loop ${loop.name} is not in the repository. Copy it to .donewhen/ first.`,
-      );
-    }
+    const file = pathOf(loop, root, folder);
     const packages = agentsOf(loop).flatMap((agent) => CLIS.find(({ name }) => name === agent)?.npmPackage ?? []);
     const needed = loop.setup ?? setup;
-    // A runner has npm and Yarn, but not these.
-    const managers = ['pnpm', 'bun'].filter((manager) => needed.startsWith(`${manager} `));
+    const managers = managersFor(needed);
     return {
       id: idFor(loop.name),
-      file: `./${slashed(relative(folder, loop.file))}`,
+      file,
       cron: githubCron(loop),
       packages: [...new Set([...packages, ...managers])].join(' '),
       // A loop with a worktree runs its own setup there.
@@ -64,6 +60,30 @@ export function exportGithub(folder: string, loops: Loop[]): string {
   });
   const secrets = [...new Set(loops.flatMap(agentsOf).map((agent) => SECRETS[agent]))];
   return workflow({ jobs, secrets, folder: slashed(relative(root, folder)) || '.' });
+}
+
+/** A workflow that runs `verify` on each pull request, with this loop or, if it has no file, the project's tests. */
+export function exportVerifying(folder: string, loop: Loop): string {
+  const { root } = findRoot(folder);
+  const setup = loop.setup ?? detectSetup(folder) ?? '';
+  return verifyWorkflow({
+    file: loop.file ? pathOf(loop, root, folder) : '',
+    // The pull request must not get to say which command is the project's tests.
+    command: loop.file ? '' : (loop.done.map(subjectOf)[0] ?? ''),
+    packages: managersFor(setup).join(' '),
+    setup,
+    folder: slashed(relative(root, folder)) || '.',
+  });
+}
+
+function pathOf({ name, file }: Loop, root: string, folder: string): string {
+  if (file && !relative(root, file).startsWith('..')) return `./${slashed(relative(folder, file))}`;
+  throw new Refusal('cannot-export', `The loop ${name} is not in the repository. Copy it to .donewhen/ first.`);
+}
+
+/** A runner has npm and Yarn, but not these. */
+function managersFor(setup: string): string[] {
+  return ['pnpm', 'bun'].filter((manager) => setup.startsWith(`${manager} `));
 }
 
 function agentsOf({ agent, laterAgents = [], checker }: Loop): AgentName[] {

@@ -46,7 +46,7 @@ function describeParallel(count: number, openItems: number): string {
 function describeCaps(caps: Caps): string {
   const stated = (cap: keyof Caps, describe: (value: number) => string) => {
     const value = caps[cap];
-    return value === null || value === DEFAULT_CAPS[cap] ? [] : [describe(value)];
+    return value == null || value === DEFAULT_CAPS[cap] ? [] : [describe(value)];
   };
   return [
     ...(caps.turns > 0 ? [plural(caps.turns, 'turn')] : []),
@@ -60,5 +60,6 @@ function describeCaps(caps: Caps): string {
     ...stated('reviews', (reviews) => plural(reviews, 'veto', 'vetoes')),
     ...stated('retries', (retries) => `${plural(retries, 'try', 'tries')} an item`),
     ...stated('waitMs', (ms) => `${formatDuration(ms)} waiting for a quota`),
+    ...stated('ciMs', (ms) => `${formatDuration(ms)} waiting for CI`),
   ].join(' · ');
 }

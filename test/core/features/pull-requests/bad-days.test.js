@@ -1,0 +1,167 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findProgram } from '../../../../src/core/process/shell.ts';
+import { git, readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
+import { failingLog, fix, GREEN, jobLog, onGitHub } from './project.js';
+
+const once = (pattern, act) => {
+  let isSpent = false;
+  return (request) => {
+    if (isSpent || !pattern.test(request)) return undefined;
+    isSpent = true;
+    return act();
+  };
+};
+
+async function withoutGh({ donewhen }) {
+  const folder = scratchFolder();
+  for (const name of ['git', 'sh', 'grep']) symlinkSync(await findProgram(name, process.env), join(folder, name));
+  donewhen.env.PATH = folder;
+}
+
+test.for([
+  ['no gh', withoutGh, 'not on the PATH'],
+  ['no login', ({ donewhen }) => delete donewhen.env.GH_TOKEN, 'gh auth login'],
+  ['a login that has expired', ({ donewhen }) => Object.assign(donewhen.env, { GH_TOKEN: 'old' }), 'gh auth login'],
+  ['no remote', ({ folder }) => git(folder, 'remote', 'remove', 'origin'), 'git remote add origin'],
+  ['no push rights', ({ hub }) => Object.assign(hub.repository.permissions, { push: false }), 'may not push'],
+  ['a branch that is taken', ({ remote }) => git(remote, 'branch', 'work'), 'There is a branch work already'],
+  ['the default branch', () => {}, 'never pushes to main', ['--branch', 'main']],
+  ['no such issue', () => {}, 'has no issue 7', ['--issue', 'http://github.localhost/acme/shop/issues/7']],
+])('%s is refused before anything is spent', async ([, spoil, message, flags = []], context) => {
+  const project = await onGitHub(context);
+  await spoil(project);
+  const { exitCode, stdout } = await project.run(...flags);
+  expect([exitCode, stdout, project.maker.prompts()]).toEqual([2, expect.stringContaining(message), []]);
+});
+
+const HOUR_AHEAD = () => ({ 'x-ratelimit-remaining': 0, 'x-ratelimit-reset': Math.round(Date.now() / 1000) + 3600 });
+
+test.for([
+  [
+    'a rejected push',
+    ({ remote }) => writeFiles(remote, { 'hooks/pre-receive': '#!/bin/sh\necho "No pushes today"; exit 1' }),
+    'No pushes today',
+  ],
+  [
+    'a base that has moved and conflicts',
+    ({ hub }) => ({ after: once(/^POST pulls/, () => void Object.assign(hub.pulls[0], { mergeable: false })) }),
+    'conflicts with main',
+  ],
+  [
+    'a closed pull request',
+    ({ hub }) => ({ after: once(/^POST pulls/, () => void Object.assign(hub.pulls[0], { state: 'closed' })) }),
+    'closed without being merged',
+  ],
+  ['checks that never start', () => ({ checks: () => [] }), 'no check has started'],
+  ['checks that never end', () => ({ checks: () => [{ name: 'slow' }] }), 'have not ended: slow'],
+  [
+    'a workflow that waits for approval',
+    () => ({ workflows: () => [{ name: 'ci', status: 'completed', conclusion: 'action_required' }] }),
+    'wait for approval: ci',
+  ],
+  [
+    'a rate limit that lasts',
+    () => ({
+      before: (request) =>
+        /check-runs/.test(request) ? [403, { message: 'API rate limit exceeded' }, HOUR_AHEAD()] : undefined,
+    }),
+    'rate limit was reached',
+  ],
+  [
+    'a server that stays down',
+    () => ({ before: (request) => (/pulls/.test(request) ? [503, { message: 'Unavailable' }] : undefined) }),
+    'answered 503',
+  ],
+])('%s ends the run, with the work on a local branch', async ([, spoil, detail], context) => {
+  const files = { '.github/workflows/ci.yml': 'on: [pull_request]\n' };
+  const project = await onGitHub(context, { files, merge: true, caps: { ci: '1s' } });
+  Object.assign(project.hub, spoil(project));
+  const { ending } = await project.run();
+  expect(ending).toMatchObject({
+    outcome: 'stopped',
+    reason: 'pull-request',
+    detail: expect.stringContaining(detail),
+    turns: 1,
+  });
+  expect([git(project.folder, 'show', `${ending.landing.branch}:a.txt`), project.onRemote('main:a.txt')]).toEqual([
+    'fixed',
+    'old',
+  ]);
+  expect(project.hub.pulls.length).toBeLessThan(2);
+});
+
+test('a passing rate limit, and errors after requests that had their effect, make no second pull request', async (context) => {
+  const { hub, run, onRemote } = await onGitHub(context, { merge: true, caps: { ci: '3m' } });
+  const lost = [/^POST pulls/, /merge$/].map((pattern) => once(pattern, () => [502, { message: 'Bad Gateway' }]));
+  hub.before = once(/check-runs/, () => [429, { message: 'Slow down' }, { 'retry-after': 1 }]);
+  hub.after = (request) => lost[0](request) ?? lost[1](request);
+  expect((await run()).ending.landing.summary).toContain('is merged');
+  expect([hub.pulls.length, onRemote('main:a.txt')]).toEqual([1, 'fixed']);
+});
+
+test("somebody else's push is never overwritten, and continue goes on from it", async (context) => {
+  const { remote, hub, run, resume, pushAsOther, onRemote } = await onGitHub(context, {
+    turns: [fix(), fix('fixed well\n')],
+  });
+  hub.checks = (sha, pull) =>
+    pull && onRemote(`${sha}:a.txt`) === 'fixed' ? [{ name: 'test', conclusion: 'failure' }] : GREEN;
+  hub.before = once(/logs$/, () => pushAsOther('work', { theirs: '1' }));
+  expect((await run()).ending).toMatchObject({
+    reason: 'pull-request',
+    detail: expect.stringContaining('Someone else has pushed'),
+  });
+  const theirs = git(remote, 'rev-parse', 'work');
+
+  expect((await resume()).ending).toMatchObject({ outcome: 'done', turns: 0 });
+  expect([git(remote, 'rev-parse', 'work~'), onRemote('work:a.txt'), onRemote('work:theirs')]).toEqual([
+    theirs,
+    'fixed well',
+    '1',
+  ]);
+  expect(hub.pulls).toHaveLength(1);
+});
+
+test("a new failure in a check that was red on the base is the maker's, who gets one idle turn", async (context) => {
+  const { hub, maker, run } = await onGitHub(context);
+  hub.checks = (_, pull) => [
+    { name: 'test', conclusion: 'failure', log: jobLog(failingLog('old', ...(pull ? ['new'] : []))) },
+  ];
+  expect((await run()).ending).toMatchObject({
+    reason: 'pull-request',
+    turns: 2,
+    detail: expect.stringContaining('changed nothing'),
+  });
+  expect([maker.prompts()[1], hub.pulls[0].draft]).toEqual([expect.stringContaining('- new'), true]);
+});
+
+test('a runner that is killed at each step in turn ends with one pull request, of one commit', async (context) => {
+  const { remote, hub, maker, donewhen, onRemote } = await onGitHub(context, { merge: true });
+  const steps = [/^GET pulls$/, /^POST pulls$/, /check-runs$/, /merge$/];
+  for (const [index, step] of steps.entries()) {
+    const runner = donewhen(...(index === 0 ? ['run', 'loop'] : ['continue']));
+    hub.after = once(step, async () => void (runner.kill('SIGKILL') && (await runner)));
+    const { signal, stdout, stderr } = await runner;
+    expect(signal, stdout + stderr).toBe('SIGKILL');
+  }
+  expect((await donewhen('continue')).stderr).toContain('Pull request 100 is merged');
+  expect([hub.pulls.length, maker.prompts().length, onRemote('main:a.txt')]).toEqual([1, 1, 'fixed']);
+  expect(git(remote, 'rev-list', '--count', 'work')).toBe('2');
+});
+
+test('a cancel ends the wait for checks, which used no working time', async (context) => {
+  const { hub, run, donewhen } = await onGitHub(context, { caps: { ci: '1h' } });
+  hub.checks = () => [{ name: 'slow' }];
+  hub.after = once(/check-runs$/, () => void donewhen('cancel'));
+  const { ending } = await run();
+  expect(ending).toMatchObject({
+    reason: 'cancelled',
+    landing: { branch: 'work', summary: expect.stringContaining('is a draft') },
+  });
+  const [{ runFolder }] = JSON.parse((await donewhen('history', '--json')).stdout);
+  const events = readText(runFolder, 'journal.jsonl').trim().split('\n').map(JSON.parse);
+  const timeOf = (type) => Date.parse(events.find((event) => event.type === type).at);
+  const waitedMs = timeOf('wait.ended') - timeOf('wait.started');
+  expect(ending.workMs + waitedMs).toBeLessThanOrEqual(timeOf('run.ended') - timeOf('run.started'));
+});
