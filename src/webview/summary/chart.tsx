@@ -23,7 +23,9 @@ interface Point {
 
 export function Chart({ state }: { state: RunState }) {
   const { firstCheck, ending } = state;
-  const turns = makersTurns(state).filter((turn) => turn.check || ending);
+  const turns = makersTurns(state)
+    .filter((turn) => turn.check || ending)
+    .sort((a, b) => a.number - b.number);
   if (!turns.some((turn) => turn.check)) return null;
   const points = [
     { tick: 'Start', check: firstCheck },

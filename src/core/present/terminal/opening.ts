@@ -29,7 +29,7 @@ export function openingLines(info: RunInfo, style: Style): string[] {
     ]),
     ...labelled(style, 'It may', info.permissions),
     ...(info.laterMakers ?? []).flatMap((maker) => [
-      ...labelled(style, 'Next maker', [clip(describeAgent(maker), 200)]),
+      ...labelled(style, info.parallel && open === 0 ? 'Maker' : 'Next maker', [clip(describeAgent(maker), 200)]),
       ...labelled(style, 'It may', maker.permissions),
     ]),
     ...labelled(style, 'At once', info.parallel ? [describeParallel(info.parallel, open)] : []),
