@@ -47,6 +47,7 @@ With exit code 2, the last line is \`{"type":"error","code":"...","message":"...
 |---|---|
 | \`DONEWHEN_HOME\` | Where history, snapshots and personal loops are kept. \`doctor\` shows the default |
 | \`DONEWHEN_AGENT_PATH\` | A folder to look in for agent CLIs before the PATH |
+| \`DONEWHEN_NARROW\` | \`always\` or \`never\` [run only some tests](speed.md) between turns, however long the suite takes |
 | \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off, or on in a pipe. \`NO_COLOR\` wins |
 | \`GITHUB_ACTIONS\`, \`GITHUB_STEP_SUMMARY\` | A run appends its report to the summary, and text that the runner would take for a workflow command is broken with a space. The patch from \`diff\` stays exact, so redirect it to a file |`;
 

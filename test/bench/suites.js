@@ -89,7 +89,13 @@ function shellLoop({ files, check, steps, isGreen, env }) {
 }
 
 function donewhen({ files, check, steps, isGreen, env }) {
-  const { folder, run } = scriptedLoop({ files, done: [isGreen ? { regression: check } : check], turns: steps, env });
+  const { folder, run } = scriptedLoop({
+    files,
+    done: [isGreen ? { regression: check } : check],
+    turns: steps,
+    caps: { turns: steps.length },
+    env,
+  });
   return {
     folder,
     async run() {

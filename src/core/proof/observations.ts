@@ -86,7 +86,9 @@ export function openObservations(runFolder: string, inherited: Observation[]): O
         const key = keyOf(condition);
         const problems = tool ? failures?.map(problemKey) : undefined;
         const result = { status, doubt, quick, narrowed, problems, ms: execution.ms, at: Date.now() };
-        adopt({ ...where, key, ...result, tests: tests && shorten(tests, where) });
+        // A slow suite's pass is where the next run may start.
+        const mayBeBase = where.tree === where.base || (status === 'holds' && !narrowed && execution.ms >= SLOW_MS);
+        adopt({ ...where, key, ...result, tests: tests && shorten(tests, mayBeBase) });
       }
     },
     close: file.close,
@@ -97,12 +99,12 @@ export function readObservations(runFolder: string): Observation[] {
   return tailLines<Observation>(fileIn(runFolder))().map(({ value }) => value);
 }
 
-/** Only the base keeps every passing test's name. Elsewhere one is enough to show that the runner prints them. */
-function shorten(tests: TestReport, { tree, base }: Pick<Observation, 'tree' | 'base'>): TestReport {
+/** Only a base keeps every passing test's name. Elsewhere one is enough to show that the runner prints them. */
+function shorten(tests: TestReport, mayBeBase: boolean): TestReport {
   const firstPass = tests.cases.find(({ status }) => status === 'passed');
   return {
     ...tests,
-    cases: tests.cases.filter((each) => tree === base || each.status !== 'passed' || each === firstPass),
+    cases: tests.cases.filter((each) => mayBeBase || each.status !== 'passed' || each === firstPass),
     failures: tests.failures.map(({ name, file }) => ({ name, file, message: '' })),
   };
 }

@@ -117,3 +117,12 @@ test('a run starts from the failures that the last one saw on the same files, an
   expect(time.makerMs + time.checksMs).toBeLessThan(workMs);
   expect((await donewhen('report')).stdout).toMatch(/agent \S+, checks \S+, Donewhen \S+/);
 });
+
+test("a typed goal starts from the last run's pass, and ends on its own", async () => {
+  const { run, wholeRuns } = slowLoop(node, { level: 2, turns: [withNewTest(node, 3)] });
+  expect((await run()).ending).toMatchObject({ reason: 'already-passing' });
+  const result = await run('--goal', 'Reach level 3');
+  expect(result.ending, result.stdout).toMatchObject({ outcome: 'done', reason: 'passed' });
+  expect(checksOf(result)[0].conditions[0].summary).toBe('passed on these files in the last run');
+  expect(wholeRuns()).toBe(2);
+});

@@ -16,6 +16,7 @@ import type { Scope } from '../../proof/originals/scope.ts';
 import { fingerprint } from '../../readers/fingerprint.ts';
 import { replaceFile } from '../../store/files.ts';
 import { nameFor, treeFolder } from '../../store/paths.ts';
+import { recall, remember } from '../check/known-results.ts';
 import { checkOptions } from '../check/live.ts';
 import { evaluateNarrowed, isWorthNarrowing } from '../check/narrowed.ts';
 import type { Attempt } from '../run.ts';
@@ -58,7 +59,12 @@ export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promis
 export async function probeResult(probe: Probe, result: Evaluated, inFolder: Evaluated): Promise<void> {
   if (result.status === 'holds') return (await readsWithOneFile(probe)) ? undefined : probeReads(probe, inFolder);
   // The tests that failed there must pass there on the probe's tree.
-  const tests = (result.failures ?? []).map(({ name, file }) => (file ? { file } : { name }));
+  const testFiles = await testFilesOf(probe);
+  const chosen = (result.failures ?? []).map(({ name, file }) => {
+    const [path, another] = file ? testFiles.filter((each) => isSameFile(each, file)) : [];
+    return path && !another ? wholeFile(baseOf(probe.attempt), path) : { name, file };
+  });
+  const tests = [...new Map(chosen.map((test) => [JSON.stringify(test), test])).values()];
   const maySuffice = !isTrusted(probe, 'runs') && isWorthNarrowing(probe.attempt, probe.condition);
   if (!maySuffice || !(await passesInCopy(probe, tests))) await probeRuns(probe, async () => inFolder);
 }
@@ -80,7 +86,10 @@ async function readsWithOneFile(probe: Probe): Promise<boolean> {
 async function passesInCopy(probe: Probe, tests: ChosenTest[], tree = probe.tree): Promise<boolean> {
   const { attempt, copy, condition, options } = probe;
   const selection = { condition, tree: probe.tree, tests };
+  const question = { ...selection, tree: `${tree} in a copy` };
+  if (recall(attempt, question)) return true;
   const result = await evaluateNarrowed(attempt, selection, (step) => copy.evaluate(tree, [step], options));
+  if (result?.status === 'holds') remember(attempt, question, result);
   return result?.status === 'holds';
 }
 
@@ -88,11 +97,17 @@ async function passesInCopy(probe: Probe, tests: ChosenTest[], tree = probe.tree
 async function sampleOf(probe: Probe) {
   const { attempt, condition, tree } = probe;
   const scope = await scopeOfProbe(probe);
-  const failures = attempt.run.observations.history(condition).findLast(({ left }) => left)?.tests?.failures ?? [];
-  const hasFailed = (path: string) => failures.some(({ file }) => file && isSameFile(path, file));
-  const passing = (await testFilesOf(probe)).filter((path) => holdsTests(scope, path) && !hasFailed(path));
-  // A file that the maker has worked on loads the source that matters.
-  const files = [...passing.filter((path) => attempt.files.touched.has(path)), ...passing];
+  const history = attempt.run.observations.history(condition).filter(({ left }) => left);
+  const failedIn = (runs: Observation[]) => (path: string) =>
+    runs.some(({ tests }) => tests?.failures.some(({ file }) => file && isSameFile(path, file)));
+  const failsNow = failedIn(history.slice(-1));
+  const passing = (await testFilesOf(probe)).filter((path) => holdsTests(scope, path) && !failsNow(path));
+  // A file that the work has cured or changed loads the source that matters, and has to be run in the copy anyway.
+  const files = [
+    ...passing.filter(failedIn(history)),
+    ...passing.filter((path) => attempt.files.touched.has(path)),
+    ...passing,
+  ];
   for (const file of files.slice(0, MOST_TEST_FILES)) {
     const sources = await sourcesLoadedBy(baseOf(attempt), scope, tree, [file]);
     if (sources.length > 0) return { file, sources };

@@ -8,7 +8,7 @@ import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
 import type { Demands } from './checked.ts';
 import { lastRunOn, remember } from './known-results.ts';
-import { evaluateNarrowed, isWorthNarrowing } from './narrowed.ts';
+import { evaluateNarrowed, isPlainCommand, isWorthNarrowing } from './narrowed.ts';
 import { withProgress } from './slow.ts';
 
 /** What the tests are chosen from: this run's observations, or for its first check those of the run before. */
@@ -31,9 +31,15 @@ export async function evaluateFailingFirst(
   options: CheckOptions,
 ): Promise<Evaluated[]> {
   const settled = new Map<Condition, Evaluated>();
-  const { observations } = attempt.run;
+  const { observations, record } = attempt.run;
   for (const condition of narrowing ? conditions : []) {
     const earlier = narrowing === 'last run' ? lastRunOn(attempt, condition, tree) : undefined;
+    // A run that owes a turn cannot end on its first check, so there the last run's pass is enough to start from.
+    if (earlier?.status === 'holds' && record.state.info.owesTurn && isPlainCommand(condition)) {
+      observations.adopt(earlier);
+      const summary = 'passed on these files in the last run';
+      settled.set(condition, { condition, status: 'holds', summary, tests: earlier.tests, ms: 0 });
+    }
     if (narrowing === 'last run' && earlier?.status !== 'fails') continue;
     const history = [...observations.history(condition), ...(earlier ? [earlier] : [])];
     const refusal = await stillFailing(attempt, { condition, tree, history }, options);
@@ -43,7 +49,7 @@ export async function evaluateFailingFirst(
   // Another condition, such as a coverage, would run the same suite whole.
   for (const condition of conditions.filter((each) => !settled.has(each))) {
     const summary = 'is checked once those tests pass';
-    if ([...settled.keys()].some((each) => isSameCommand(each, condition)))
+    if ([...settled.values()].some((each) => each.narrowed && isSameCommand(each.condition, condition)))
       settled.set(condition, { condition, status: 'deferred', summary, ms: 0 });
   }
   const rest = conditions.filter((each) => !settled.has(each));

@@ -4,6 +4,7 @@ import { whyNotStarted } from '../../proof/conditions/command.ts';
 import { updateBestResults } from '../progress/best.ts';
 import type { Attempt } from '../run.ts';
 import { recordCheck } from './check.ts';
+import { isLikelyNarrowed } from './narrowed.ts';
 
 /** The check before any maker. */
 export async function checkFirst(attempt: Attempt): Promise<void> {
@@ -19,11 +20,10 @@ export async function checkFirst(attempt: Attempt): Promise<void> {
 
   const { turns, timeMs } = run.caps;
   const ms = run.record.state.firstCheck?.ms ?? 0;
-  if (
-    (!checked.holds || run.record.state.info.owesTurn) &&
-    ms * (turns + 1) > timeMs &&
-    !run.control.pressure().outOfTime
-  ) {
+  let neededMs = ms * (turns + 1);
+  for (const { condition, ms: ownMs } of run.plan.items.length === 0 ? checked.evaluated : [])
+    if (await isLikelyNarrowed(attempt, condition)) neededMs -= ownMs * Math.max(0, turns - 1);
+  if ((!checked.holds || run.record.state.info.owesTurn) && neededMs > timeMs && !run.control.pressure().outOfTime) {
     const cannotFit = `${plural(turns, 'turn')} cannot fit in ${formatDuration(timeMs)}`;
     run.record.notice(
       `One check takes ${formatDuration(ms)}, so ${cannotFit}. Raise the time cap, or add a "quick" command.`,

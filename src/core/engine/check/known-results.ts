@@ -2,6 +2,7 @@ import type { Condition } from '../../config/schema.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import type { Observation } from '../../proof/observations.ts';
 import { keyOf, readObservations } from '../../proof/observations.ts';
+import { countCases } from '../../readers/report.ts';
 import { listRuns } from '../../store/history.ts';
 import { packagesChangedSince } from '../../workspace/installed-packages.ts';
 import type { Attempt } from '../run.ts';
@@ -36,8 +37,9 @@ export function lastRunOn(attempt: Attempt, condition: Condition, tree: string):
   const seen = (last ? readObservations(last.runFolder) : []).findLast(
     (each) => each.key === keyOf(condition) && each.left === tree && !each.narrowed && !each.quick && !each.doubt,
   );
-  // The base needs the name of every test, and only a base has kept them.
-  const hasNames = tree !== baseline.tree || seen?.tree === seen?.base;
+  // The base needs the name of every test, which not every observation has kept.
+  const hasNames =
+    tree !== baseline.tree || !seen?.tests?.namesPasses || countCases(seen.tests.cases).passed >= seen.tests.passed;
   if (!seen?.at || !hasNames || !isWorthNarrowing(attempt, condition, [seen])) return undefined;
   if (packagesChangedSince(site.root, files.latest.ignored, seen.at)) return undefined;
   return { ...seen, tree, base: baseline.tree, inherited: undefined };

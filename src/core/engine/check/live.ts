@@ -44,10 +44,16 @@ export class FilesMoved extends Error {
   }
 }
 
-export function checkOptions({ record, control, runFolder, time }: Run, turn: number): CheckOptions {
+export function checkOptions(
+  { record, control, runFolder, time, loop, observations }: Run,
+  turn: number,
+): CheckOptions {
   const folder = makeFolder(turnFolder(runFolder, turn));
+  // A first check that started from the last run's result says nothing of how long a whole one takes.
+  const wholeMs = loop.done.map((condition) => observations.history(condition)[0]?.ms ?? 0);
+  const checkMs = Math.max(record.state.firstCheck?.ms ?? 0, ...wholeMs);
   // The files of a turn that the time cap cut short still get their check, and a second one on the originals.
-  const graceMs = turn === 0 ? 0 : Math.min(10_000 + 4 * (record.state.firstCheck?.ms ?? 0), 10 * 60_000);
+  const graceMs = turn === 0 ? 0 : Math.min(10_000 + 4 * checkMs, 10 * 60_000);
   return {
     signal: control.stopsAfter(graceMs),
     message: record.state.turns.at(-1)?.maker?.message ?? '',

@@ -1,7 +1,8 @@
 import { isAbsolute, posix, resolve } from 'node:path';
-import type { Condition } from '../../config/schema.ts';
+import type { Condition, ConditionOf } from '../../config/schema.ts';
 import { pathInRoot } from '../../process/path-in-root.ts';
 import { narrow, withoutLabel } from '../../project/narrowing/narrow.ts';
+import { findRunner } from '../../project/narrowing/runner-line.ts';
 import type { ChosenTest } from '../../project/narrowing/runners.ts';
 import { projectAt } from '../../proof/base.ts';
 import { scopeFor } from '../../proof/comparison.ts';
@@ -25,6 +26,9 @@ export interface Selection {
   isExact?: boolean;
 }
 
+/** A partial run that passes is wasted, so one that takes more of the whole time than this saves too little. */
+const MOST_SHARE = 0.75;
+
 /** A quick command runs whole, and so does one whose partial runs have all saved little. */
 export function isWorthNarrowing(
   { run }: Attempt,
@@ -35,7 +39,7 @@ export function isWorthNarrowing(
   if (forced === 'always' || forced === 'never') return forced === 'always';
   const wholeMs = Math.max(0, ...history.map(({ ms = 0 }) => ms));
   const partial = run.observations.partialRuns(condition);
-  return wholeMs >= SLOW_MS && (partial.length === 0 || partial.some(({ ms = 0 }) => ms < wholeMs / 2));
+  return wholeMs >= SLOW_MS && (partial.length === 0 || partial.some(({ ms = 0 }) => ms < wholeMs * MOST_SHARE));
 }
 
 /**
@@ -65,13 +69,25 @@ export async function evaluateNarrowed(
   return { ...judged, summary: `partial run: ${judged.summary}`, narrowed: true, condition, ms };
 }
 
-/** Each step is a condition of its own. Results in a file, and demands on the output, are those of the whole command. */
+/** Results in a file, a figure and demands on the output are those of the whole command. */
+export function isPlainCommand(condition: Condition): condition is ConditionOf<'run' | 'unbroken' | 'regression'> {
+  if (condition.kind === 'run') return !condition.results && !asksOfBody(condition.body);
+  return condition.kind === 'regression' || (condition.kind === 'unbroken' && !condition.results);
+}
+
+/** Whether the checks between a run's first and last are likely to be partial ones. */
+export async function isLikelyNarrowed(attempt: Attempt, condition: Condition): Promise<boolean> {
+  if (!isPlainCommand(condition) || !isWorthNarrowing(attempt, condition)) return false;
+  const { reach } = await scopeFor({ base: baseOf(attempt), observer: attempt.run.observations }, condition);
+  return reach.programs.some(findRunner);
+}
+
+/** Each step is a condition of its own. */
 async function stepsFor(attempt: Attempt, { condition, tree, tests, isExact }: Selection): Promise<Condition[]> {
-  if (!('command' in condition) || tests.length === 0) return [];
-  if (('results' in condition && condition.results) || ('body' in condition && asksOfBody(condition.body))) return [];
+  if (!isPlainCommand(condition) || tests.length === 0) return [];
   const base = baseOf(attempt);
   const scope = await scopeFor({ base, observer: attempt.run.observations }, condition);
-  if (scope.kind !== 'tests' || condition.kind === 'number') return [];
+  if (scope.kind !== 'tests') return [];
 
   const { root } = attempt.site;
   const cwd = pathInRoot(root, folderOf(condition, attempt.site)) || '.';
