@@ -1,6 +1,6 @@
 // Installs the pinned tools of test/tools/ into .tools/: those named, or else all of them side by side.
 import { execaNode } from 'execa';
-import { setUpAgents } from '../test/support/agents.js';
+import { setUpAcpAgents, setUpAgents } from '../test/support/agents.js';
 import { installEditor } from '../test/support/editor.js';
 import { setUpGitHub } from '../test/support/github/description.js';
 import { setUpReleases } from '../test/support/releases.js';
@@ -8,6 +8,7 @@ import { setUpRunners } from '../test/support/runners.js';
 
 const INSTALLS = {
   agents: setUpAgents,
+  acp: setUpAcpAgents,
   runners: setUpRunners,
   releases: setUpReleases,
   github: setUpGitHub,

@@ -86,6 +86,31 @@ const SETTINGS = {
 
 export const AGENT_NAMES = Object.keys(SETTINGS);
 
+/** Agents that Donewhen drives only through the Agent Client Protocol. */
+const ACP_SETTINGS = {
+  qwen: (url) => ({
+    OPENAI_API_KEY: KEY,
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_MODEL: 'gpt-4.1',
+    NODE_COMPILE_CACHE: join(caches, 'qwen'),
+    QWEN_HOME: scratchFolder({
+      'settings.json': JSON.stringify({
+        security: { auth: { selectedType: 'openai' } },
+        general: { enableAutoUpdate: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        // It would ask the model what to remember, and so use up the script.
+        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
+      }),
+    }),
+  }),
+};
+
+/** Its optional packages are for sound, pictures and the clipboard. */
+export function setUpAcpAgents() {
+  return installTools('acp', { npmFlags: ['--omit=optional'] });
+}
+
 /** Installs the five real agent CLIs. */
 export function setUpAgents() {
   return installTools('agents');
@@ -98,13 +123,13 @@ export function setUpAgents() {
  *     const env = scratchEnv(agentEnv(model, 'claude'));
  */
 export function agentEnv({ url }, ...names) {
-  const programs = join(setUpAgents(), 'node_modules/.bin');
   const launchers = names.map((name) => {
-    const program = realpathSync(join(programs, name));
+    const installed = name in SETTINGS ? setUpAgents() : setUpAcpAgents();
+    const program = realpathSync(join(installed, 'node_modules/.bin', name));
     const node = program.endsWith('.js') ? `'${process.execPath}' ` : '';
     return [name, `#!/bin/sh\nexec ${node}'${program}' "$@"\n`];
   });
-  const settings = names.map((name) => SETTINGS[name](url));
+  const settings = names.map((name) => (SETTINGS[name] ?? ACP_SETTINGS[name])(url));
   return Object.assign({ DONEWHEN_AGENT_PATH: scratchFolder(Object.fromEntries(launchers)) }, ...settings);
 }
 

@@ -2,7 +2,7 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join, parse } from 'node:path';
 import { scratchFolder } from './scratch.js';
 
-const AGENTS = new Set(['claude', 'codex', 'opencode', 'gemini', 'copilot']);
+const AGENTS = new Set(['claude', 'codex', 'opencode', 'gemini', 'copilot', 'qwen']);
 const isAgent = (file) => AGENTS.has(parse(file).name.toLowerCase());
 
 let cached;

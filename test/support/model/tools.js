@@ -45,6 +45,9 @@ const gemini = {
   shell: ({ command }) => [{ name: 'run_shell_command', input: { command } }],
 };
 
+// Qwen Code has Gemini CLI's tools, but for the name of one.
+const qwen = { ...gemini, writesWith: 'edit', edit: ({ path, from, to }) => [{ name: 'edit', input: { file_path: path, old_string: from, new_string: to } }] };
+
 const copilot = {
   offers: 'view',
   writesWith: 'edit',
@@ -54,7 +57,10 @@ const copilot = {
   shell: ({ command }) => [{ name: 'bash', input: { command, description: 'Run it' } }],
 };
 
-const toolsOf = (offered) => [claude, codex, opencode, gemini, copilot].find(({ offers }) => offered.includes(offers));
+function toolsOf(offered) {
+  const tools = [claude, codex, opencode, gemini, copilot].find(({ offers }) => offered.includes(offers));
+  return tools === gemini && offered.includes('edit') ? qwen : tools;
+}
 
 export function toolCalls(action, offered) {
   if (!action) return [];
