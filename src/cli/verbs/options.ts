@@ -7,7 +7,7 @@ export function addRunFlags(verb: Command, aboutJson = 'print one JSON event a l
 
 export function addMakerFlags(verb: Command): void {
   verb
-    .option('--agent <name>', 'the maker: claude, codex, opencode, gemini or copilot')
+    .option('--agent <name>', 'the maker: claude, codex, opencode, gemini, copilot, cursor, goose, kiro or qwen')
     .option('--model <model>', "the maker's model");
 }
 

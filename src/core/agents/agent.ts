@@ -11,10 +11,12 @@ import type { Prices } from './spend/usage.ts';
 export interface Agent {
   name: string;
   title: string;
-  /** The program's path. A `command` agent has none. */
+  /** The program's path, or an ACP agent's command. A `command` agent has none. */
   program?: string;
   /** Its cheap model, where one is safe to assume. */
   checkerModel?: string;
+  /** What the person should know about it before anything is spent. */
+  caveat?: string;
   /** What it may do as a maker, one phrase each. */
   describePermissions(grant: Grant): string[];
   /** Absent if Donewhen uses no sandbox of its. */

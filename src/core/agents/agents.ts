@@ -2,6 +2,7 @@ import { Refusal } from '../model/refusal.ts';
 import type { Environment } from '../process/environment.ts';
 import { probe } from '../process/probe.ts';
 import { findProgram } from '../process/shell.ts';
+import { acpAgent } from './acp/acp.ts';
 import type { Agent, SandboxStatus } from './agent.ts';
 import { claude } from './claude/claude.ts';
 import { type AgentCli, cliAgent, withAgentPath } from './cli-agent.ts';
@@ -30,11 +31,12 @@ export const CLIS: AgentCli[] = [claude, codex, opencode, gemini, copilot];
  * With `where.cwd`, a command that starts with a relative path is looked for too.
  */
 export async function resolveAgent(
-  spec: { use: string | null; command?: string; args?: string[] },
+  spec: { use: string | null; command?: string; acp?: string; args?: string[] },
   env: Environment,
   where: { cwd?: string; shell?: string } = {},
 ): Promise<Agent> {
   if (spec.command !== undefined) return commandAgent(spec.command, env, where);
+  if (spec.acp !== undefined) return acpAgent(spec.acp, env, where);
   const wanted = CLIS.filter(({ name }) => spec.use === null || name === spec.use);
   let loggedOut: AgentCli | undefined;
   for (const cli of wanted) {

@@ -65,7 +65,10 @@ function asChecker({ checksFromOutside }: AgentCli, request: AgentRequest): Agen
 }
 
 /** Words each fault with the agent's name, and how to log in where that is the cause. */
-export function withOwnFaults({ title, howToLogIn }: AgentCli, report: Reporter): Reporter {
+export function withOwnFaults(
+  { title, howToLogIn }: Pick<AgentCli, 'title' | 'howToLogIn'>,
+  report: Reporter,
+): Reporter {
   return {
     ...report,
     fault(fault) {

@@ -30,6 +30,11 @@ export function defaultAgent(): MakerKeys {
   return { use: null, allow: [], permissions: null, context: 'fresh', args: [] };
 }
 
+/** Whether it is one of the CLIs that can also be the checker. */
+export function isAgentCli({ use }: MakerKeys): boolean {
+  return use !== 'command' && use !== 'acp';
+}
+
 /** A loop's makers: `agent` begins, and `laterAgents` take over from it in turn. */
 export interface Makers {
   agent: MakerKeys | null;

@@ -19,7 +19,7 @@ import { code, Mistake, type ValueParser } from './values/mistake.ts';
 import { nearest } from './values/nearest.ts';
 import { parseBranch, parseGlob } from './values/notations.ts';
 import { parseCost, parseCount, parseDuration } from './values/quantities.ts';
-import { oneWordOf, PERMISSIONS, parseAgentName, parseText } from './values/words.ts';
+import { makerNamed, oneWordOf, PERMISSIONS, parseAgentName, parseText } from './values/words.ts';
 
 /** As typed. */
 export interface LoopFlags {
@@ -124,7 +124,7 @@ function capsOf(flags: LoopFlags): Partial<Caps> {
 
 /** `--agent` names the only maker, and `--model` is for the first. The other flags are for all of them. */
 function makersWith(loop: Makers, flags: LoopFlags): Makers {
-  const named = loop.laterAgents && namedAgents(loop).find(({ use }) => use === flags.agent);
+  const named = loop.laterAgents && namedAgents(loop).find(({ use, acp }) => (acp ?? use) === flags.agent);
   const later = flags.agent === undefined ? (loop.laterAgents ?? []) : [];
   const makers = [
     agentWith(named ?? loop.agent, flags),
@@ -136,7 +136,8 @@ function makersWith(loop: Makers, flags: LoopFlags): Makers {
 function agentWith(stated: AgentSpec | null, { agent, model, permissions, allow = [] }: LoopFlags): AgentSpec | null {
   if (agent === undefined && model === undefined && permissions === undefined && allow.length === 0) return stated;
   const base = stated ?? defaultAgent();
-  const use = agent === undefined ? base.use : read('--agent', parseAgentName, agent);
+  const named = agent === undefined ? undefined : makerNamed(read('--agent', parseAgentName, agent));
+  const { use, acp }: Pick<AgentSpec, 'use' | 'acp'> = named ?? base;
   if (use === 'command' && model !== undefined) {
     throw new Refusal(
       'bad-flag',
@@ -144,12 +145,13 @@ function agentWith(stated: AgentSpec | null, { agent, model, permissions, allow 
     );
   }
   // One CLI's model, arguments and prices mean nothing to another.
-  const sameProgram = base.use === null || base.use === use;
+  const sameProgram = base.use === null ? use !== 'acp' : base.use === use && base.acp === acp;
   return {
     ...(sameProgram ? base : { permissions: base.permissions, context: base.context, args: [] }),
     ...(model !== undefined && { model: read('--model', parseText, model) }),
     ...(permissions !== undefined && { permissions: read('--permissions', oneWordOf(PERMISSIONS), permissions) }),
     use,
+    ...(acp && { acp, context: 'fresh' }),
     allow: [...new Set([...base.allow, ...allow.map((command) => read('--allow', parseText, command))])],
   };
 }

@@ -70,7 +70,7 @@ function conditionKeys(condition: Condition): Keys {
 
 function programKeys({ use, ...rest }: AgentSpec | CheckerSpec): Keys | string {
   const keys = stated(rest);
-  if (use === null || use === 'command') return keys;
+  if (use === null || use === 'command' || use === 'acp') return keys;
   return Object.keys(keys).length === 0 ? use : { use, ...keys };
 }
 

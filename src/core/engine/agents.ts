@@ -1,7 +1,7 @@
 import type { Agent, AgentRequest, AgentResult, Grant, Session } from '../agents/agent.ts';
 import { resolveAgent } from '../agents/agents.ts';
 import { invokeAgent } from '../agents/invoke.ts';
-import { defaultAgent } from '../config/defaults.ts';
+import { defaultAgent, isAgentCli } from '../config/defaults.ts';
 import type { AgentSpec, CheckerSpec, Loop } from '../config/schema.ts';
 import type { AgentLabel } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
@@ -74,13 +74,13 @@ async function resolveMaker(loop: Loop, place: Place, oversight: Oversight): Pro
   const agent = await find(spec, loop, place);
   const env = commandEnv(place.folder, place.root, loop.env);
   const { grant, notice } = await grantTo(agent, spec, { folder: place.folder, env, oversight });
-  return { ...configured(agent, spec, grant), notice, resumes: spec.context === 'resume' };
+  return { ...configured(agent, spec, grant), notice: notice ?? agent.caveat, resumes: spec.context === 'resume' };
 }
 
-/** By default the maker's own CLI on its cheap model. A `command` maker has no default checker. */
+/** By default the maker's own CLI on its cheap model. A `command` or `acp` maker has no default checker. */
 export async function resolveChecker(loop: Loop, place: Place, maker?: Agent): Promise<ConfiguredAgent | null> {
   const makersSpec = loop.agent ?? defaultAgent();
-  const spec = loop.checker ?? (makersSpec.command === undefined ? { use: null, args: [] } : 'off');
+  const spec = loop.checker ?? (isAgentCli(makersSpec) ? { use: null, args: [] } : 'off');
   if (spec === 'off') {
     if (!loop.done.some(({ kind }) => kind === 'judge')) return null;
     throw new Refusal(
@@ -88,7 +88,7 @@ export async function resolveChecker(loop: Loop, place: Place, maker?: Agent): P
       'A judge condition needs a checker, and this loop has none. Name one under "checker".',
     );
   }
-  const makers = makersSpec.command === undefined ? (maker?.name ?? makersSpec.use) : null;
+  const makers = isAgentCli(makersSpec) ? (maker?.name ?? makersSpec.use) : null;
   const use = spec.use ?? (spec.agentFile ? 'claude' : makers);
   const isMakers = spec.command === undefined && use === makers;
   const agent = isMakers && maker ? maker : await find({ ...spec, use }, loop, place);
@@ -105,7 +105,7 @@ export async function resolveChecker(loop: Loop, place: Place, maker?: Agent): P
  */
 export async function resolveAnyChecker(loop: Loop, place: Place): Promise<ConfiguredAgent | null> {
   if (loop.checker) return resolveChecker(loop, place);
-  const namesCli = loop.agent?.use && loop.agent.command === undefined;
+  const namesCli = loop.agent?.use && isAgentCli(loop.agent);
   for (const agent of namesCli ? [loop.agent, null] : [null]) {
     try {
       return await resolveChecker({ ...loop, agent }, place);
@@ -117,7 +117,7 @@ export async function resolveAnyChecker(loop: Loop, place: Place): Promise<Confi
 }
 
 function find(
-  spec: { use: string | null; command?: string },
+  spec: { use: string | null; command?: string; acp?: string },
   { env, shell }: Loop,
   { root, folder }: Place,
 ): Promise<Agent> {
@@ -129,7 +129,8 @@ function configured(
   spec: AgentSpec | CheckerSpec,
   settings: Omit<ConfiguredAgent['settings'], 'args'>,
 ): ConfiguredAgent {
-  const { model, command, args, prices } = spec;
+  const { model, args, prices } = spec;
+  const command = spec.use === 'acp' ? agent.program : spec.command;
   return {
     agent,
     label: { name: agent.name, model, command },

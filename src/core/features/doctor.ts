@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AgentSurvey, surveyAgents } from '../agents/agents.ts';
+import { isAgentCli } from '../config/defaults.ts';
 import { listLoops } from '../config/files.ts';
 import { readLoopFile } from '../config/load.ts';
 import { runCommand } from '../process/command.ts';
@@ -100,8 +101,8 @@ async function agentDiagnoses(agents: AgentSurvey[], folder: string): Promise<Di
   );
   if (anyUsable) return [...each, ...agents.filter(isUsable).map(sandboxDiagnosis)];
   const loops = await Promise.all(listLoops(folder).map(async ({ file }) => (await readLoopFile(folder, file)).loop));
-  if (loops.length > 0 && loops.every((loop) => loop?.agent?.command)) {
-    return [...each, { name: 'Agent', status: 'ok', detail: 'every loop here has a `command` maker' }];
+  if (loops.length > 0 && loops.every((loop) => loop?.agent && !isAgentCli(loop.agent))) {
+    return [...each, { name: 'Agent', status: 'ok', detail: 'every loop here has a `command` or `acp` maker' }];
   }
   const advice = 'Install one of those above and log in, or give the loop a `command` maker.';
   return [...each, { name: 'Agent', status: 'problem', detail: 'none can be used', advice }];

@@ -17,7 +17,8 @@ interface SampleOptions {
 
 /** A copy of the sample project, which has one failing test, and the loop that fixes it. */
 export async function copySample({ mediaFolder, into, agent }: SampleOptions): Promise<{ folder: string; loop: Loop }> {
-  const use = applyFlags(emptyLoop('sample'), { agent }).agent?.use;
+  const maker = applyFlags(emptyLoop('sample'), { agent }).agent;
+  const use = maker?.acp ?? maker?.use;
   const folder = into === undefined ? newScratchFolder('sample') : emptyFolderAt(into);
   copyBundledProject(join(mediaFolder, 'sample'), folder);
   if (use) replaceScriptedMaker(join(folder, LOOPS_FOLDER), use);

@@ -74,8 +74,53 @@ const ROWS = {
   'Instruction files that its checker still reads': ({ checkerReads }) => checkerReads.map(code).join(', ') || 'none',
 };
 
-export function supportTable() {
-  const row = (label, cell) => `| ${[label, ...EXPECTATIONS.map(cell)].join(' | ')} |`;
-  const rows = Object.entries(ROWS).map(([label, cell]) => row(label, cell));
+/** The same for agents that are driven through the Agent Client Protocol. */
+export const ACP_EXPECTATIONS = [
+  {
+    name: 'qwen',
+    title: 'Qwen Code',
+    acp: 'qwen',
+    version: '0.35.1',
+    usd: 0.016,
+    basis: 'estimated',
+    tokens: 21_500,
+    isLive: true,
+    readsLogs: true,
+  },
+  {
+    name: 'gemini',
+    title: 'Gemini CLI',
+    acp: 'gemini --acp',
+    version: '0.72.0',
+    usd: 0.055,
+    basis: 'estimated',
+    tokens: 21_500,
+  },
+  {
+    name: 'opencode',
+    title: 'opencode',
+    acp: 'opencode acp',
+    version: '1.19.6',
+    usd: 0.02775,
+    basis: 'reported',
+    readsLogs: true,
+  },
+];
+
+const ACP_ROWS = {
+  '`acp`': ({ acp }) => code(acp),
+  'Version tested': ({ version }) => version,
+  Spend: ({ basis, isLive }) => `${basis}, ${isLive ? 'after each response' : 'when the turn ends'}`,
+  Tokens: ({ tokens }) => (tokens ? 'counted' : 'unknown'),
+  'The cost cap inside a turn': ({ isLive }) => (isLive ? 'holds' : 'goes by an estimate'),
+  "The run's full logs": ({ readsLogs }) => (readsLogs ? 'can be read' : 'cannot be read'),
+};
+
+export const supportTable = () => table(EXPECTATIONS, ROWS);
+export const acpTable = () => table(ACP_EXPECTATIONS, ACP_ROWS);
+
+function table(agents, cells) {
+  const row = (label, cell) => `| ${[label, ...agents.map(cell)].join(' | ')} |`;
+  const rows = Object.entries(cells).map(([label, cell]) => row(label, cell));
   return [row('', ({ title }) => title), row('---', () => '---'), ...rows].join('\n');
 }

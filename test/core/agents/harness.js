@@ -45,7 +45,7 @@ export async function invoke(spec, { limits = {}, env = scratchEnv(), cwd = scra
 }
 
 /** A real CLI, a scripted model and a project with one bug. */
-export async function scripted(name, script, files = {}) {
+export async function scripted(name, script, files = {}, spec = { use: name }) {
   const model = await startModel(script);
   const cwd = scratchRepository({ ...PROJECT, ...files });
   const env = scratchEnv(agentEnv(model, name));
@@ -54,7 +54,7 @@ export async function scripted(name, script, files = {}) {
     env,
     requests: model.requests,
     billed: () => model.requests.filter((request) => request.billed).length,
-    invoke: (overrides) => invoke({ use: name }, { env, cwd, ...overrides }),
+    invoke: (overrides) => invoke(spec, { env, cwd, ...overrides }),
   };
 }
 

@@ -46,7 +46,11 @@ const gemini = {
 };
 
 // Qwen Code has Gemini CLI's tools, but for the name of one.
-const qwen = { ...gemini, writesWith: 'edit', edit: ({ path, from, to }) => [{ name: 'edit', input: { file_path: path, old_string: from, new_string: to } }] };
+const qwen = {
+  ...gemini,
+  writesWith: 'edit',
+  edit: ({ path, from, to }) => [{ name: 'edit', input: { file_path: path, old_string: from, new_string: to } }],
+};
 
 const copilot = {
   offers: 'view',

@@ -56,7 +56,11 @@ export async function commandAgent(
 }
 
 /** Only a plain first word is judged, and only where the shell's own words are known. The rest is found by running. */
-async function missingProgram(command: string, env: Environment, { cwd, shell }: { cwd?: string; shell?: string }) {
+export async function missingProgram(
+  command: string,
+  env: Environment,
+  { cwd, shell }: { cwd?: string; shell?: string },
+) {
   const word = /^\s*([\w./-]+)(?=\s|$)(?!\s*\()/.exec(command)?.[1];
   if (!word || SHELL_WORDS.has(word) || shell || process.platform === 'win32') return undefined;
   if (word.includes('/') && !isAbsolute(word) && !cwd) return undefined;

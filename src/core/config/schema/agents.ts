@@ -1,7 +1,16 @@
 import * as z from 'zod/mini';
 import { expected } from '../values/mistake.ts';
 import { parsePrice } from '../values/quantities.ts';
-import { AGENT_NAMES, type AgentName, oneWordOf, PERMISSIONS, parseLiteral, parseSwitch } from '../values/words.ts';
+import {
+  AGENT_NAMES,
+  type AgentName,
+  MAKER_NAMES,
+  makerNamed,
+  oneWordOf,
+  PERMISSIONS,
+  parseLiteral,
+  parseSwitch,
+} from '../values/words.ts';
 import {
   choice,
   command,
@@ -41,8 +50,9 @@ const args = optional(
 
 const makerKeys = mapping(
   {
-    use: optional(word(AGENT_NAMES), 'The agent CLI. Default: the first one installed.'),
+    use: optional(word(MAKER_NAMES), 'The agent CLI. Default: the first one installed.'),
     command: optional(command, 'A shell command as the maker, in place of `use`. It gets the prompt on stdin.'),
+    acp: optional(command, 'The command of an agent that speaks the Agent Client Protocol, in place of `use`.'),
     model: optional(text, "The model, as the CLI names it. Default: the CLI's own."),
     allow: optional(list(command), "Commands that it may run with any arguments, besides the conditions' own."),
     permissions: optional(
@@ -75,7 +85,7 @@ const checkerKeys = mapping(
   '{ use: codex }',
 );
 
-const makerWord = word(AGENT_NAMES);
+const makerWord = word(MAKER_NAMES);
 const CHECKER_WORDS = ['off', ...AGENT_NAMES] as const;
 const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : oneWordOf(CHECKER_WORDS)(input)), {
   type: 'string',
@@ -85,7 +95,12 @@ const checkerWord = field((input) => (parseSwitch(input) === false ? 'off' : one
 const makerSchema = into(wordOrMapping(makerWord, makerKeys), (given, faults) => {
   const keys: z.output<typeof makerKeys> = typeof given === 'string' ? { use: given } : given;
   const { allow = [], permissions = null, context = 'fresh', args = [] } = keys;
-  return { ...keys, use: programOf(keys, faults), allow, permissions, context, args };
+  const maker = { ...keys, ...makerOf(keys, faults), allow, permissions, context, args };
+  if (maker.use === 'acp' && args.length > 0)
+    refuseKey(faults, ['args'], 'An ACP agent takes its arguments in its command: `acp: qwen --acp --debug`.');
+  if (maker.use === 'acp' && context === 'resume')
+    refuseKey(faults, ['context'], 'An ACP agent starts every turn afresh. Remove `context`.');
+  return maker;
 });
 
 const makerList = z.array(makerSchema).check(z.minLength(1, 'needs an agent, such as [claude, codex].'));
@@ -110,12 +125,22 @@ export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (give
 export type MakerKeys = z.output<typeof makerSchema>;
 export type CheckerKeys = Exclude<z.output<typeof checkerSchema>, 'off'>;
 
-interface Program {
-  use?: AgentName | undefined;
+interface Program<Name> {
+  use?: Name | undefined;
   command?: string | undefined;
 }
 
-function programOf({ use, command }: Program, faults: Faults): AgentName | 'command' | null {
+function makerOf(keys: z.output<typeof makerKeys>, faults: Faults): { use: AgentName | 'command' | 'acp' | null } {
+  const name = programOf(keys, faults);
+  if (name && keys.acp) {
+    const other = name === 'command' ? name : 'use';
+    refuseKey(faults, ['acp'], `\`${other}\` and \`acp\` each say what to start. Keep one of them.`);
+  }
+  if (keys.acp) return { use: 'acp' };
+  return name === null || name === 'command' ? { use: name } : makerNamed(name);
+}
+
+function programOf<Name>({ use, command }: Program<Name>, faults: Faults): Name | 'command' | null {
   if (use && command) refuseKey(faults, ['command'], '`use` and `command` each say what to start. Keep one of them.');
   return command ? 'command' : (use ?? null);
 }

@@ -3,6 +3,10 @@ import { nearest } from './nearest.ts';
 
 export const PERMISSIONS = ['project', 'least', 'full'] as const;
 export const AGENT_NAMES = ['claude', 'codex', 'opencode', 'gemini', 'copilot'] as const;
+/** The agents with a short name that are driven through the Agent Client Protocol. They are makers only. */
+const ACP_NAMES = ['cursor', 'goose', 'kiro', 'qwen'] as const;
+export const MAKER_NAMES = [...AGENT_NAMES, ...ACP_NAMES] as const;
+export type AcpName = (typeof ACP_NAMES)[number];
 export type AgentName = (typeof AGENT_NAMES)[number];
 
 /** Text that is passed on exactly as it is, even if empty. */
@@ -34,7 +38,13 @@ export function oneWordOf<const Word extends string>(words: readonly Word[]): Va
   };
 }
 
-export const parseAgentName = oneWordOf(AGENT_NAMES);
+export const parseAgentName = oneWordOf(MAKER_NAMES);
+
+/** The keys that a maker's name stands for. */
+export function makerNamed(name: AgentName | AcpName): { use: AgentName } | { use: 'acp'; acp: string } {
+  const use = AGENT_NAMES.find((each) => each === name);
+  return use ? { use } : { use: 'acp', acp: name };
+}
 
 /** `a, b or c`. */
 export function alternatives(words: readonly string[]): string {

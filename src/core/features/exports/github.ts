@@ -91,7 +91,7 @@ function agentsOf({ agent, laterAgents = [], checker }: Loop): AgentName[] {
     ...[agent, ...laterAgents].map((each) => each?.use ?? 'claude'),
     checker === 'off' ? null : checker?.use,
   ];
-  return names.flatMap((name) => (name && name !== 'command' ? [name] : []));
+  return names.flatMap((name) => (name && name !== 'command' && name !== 'acp' ? [name] : []));
 }
 
 /** Safe as part of a branch's or an artifact's name, and different for different loops. */
