@@ -99,7 +99,8 @@ const ACP_SETTINGS = {
         general: { enableAutoUpdate: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        // It would ask the model what to remember, and so use up the script.
+        // It would ask the model what to suggest and what to remember, and so use up the script.
+        ui: { enableFollowupSuggestions: false },
         memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
       }),
     }),

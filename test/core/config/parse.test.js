@@ -44,6 +44,8 @@ describe('values', () => {
     ['agent: { command: ./fix.sh }', { agent: { ...maker, use: 'command', command: './fix.sh' } }],
     ['agent: { model: 4.10, allow: git log }', { agent: { ...maker, use: null, model: '4.10', allow: ['git log'] } }],
     ['agent: { prices: { input: $3, output: 0 } }', { agent: { prices: { input: 3, output: 0 } } }],
+    ['agent: qwen', { agent: { ...maker, use: 'acp', acp: 'qwen' } }],
+    ['agent: { acp: kimi acp }', { agent: { ...maker, use: 'acp', acp: 'kimi acp' } }],
     ['checker: off', { checker: 'off' }],
     ['checker: false', { checker: 'off' }],
     ['checker: { agentFile: c.md }', { checker: { use: 'claude', agentFile: 'c.md', args: [] } }],

@@ -27,7 +27,7 @@ export async function acpAgent(
     name: 'acp',
     title,
     program: command,
-    caveat: aboutCaps(known),
+    caveat: [aboutCaps(known), known.unreported].filter(Boolean).join(' '),
     describePermissions: (grant) => [
       ...describeGrant(grant),
       ...(grant.permissions === 'full' ? [] : ['do whatever its own settings allow without asking']),

@@ -8,6 +8,8 @@ export interface KnownAgent {
   env?: Environment;
   /** It reports the tokens of each response as it arrives. */
   isMeteredLive?: boolean;
+  /** What it spends without reporting it, as a sentence. */
+  unreported?: string;
   /** Against the protocol, its output tokens leave out its thoughts. */
   countsThoughtsApart?: boolean;
 }
@@ -17,7 +19,13 @@ const KNOWN: Record<AcpName | 'gemini' | 'opencode', KnownAgent> = {
   // Left to itself, it asks about nothing.
   goose: { title: 'goose', command: 'goose acp', env: { GOOSE_MODE: 'approve' } },
   kiro: { title: 'Kiro CLI', command: 'kiro-cli acp' },
-  qwen: { title: 'Qwen Code', command: 'qwen --acp', isMeteredLive: true },
+  qwen: {
+    title: 'Qwen Code',
+    command: 'qwen --acp',
+    isMeteredLive: true,
+    unreported:
+      'After each turn it makes a request that it does not report, unless `ui.enableFollowupSuggestions` is off in its settings.',
+  },
   gemini: { title: 'Gemini CLI', command: 'gemini --acp', countsThoughtsApart: true },
   opencode: {
     title: 'opencode',
