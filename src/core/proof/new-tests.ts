@@ -5,9 +5,10 @@ import { type Comparison, observeWith, scopeFor, undo } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
 import { observeStart } from './old-failures.ts';
 import { sortChanges } from './originals/changes.ts';
+import { inWorkspace } from './originals/classify.ts';
 import type { Source } from './originals/moves.ts';
 import { partlyFailing } from './originals/partial.ts';
-import { CODE } from './originals/roles.ts';
+import { CODE, roleByName } from './originals/roles.ts';
 import type { Scope } from './originals/scope.ts';
 import { sharedFileAt } from './parts/shared-files.ts';
 
@@ -18,7 +19,12 @@ export type NewTests =
 /** Runs a condition that now passes with the maker's tests kept and the rest of the work undone. */
 export async function tryNewTests(comparison: Comparison, evaluated: Evaluated): Promise<NewTests> {
   const { condition, tests } = evaluated;
-  const { writes, hasNewTests } = await withoutTheFix(comparison, await scopeFor(comparison, condition));
+  const scope = await scopeFor(comparison, condition);
+  // A test that the maker may edit is no original, and is a test all the same.
+  const isEditableTest = (path: string) =>
+    scope.roleOf(path) === 'editable' && roleByName(inWorkspace(comparison.base.site, path)) === 'test';
+  const roleOf = (path: string) => (isEditableTest(path) ? 'test' : scope.roleOf(path));
+  const { writes, hasNewTests } = await withoutTheFix(comparison, { ...scope, roleOf });
   if (!hasNewTests) return { found: 'none' };
   if (writes.length === 0) return { found: 'passing' };
   const partial = await partlyFailing(comparison, evaluated, writes);

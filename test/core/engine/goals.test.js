@@ -163,6 +163,12 @@ describe('a changed expectation', () => {
     if (checker) expect(checker.prompts()).toEqual([expect.stringContaining('only if the goal calls for')]);
   });
 
+  test('in an editable file needs no accept', async () => {
+    const { run } = scriptedLoop({ ...green, files, turns: [change] });
+    const { ending } = await run('--goal', 'Return strings.', '--editable', 'sum.test.js');
+    expect(ending).toMatchObject({ ...DONE, turns: 1 });
+  });
+
   test('that the goal does not call for goes back to the maker', async () => {
     const { run, maker } = scriptedLoop({
       ...green,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeTurns } from '../../../src/core/engine/prompt/past.ts';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { failing, SKIPPED } from './project.js';
 
@@ -23,4 +24,10 @@ test("the maker's reason for changing a test reaches the person, flagged or not"
   const turns = [{ write: { 'sum.test.js': SKIPPED } }, { say: 'Adding was removed in version 2.' }];
   const { ending } = await scriptedLoop({ ...failing, turns }).run();
   expect(ending).toMatchObject({ reason: 'test-change', detail: expect.stringContaining('removed in version 2') });
+});
+
+test('every command that was denied is named', () => {
+  const denied = Array.from({ length: 18 }, (_, at) => `node repro${at}.js`);
+  const text = describeTurns({}, [{ number: 1, maker: { denied, changes: { files: [] }, message: '' } }]);
+  for (const command of denied) expect(text).toContain(command);
 });
