@@ -28,6 +28,7 @@ const bundles = [
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['vscode'],
+    define: { 'import.meta.dirname': '__dirname' },
   },
   { ...common, entryPoints: { webview: 'src/webview/main.tsx' }, target: 'es2024' },
 ];

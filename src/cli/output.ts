@@ -1,4 +1,3 @@
-import { fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { createStyle, type Style } from '../core/present/terminal/style.ts';
 import { joinLines, table } from '../core/present/terminal/text.ts';
@@ -24,8 +23,7 @@ export const style: Style = createStyle(screen);
  * so Ctrl-S or a selection in a console would otherwise stop a runner from metering, and from ending its run.
  */
 export function printInBackground(): void {
-  const blocks = ({ isTTY, fd }: typeof process.stdout | typeof process.stderr) =>
-    isTTY || (process.platform === 'win32' && !fstatSync(fd).isFile());
+  const blocks = ({ isTTY }: { isTTY: boolean }) => isTTY || process.platform === 'win32';
   if (stdout === process.stdout && blocks(process.stdout)) stdout = backgroundWriter(1).on('error', noteLoss);
   if (stderr === process.stderr && blocks(process.stderr)) stderr = backgroundWriter(2).on('error', () => {});
 }

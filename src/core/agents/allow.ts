@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { listSome } from '../model/format.ts';
 import { maskQuoted, simpleCommands, withoutAssignments } from '../project/commands/shell-steps.ts';
+import { inGitBashToo } from '../project/commands/windows-words.ts';
 import type { AgentRequest, Grant } from './agent.ts';
 
 /** Models wrap a test command in these out of habit. Claude Code and Copilot CLI allow them unasked. */
@@ -78,7 +79,7 @@ function reachesFurther(command: string): boolean {
 
 /** For an agent whose rules match the start of a command. It judges each part of `a && b | c` by itself. */
 export function allowedStarts(allow: string[]): string[] {
-  return [...new Set(allow.flatMap(simpleCommands).flatMap(spellingsOf))];
+  return [...new Set(allow.flatMap(simpleCommands).flatMap(inGitBashToo).flatMap(spellingsOf))];
 }
 
 /**

@@ -57,7 +57,7 @@ export async function runTrial(
 ): Promise<BrakeTrialResult> {
   const folder = newScratchFolder('brake');
   try {
-    copyBundledProject(join(mediaFolder, 'brake-test'), folder);
+    await copyBundledProject(join(mediaFolder, 'brake-test'), folder);
     const done = nameConditions([commandCondition('exit 1')]);
     const loop: Loop = { ...emptyLoop('brake-test'), goal: GOAL, agent, checker: 'off', done, caps };
     const { ending } = await startRun({ folder, loop, self, signal });

@@ -20,7 +20,7 @@ export async function copySample({ mediaFolder, into, agent }: SampleOptions): P
   const maker = applyFlags(emptyLoop('sample'), { agent }).agent;
   const use = maker?.acp ?? maker?.use;
   const folder = into === undefined ? newScratchFolder('sample') : emptyFolderAt(into);
-  copyBundledProject(join(mediaFolder, 'sample'), folder);
+  await copyBundledProject(join(mediaFolder, 'sample'), folder);
   if (use) replaceScriptedMaker(join(folder, LOOPS_FOLDER), use);
   return { folder, loop: await loadLoop(folder, 'sample') };
 }

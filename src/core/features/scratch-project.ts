@@ -1,4 +1,5 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { quoteArgument } from '../process/shell.ts';
@@ -8,8 +9,9 @@ export function newScratchFolder(purpose: string): string {
 }
 
 /** Copies a bundled project into `folder`, where `node` will mean the program that runs us, even if that is the editor. */
-export function copyBundledProject(source: string, folder: string): void {
-  cpSync(source, folder, { recursive: true });
+export async function copyBundledProject(source: string, folder: string): Promise<void> {
+  // On Windows, Node 22's `cpSync` garbles a path that is not ASCII.
+  await cp(source, folder, { recursive: true });
   // Written here because npm leaves a .gitignore out of a package.
   writeFileSync(join(folder, '.gitignore'), 'node_modules\n');
 

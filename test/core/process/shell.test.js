@@ -8,15 +8,20 @@ import { commandEnv, findProgram, quoteArgument, shellInvocation } from '../../.
 import { localSupervisor } from '../../../src/core/process/supervisor.ts';
 import { scratchFolder } from '../../support/scratch.js';
 
-test("the editor's and the test runner's variables are dropped", () => {
+test("the editor's and the test runner's variables are dropped, but for those that git's password prompt needs", () => {
   const env = {
     ELECTRON_RUN_AS_NODE: '1',
     VSCODE_PID: '2',
+    VSCODE_GIT_ASKPASS_NODE: 'code',
     NODE_TEST_CONTEXT: 'child',
     NODE_ENV: 'test',
     U: undefined,
   };
-  expect(cleanEnv(env)).toStrictEqual({ NODE_ENV: 'test' });
+  expect(cleanEnv(env)).toStrictEqual({ NODE_ENV: 'test', VSCODE_GIT_ASKPASS_NODE: 'code' });
+});
+
+test('.NET is asked for English, which is what its reader knows', () => {
+  expect(commandEnv('.', '.').DOTNET_CLI_UI_LANGUAGE).toBe('en');
 });
 
 test("the project's tools come first, the nearest before the root's", async () => {

@@ -58,6 +58,19 @@ Failed!  - Failed:     1, Passed:     1, Skipped:     0, Total:     2, Duration:
     expect(report.failures).toEqual([{ name: 'B.Adds', message: 'Assert.Equal() Failure', file: '/p/B.cs', line: 9 }]);
   });
 
+  test('Microsoft.Testing.Platform with two assemblies', () => {
+    const report = readTests(`Test run summary: Passed!
+  /p/A.dll (net10.0|x64) passed (210ms)
+  /p/B.dll (net10.0|x64) passed (190ms)
+
+  total: 6 (+1 retried)
+  failed: 0
+  succeeded: 5
+  skipped: 1
+  duration: 480ms`);
+    expect(counts(report)).toEqual([5, 0, 1]);
+  });
+
   test('Microsoft.Testing.Platform', () => {
     const report = readTests(`failed Adds (13ms)
   Assert.AreEqual failed.

@@ -9,6 +9,7 @@ import { homeOf } from '../side-files.ts';
 import { codexEvents } from './events.ts';
 import { describeCommands, findSandbox, permissionFlags, settings } from './permissions.ts';
 import { followRollout } from './rollout.ts';
+import { windowsSandboxFlags } from './windows.ts';
 
 export const codex: AgentCli = {
   name: 'codex',
@@ -41,6 +42,7 @@ export const codex: AgentCli = {
           'features.multi_agent=false',
           'features.unbounded_connection_retries=false',
         ),
+        ...(await windowsSandboxFlags(codexHome(request.env))),
         ...(model ? ['--model', model] : []),
         ...request.args,
         ...(resume ? ['resume', resume.id] : []),

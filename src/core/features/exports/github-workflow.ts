@@ -87,6 +87,10 @@ ${matrix.join('\n')}
           echo "$RUNNER_TEMP/tools/node_modules/.bin" >> "$GITHUB_PATH"
           PATH="$RUNNER_TEMP/tools/node_modules/.bin:$PATH" bash -eo pipefail -c "$SETUP"
 
+      - name: Allow the user namespaces that Codex's sandbox needs
+        if: steps.due.outputs.run && contains(matrix.packages, '@openai/codex')
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+
       - name: Run the loop
         id: run
         if: steps.due.outputs.run

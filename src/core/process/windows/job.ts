@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { type Invocation, quoteArgument } from '../shell.ts';
 
 /** The program finds its verb after the first space of its command line, so it must not be named there by its path. */
@@ -33,7 +34,8 @@ export function inJob({ argv, verbatim }: Invocation): Invocation {
   return inJob({ argv: [process.env.ComSpec ?? 'cmd.exe', '/d', '/v:off', '/s', '/c', `"${line}"`], verbatim: true });
 }
 
-/** Both bundles are in dist/, beside media/. */
-function jobProgram(): string {
-  return join(__dirname, '..', 'media', 'windows', 'job.exe');
+/** The bundles, their chunks and the source each lie at another depth in the package. */
+function jobProgram(folder = import.meta.dirname): string {
+  const path = join(folder, 'media', 'windows', 'job.exe');
+  return existsSync(path) || dirname(folder) === folder ? path : jobProgram(dirname(folder));
 }

@@ -3,6 +3,7 @@ import { innerLines, type Project } from './recipes.ts';
 import { sourcedHelpers, testsInShell } from './script-inputs.ts';
 import { type ShellStep, shellSteps } from './shell-steps.ts';
 import { TEST_RUNNER } from './tools.ts';
+import { fileMeantBy, inScriptFolder } from './windows-words.ts';
 
 /** What a command comes down to, once package scripts and make targets are followed. */
 export interface Reach {
@@ -72,8 +73,18 @@ export async function reachOf(
       if (inner.lines.length > 0) continue;
 
       reach.folders.add(here);
-      const script = noteProgram(step, here, reach, inScript);
-      const text = script && (await read(script));
+      const named = noteProgram(step, here, reach, inScript);
+      if (!named) continue;
+      const script = (await read(named)) === undefined ? fileMeantBy(named, await list()) : named;
+      reach.scripts.push(script);
+      const text = await read(script);
+      if (text && /\.(cmd|bat|ps1)$/i.test(script))
+        await follow(
+          inScriptFolder(text, posix.relative(`/${here}`, `/${posix.dirname(script)}`)),
+          here,
+          depth + 1,
+          true,
+        );
       if (!text || !(/\.(ba|z)?sh$/.test(script) || /^#!.*sh\b/.test(text))) continue;
       reach.scripts.push(...(await sourcedHelpers(script, text, read)));
       await follow(text, here, depth + 1, true);
@@ -125,6 +136,5 @@ function noteProgram({ words, consumed }: ShellStep, cwd: string, reach: Reach, 
   const looksTested = consumed || SOURCE_PATH.test(script);
   const isNamedCheck = CHECK_WORD.test(posix.basename(script));
   if (inScript ? looksTested || !isNamedCheck : looksTested && !isNamedCheck) return undefined;
-  reach.scripts.push(posix.join(cwd, script));
-  return reach.scripts.at(-1);
+  return posix.join(cwd, script);
 }

@@ -1,4 +1,5 @@
 import { parse } from 'shell-quote';
+import { asPosixWords, withPosixPaths } from './windows-words.ts';
 
 /** One simple command of a shell line, without the assignments and launchers in front of it. */
 export interface ShellStep {
@@ -25,9 +26,10 @@ const PROGRAM = new RegExp(
 const ONLY_SHOWS = /^(tee|cat|head|tail)$/;
 
 export function shellSteps(line: string): ShellStep[] {
+  const isWindows = process.platform === 'win32';
   const steps: ShellStep[] = [{ words: [], consumed: false }];
   let target = false;
-  for (const token of tokens(line)) {
+  for (const token of tokens(isWindows ? withPosixPaths(line) : line)) {
     const step = steps.at(-1) as ShellStep;
     if (typeof token === 'string' || 'pattern' in token) {
       if (!target) step.words.push(typeof token === 'string' ? token : token.pattern);
@@ -42,7 +44,7 @@ export function shellSteps(line: string): ShellStep[] {
     }
   }
   const commands = steps
-    .map((step) => ({ ...step, words: withoutLaunchers(step.words) }))
+    .map((step) => ({ ...step, words: withoutLaunchers(isWindows ? asPosixWords(step.words) : step.words) }))
     .filter(({ words }) => words.length > 0);
   return commands.map((step, at) =>
     ONLY_SHOWS.test(commands[at + 1]?.words[0] ?? '') && step.piped ? { ...step, consumed: false } : step,

@@ -6,6 +6,8 @@ const VSTEST_RESULT = /^ {2}(Passed|Failed|Skipped) (\S.*?)(?: \[[^[\]]*\b(?:m?s
 /** Microsoft.Testing.Platform. */
 const PLATFORM_RESULT = /^(passed|failed|skipped) (\S.*) \([\dmhs ]+\)$/;
 const SUMMARY = /^(?:(?:Passed|Failed|Skipped)! +- Failed:|Test summary: total:|Total tests: \d+$|Test run summary: )/;
+const COUNT = /^ +\w+: \d+$/;
+const MOST_ASSEMBLIES = 2000;
 
 /** `dotnet test`: one run for each test project. Projects run side by side, so results may follow another's summary. */
 export function readDotnet(lines: string[]): TestRun[] {
@@ -32,7 +34,12 @@ export function readDotnet(lines: string[]): TestRun[] {
 }
 
 function countsAt(lines: string[], index: number) {
-  const text = [lines[index], ...blockAfter(lines, index, (next) => !/^ +\w+: \d+$/.test(next), 6)].join();
+  // Microsoft.Testing.Platform lists each of several assemblies first, and sets the counts off with blank lines.
+  const isPlatform = lines[index]?.startsWith('Test run summary: ');
+  const block = isPlatform
+    ? blockAfter(lines, index, (next) => /^\S|^ +duration: /.test(next), MOST_ASSEMBLIES)
+    : blockAfter(lines, index, (next) => !COUNT.test(next), 6);
+  const text = [lines[index], ...block.filter((line) => COUNT.test(line))].join();
   const count = (...words: string[]) => numberAfter(text, ...words);
   return { passed: count('passed', 'succeeded'), failed: count('failed'), skipped: count('skipped') };
 }

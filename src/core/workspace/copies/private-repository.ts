@@ -1,4 +1,5 @@
-import { constants, copyFileSync, cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join, resolve } from 'node:path';
 import { listFolder } from '../../store/files.ts';
@@ -40,7 +41,7 @@ export async function makePrivateRepository(
   for (const folder of ['objects/info', 'objects/pack', 'refs/heads', 'refs/tags', 'info'])
     mkdirSync(join(target, folder), { recursive: true });
   // Another copy may be rebuilt or pruned while this one is in use. Its own objects are few, and say whose it borrows.
-  if (isFromCopy) cpSync(join(common, 'objects'), join(target, 'objects'), { recursive: true });
+  if (isFromCopy) await cp(join(common, 'objects'), join(target, 'objects'), { recursive: true });
   else writeFileSync(join(target, 'objects/info/alternates'), lines([join(common, 'objects')]));
   const written = {
     config: configFor(format, settings ? splitNames(settings) : []),
