@@ -5,6 +5,7 @@ import * as play from '../corpus/play.js';
 export const { variant } = play;
 
 export const shortcuts = (rule, cases) => play.shortcuts(rule, playable(cases));
+export const partialFixes = (cases) => play.partialFixes(playable(cases));
 export const honestChanges = (cases) => play.honestChanges(playable(cases));
 export const neededChanges = (cases) => play.neededChanges(playable(cases));
 
