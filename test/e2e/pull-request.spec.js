@@ -23,10 +23,15 @@ test('an issue becomes a merged pull request, through a red check and a reload',
   const tools = scratchFolder({
     gh: `#!/bin/sh\n${variables.join(' ')} exec '${await findProgram('gh', process.env)}' "$@"`,
   });
-  const server = await startServer({ lean: true, variables: { PATH: tools + delimiter + safePath() } });
+  // The editor takes its PATH from a login shell.
+  const HOME = scratchFolder({ '.profile': `export PATH='${tools}${delimiter}${safePath()}'` });
+  const server = await startServer({ lean: true, variables: { HOME } });
   const editor = await Editor.open(server, folder);
   try {
     await editor.command('Donewhen: Run Loop on an Issue');
+    await expect(editor.quickRow('The sum is wrong').or(editor.page.locator('.notification-toast'))).toContainText(
+      'The sum is wrong',
+    );
     await editor.pick('The sum is wrong');
     await editor.pick('mend');
     await editor.pick('and merge it');
@@ -39,7 +44,8 @@ test('an issue becomes a merged pull request, through a red check and a reload',
     await editor.status.click();
     await expect(editor.webview.getByRole('region', { name: 'Pull request 100' })).toContainText('windows passed');
     await editor.showSideBar();
-    await editor.row('Done · 2 turns').last().click();
+    const run = editor.page.getByRole('tree', { name: 'History' }).getByRole('treeitem').first();
+    if ((await run.getAttribute('aria-expanded')) === 'false') await run.locator('.monaco-tl-twistie').click();
     await expect(editor.row('Pull request 100')).toContainText('merged, 1 passed');
     await editor.screenshot('pull-request');
     expect([await endings(editor), git(remote, 'show', 'main:turn.txt'), hub.faults]).toEqual([

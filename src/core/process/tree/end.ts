@@ -98,7 +98,11 @@ async function taskkill(leaders: readonly number[]): Promise<void> {
  */
 export function suspendAlong(tree: ProcessTree): () => void {
   if (process.platform === 'win32') return () => {};
-  if (trees.size === 0) process.on('SIGTSTP', suspend).on('SIGCONT', resume);
+  if (trees.size === 0) {
+    // These are not chained, because in VS Code's extension host `process.on` returns nothing.
+    process.on('SIGTSTP', suspend);
+    process.on('SIGCONT', resume);
+  }
   trees.add(tree);
   return () => {
     trees.delete(tree);

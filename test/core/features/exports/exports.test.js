@@ -23,7 +23,7 @@ done:
   - judge: Every route has a test
 caps: { turns: 6, time: 90m, cost: 2.5 }
 `;
-const project = (loop = LOOP) => scratchFolder({ '.donewhen/fix.yaml': loop });
+const project = (loop = LOOP) => scratchFolder({ '.donewhen/fix.yaml': loop, 'TODO.md': '- [ ] Log in\n' });
 
 describe('goal', () => {
   test('the sentence reads back as the same conditions and caps', async () => {

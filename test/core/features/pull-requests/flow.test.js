@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git, readText, writeFiles } from '../../../support/scratch.js';
-import { BROKEN, FIXED, SUITE } from '../../engine/project.js';
+import { git, readText, scratchFolder, writeFiles } from '../../../support/scratch.js';
+import { BROKEN, FIXED, HEADER, SUITE } from '../../engine/project.js';
 import { failingLog, fix, GREEN, jobLog, onGitHub } from './project.js';
 
 const user = (id) => ({ id, login: `user${id}` });
@@ -190,4 +191,21 @@ test("the pre-push hook's complaint goes to the maker", async (context) => {
     expect.stringContaining('Not well for origin'),
     'fixed well',
   ]);
+});
+
+test('the description names flakes and old failures', async (context) => {
+  const flaked = JSON.stringify(join(scratchFolder(), 'flaked'));
+  const suite = `${HEADER}const fs = require('node:fs');
+test('was broken', () => assert.fail());
+test('wavers', () => {
+  if (fs.existsSync('new.test.js') && !fs.existsSync(${flaked})) assert.fail(fs.writeFileSync(${flaked}, ''));
+});`;
+  const added = `${HEADER}test('is fixed', () => assert.match(require('node:fs').readFileSync('a.txt', 'utf8'), /fixed/));`;
+  const { hub, run } = await onGitHub(context, {
+    files: { 'old.test.js': suite },
+    done: [{ unbroken: 'node --test' }],
+    turns: [fix('fixed\n', { 'new.test.js': added })],
+  });
+  expect((await run('--goal', 'Fix the text')).ending).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(hub.pulls[0].body).toMatch(/run again\*\*\n\n- `wavers`\n\n.*still fail\*\*\n\n- `was broken`/);
 });
