@@ -244,8 +244,10 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       const { type, turn, ...check } = fact;
       if (turn === 0) return { firstCheck: check };
       const known = state.turns.find(({ number }) => number === turn);
+      // A second result for the same tree, such as that of CI, is still about the maker's work.
+      const isOfOtherFiles = known?.outcome && (check.tree === undefined || check.tree !== known.check?.tree);
       return {
-        turns: inTurn(turn, { check, ...(known?.outcome && { makersCheck: known.makersCheck ?? known.check }) }),
+        turns: inTurn(turn, { check, ...(isOfOtherFiles && { makersCheck: known.makersCheck ?? known.check }) }),
       };
     }
     case 'turn.started': {
