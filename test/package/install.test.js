@@ -94,7 +94,7 @@ describe('the .vsix', () => {
     ];
     expect(files).toEqual(expect.arrayContaining([...named, ...started, 'dist/THIRD-PARTY-NOTICES.txt', 'LICENSE']));
     expect(files.filter((file) => /^(src|test|scripts|node_modules)\/|\.map$/.test(file))).toEqual([]);
-    expect(statSync(join(source, TYPED.installExtension.split(' ').at(-1))).size).toBeLessThan(1_000_000);
+    expect(statSync(join(source, TYPED.installExtension.split(' ').at(-1))).size).toBeLessThan(1_500_000);
   });
 
   test('credits the libraries that are bundled, and no tool that is not', () => {

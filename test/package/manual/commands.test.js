@@ -8,6 +8,8 @@ import { COMMANDS, isDonewhen } from './pages.js';
 import { FIXED, readersProject } from './project.js';
 
 const DONE = 'Every condition holds after 1 turn';
+const PROVEN = 'Every condition holds';
+const GUARD = 'donewhen hook enable --agent claude';
 const MENDED = { 'sum.js': FIXED };
 
 /**
@@ -36,6 +38,19 @@ const EXAMPLES = {
     prints: ['atLeast: 90%', DONE],
     leaves: MENDED,
   },
+  'donewhen verify': { after: [mendByHand], prints: [PROVEN], leaves: MENDED },
+  'donewhen verify login': { after: [mendByHand], prints: ['✓ npm run lint', PROVEN] },
+  'donewhen verify --until "npm run lint" --base v2.1': {
+    after: ['git tag v2.1', mendByHand],
+    prints: ['✓ npm run lint', PROVEN],
+  },
+  'donewhen verify --goal "Dates before 1970 are shown on the right day"': {
+    after: [mendByHand],
+    prints: ['only read: sum.js:1', PROVEN],
+  },
+  [GUARD]: { prints: ['Claude Code'] },
+  'donewhen hook': { after: [GUARD], prints: ['Claude Code'] },
+  'donewhen hook disable': { after: [GUARD], prints: ['No longer guarding Claude Code'] },
   'donewhen restore --turn 2': { after: [threeTurns], prints: ['overwrite  sum.js', 'preview'], leaves: MENDED },
   'donewhen restore --turn 2 --yes': {
     after: [threeTurns],
@@ -101,6 +116,10 @@ async function inATerminal(command, project, context) {
   await terminal.shows('exit code');
   const all = await terminal.screen();
   return { all, exitCode: Number(/exit code (\d+)/.exec(all)[1]) };
+}
+
+function mendByHand({ folder }) {
+  writeFiles(folder, { 'sum.js': `${FIXED}\n` });
 }
 
 async function threeTurns(donewhen) {
