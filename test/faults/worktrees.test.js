@@ -164,7 +164,7 @@ test('a changed test in a worktree is not laundered by `continue`, and lands onc
 });
 
 test('a maker that deletes its own worktree harms nothing in the root, and nothing is leaked', async () => {
-  const { run, folder } = inWorktree({ turns: [{ shell: 'rm -rf "$PWD"' }] });
+  const { run, donewhen, folder } = inWorktree({ turns: [{ shell: 'rm -rf "$PWD"' }] });
   expect((await run()).ending.reason).toBe('check-error');
   expect([git(folder, 'status', '--short'), existsSync(join(folder, 'sum.js'))]).toEqual(['', true]);
   expectNoLeasedCopy(donewhen);
