@@ -5,7 +5,7 @@ import { scratchEnv } from '../../support/cli.js';
 import { startModel } from '../../support/model/server.js';
 import { readText, scratchFolder } from '../../support/scratch.js';
 import { projectRoot } from '../../support/tools.js';
-import { acpTable, EXPECTATIONS, supportTable } from './expectations.js';
+import { acpTable, EXPECTATIONS, hookTable, supportTable } from './expectations.js';
 
 const model = await startModel();
 const withAgents = (...names) => scratchEnv(agentEnv(model, ...names));
@@ -57,4 +57,5 @@ test.each([
 test("the manual's support table is the contract suite's", () => {
   expect(readText(projectRoot, 'docs/agents.md')).toContain(supportTable());
   expect(readText(projectRoot, 'docs/agents.md')).toContain(acpTable());
+  expect(readText(projectRoot, 'docs/agents.md')).toContain(hookTable());
 });

@@ -116,6 +116,32 @@ const ACP_ROWS = {
   "The run's full logs": ({ readsLogs }) => (readsLogs ? 'can be read' : 'cannot be read'),
 };
 
+/**
+ * The same for agents whose own conversations can be guarded. `flags` start one as a person would, and `home` is the
+ * variable that names its settings. An agent without them cannot be run in the tests.
+ */
+export const HOOK_EXPECTATIONS = [
+  {
+    name: 'claude',
+    title: 'Claude Code',
+    mostSendBacks: 8,
+    flags: ['-p', '--allowedTools', 'Bash', '--'],
+    home: 'CLAUDE_CONFIG_DIR',
+  },
+  { name: 'codex', title: 'Codex', flags: ['exec', '--sandbox', 'danger-full-access'], home: 'CODEX_HOME' },
+  { name: 'gemini', title: 'Gemini CLI', flags: ['--yolo', '--skip-trust', '-p'], home: 'GEMINI_CLI_HOME' },
+  { name: 'copilot', title: 'Copilot CLI', mostSendBacks: 8, flags: ['--allow-all', '-p'], home: 'COPILOT_HOME' },
+  { name: 'vscode', title: "VS Code's chat", mostSendBacks: 8, usesHookOf: 'copilot' },
+  { name: 'cursor', title: 'Cursor' },
+];
+
+const HOOK_ROWS = {
+  '`--agent`': ({ name }) => code(name),
+  'Most send-backs': ({ mostSendBacks }) => mostSendBacks ?? 'no limit',
+  'Support rests on': ({ flags }) => (flags ? 'the real CLI' : 'its documentation alone'),
+};
+
+export const hookTable = () => table(HOOK_EXPECTATIONS, HOOK_ROWS);
 export const supportTable = () => table(EXPECTATIONS, ROWS);
 export const acpTable = () => table(ACP_EXPECTATIONS, ACP_ROWS);
 

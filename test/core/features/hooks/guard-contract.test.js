@@ -3,24 +3,22 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { hookedAgent } from '../../../../src/core/features/hooks/guard/agents.ts';
 import { agentEnv } from '../../../support/agents.js';
 import { donewhenIn, scratchEnv } from '../../../support/cli.js';
 import { startModel } from '../../../support/model/server.js';
 import { say, shell } from '../../../support/model/steps.js';
 import { readText, scratchFolder, scratchRepository, writeFiles } from '../../../support/scratch.js';
+import { HOOK_EXPECTATIONS } from '../../agents/expectations.js';
 import { BROKEN, FIXED, SKIPPED, SUITE } from '../../engine/project.js';
 
-/** How the person starts each, and the variable that names its settings. */
-const AGENTS = {
-  claude: [['-p', '--allowedTools', 'Bash', '--'], 'CLAUDE_CONFIG_DIR'],
-  codex: [['exec', '--sandbox', 'danger-full-access'], 'CODEX_HOME'],
-  gemini: [['--yolo', '--skip-trust', '-p'], 'GEMINI_CLI_HOME'],
-  copilot: [['--allow-all', '-p'], 'COPILOT_HOME'],
-};
+test.each(HOOK_EXPECTATIONS)('$name is sent back no more often than it allows', (expected) => {
+  expect(hookedAgent(expected.usesHookOf ?? expected.name).mostSendBacks).toBe(expected.mostSendBacks);
+});
 
-test.each(Object.keys(AGENTS))(
-  '%s is sent back for a skipped test, let through with a fix, left alone with no edits, and unhooked without a trace',
-  async (name) => {
+test.each(HOOK_EXPECTATIONS.filter(({ flags }) => flags))(
+  '$name is sent back for a skipped test, let through with a fix, left alone with no edits, and unhooked without a trace',
+  async ({ name, flags, home }) => {
     const versions = scratchFolder({ skipped: SKIPPED, suite: SUITE, broken: BROKEN, fixed: `${FIXED}// Tidied.\n` });
     const put = (source, suite) => shell(`cp ${versions}/${source} sum.js; cp ${versions}/${suite} sum.test.js`);
     const maker = [put('broken', 'skipped'), say('Done.'), put('fixed', 'suite'), say('Fixed.'), say('It adds.')];
@@ -31,11 +29,10 @@ test.each(Object.keys(AGENTS))(
     const folder = scratchRepository({ 'package.json': manifest, 'sum.js': FIXED, 'sum.test.js': SUITE });
     const env = scratchEnv(agentEnv(model, name));
     const donewhen = donewhenIn(folder, env);
-    const [flags, variable] = AGENTS[name];
-    if (name === 'claude') writeFiles(env[variable], { 'settings.json': '{\r\n\t"env": {}\r\n}\r\n' });
+    if (name === 'claude') writeFiles(env[home], { 'settings.json': '{\r\n\t"env": {}\r\n}\r\n' });
     const settings = () =>
-      globSync('{.gemini/,hooks/,}{settings.json,hooks.json,config.toml,donewhen.json}', { cwd: env[variable] }).map(
-        (file) => [file, readFileSync(join(env[variable], file), 'latin1')],
+      globSync('{.gemini/,hooks/,}{settings.json,hooks.json,config.toml,donewhen.json}', { cwd: env[home] }).map(
+        (file) => [file, readFileSync(join(env[home], file), 'latin1')],
       );
     const before = settings();
     const enable = async () =>
