@@ -5,7 +5,19 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { projectRoot } from '../support/tools.js';
 
-const ALL = ['suites', 'turns', 'copies', 'parallel', 'outcomes', 'limits', 'verbs', 'loop-files', 'editor', 'report'];
+const ALL = [
+  'suites',
+  'turns',
+  'copies',
+  'parallel',
+  'outcomes',
+  'limits',
+  'verbs',
+  'hooks',
+  'loop-files',
+  'editor',
+  'report',
+];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 const unknown = names.find((name) => !ALL.includes(name.split(':')[0]));
 if (unknown) throw new Error(`There is no benchmark called ${unknown}. There are: ${ALL.join(', ')}.`);
