@@ -3,6 +3,7 @@ import { listSome } from '../model/format.ts';
 import { pathInRoot } from '../process/path-in-root.ts';
 import { realPath } from '../store/files.ts';
 import type { Baseline } from './baseline.ts';
+import { watchCheckWrites } from './check-writes.ts';
 import { readHead } from './head.ts';
 import { isGenerated, isIgnored, isOpenInEditor } from './ignored-files.ts';
 import { describeLosses, reviewKeptFiles } from './kept-files.ts';
@@ -68,6 +69,7 @@ export function trackFiles(options: WorkingFilesOptions): WorkingFiles {
   const notMakers = new Set(options.latest.ignored.filter((path) => !options.hidden.includes(path)));
   const doubtful = new Set(isCopy ? [] : options.doubtful);
   const savedIgnored = new Set<string>();
+  const checkWrites = watchCheckWrites(snapshots.workTree);
   let latest = options.latest;
   let head = snapshots.head;
   let saves = Promise.resolve<Save[]>([]);
@@ -135,6 +137,14 @@ export function trackFiles(options: WorkingFilesOptions): WorkingFiles {
     await baseline.addUserEdits(edits, isCopy);
 
     const doubts = isCopy || author === 'setup' ? [] : inDoubt(changes, [...edits, ...written], before, trail);
+    if (author !== 'tools') checkWrites.forget();
+    else {
+      const regenerated = checkWrites.repeated(
+        changes,
+        doubts.filter((path) => !doubtful.has(path)),
+      );
+      for (const path of regenerated) if (!isOpenInEditor(latest, path)) doubtful.delete(path);
+    }
     for (const path of doubts) doubtful.add(path);
     if (!isCopy) await reportUnrecorded(before, trail);
 
