@@ -28,7 +28,7 @@ const GOAL = {
     'goal',
     'Goal',
     'target',
-    'What the maker is asked to do. If the tests pass already, it must add one that fails without its change.',
+    'What you want: a fix, a feature, a refactor or an upgrade. It is done when the goal is confirmed and no test has broken.',
   ),
   empty: 'make the tests pass',
 };
