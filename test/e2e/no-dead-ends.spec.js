@@ -8,18 +8,6 @@ test('the editor says what is true now, and leaves a way on', async ({ open }) =
   const editor = await open({ ...PROJECT, ...loopFile('slow', `${gate.wait}; ${FIX}`) });
   const result = editor.row('node --test').locator('.codicon-error');
 
-  await test.step('a goal that is typed with no agent installed is kept, and the setting can be reached', async () => {
-    await editor.command('Donewhen: Run Loop with a Goal');
-    await editor.answer('Goal', 'Trim the input');
-    await editor.press(editor.notification('No coding agent was found'), 'Show Agents');
-    await editor.pick('Set the Agent Path');
-    await expect(editor.page.locator('.settings-editor .setting-item-label', { hasText: 'Agent Path' })).toBeVisible();
-    await editor.page.keyboard.press('Escape');
-    await editor.command('Donewhen: Run Loop with a Goal');
-    await expect(editor.quickInput.locator('input[type=text]')).toHaveValue('Trim the input');
-    await editor.page.keyboard.press('Escape');
-  });
-
   const running = editor.donewhen('run', 'slow');
   await test.step("a shell's run and its results outlast a reload and the closing of its terminal", async () => {
     await expect(editor.status).toContainText('Turn 1/4');
@@ -47,5 +35,17 @@ test('the editor says what is true now, and leaves a way on', async ({ open }) =
     await expect(editor.row('node --test').locator('.codicon-pass')).toBeVisible();
     writeFiles(editor.folder, loopFile('slow', FIX, { done: [{ run: 'node --test', repeat: 2 }] }));
     await expect(editor.row('node --test').locator('.codicon-circle-large-outline')).toBeVisible();
+  });
+
+  await test.step('a goal that is typed with no agent installed is kept, and the setting can be reached', async () => {
+    await editor.command('Donewhen: Run Loop with a Goal');
+    await editor.answer('Goal', 'Trim the input');
+    await editor.press(editor.notification('No coding agent was found'), 'Show Agents');
+    await editor.pick('Set the Agent Path');
+    await expect(editor.page.locator('.settings-editor .setting-item-label', { hasText: 'Agent Path' })).toBeVisible();
+    await editor.page.keyboard.press('Escape');
+    await editor.command('Donewhen: Run Loop with a Goal');
+    await expect(editor.quickInput.locator('input[type=text]')).toHaveValue('Trim the input');
+    await editor.page.keyboard.press('Escape');
   });
 });

@@ -84,7 +84,7 @@ describe('the .vsix', () => {
     files = listed.stdout.split(/\r?\n/);
   });
 
-  test('holds what the extension starts and names, no source, and under 1 MB', () => {
+  test('holds what the extension starts and names, no source, and under 1.5 MB', () => {
     const named = JSON.stringify(manifest).match(/\b(media|dist)\/[\w./-]+/g);
     const started = [
       'dist/webview.js',

@@ -129,7 +129,7 @@ describe('a Claude Code that behaves as this version cannot be made to', () => {
       content: [],
     };
     const fromSubagent = { type: 'assistant', parent_tool_use_id: 'call', message };
-    const hook = { type: 'control_request', request_id: 'hook' };
+    const hook = { type: 'control_request', request_id: 'hook', request: { subtype: 'hook_callback' } };
     const ended = await printing([fromSubagent, hook], 'sleep 300', { limits: { costUsd: 4 } });
     expect(ended).toMatchObject({ cut: 'cost', spend: { costUsd: expect.closeTo(3, 3) } });
   });

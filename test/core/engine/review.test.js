@@ -12,7 +12,7 @@ test('a veto goes to the maker with its place, and a real fix is then done', asy
   const result = await run();
   expect(result.ending).toMatchObject({ outcome: 'done', turns: 2 });
   expect(findingsOf(result)).toEqual([[], ['special-case', 'veto'], ['approved']]);
-  expect(maker.prompts()[1]).toMatch(/sum\.js:1: 2 and 3 are special-cased\nTurn this objection into a test/);
+  expect(maker.prompts()[1]).toMatch(/sum\.js:1: 2 and 3 are special-cased\nMend .* turn the objection into a test/);
   expect(checker.prompts()[0]).toContain(`+${SPECIAL}`);
 });
 

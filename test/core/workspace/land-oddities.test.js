@@ -71,11 +71,11 @@ test('a link to another repository that the maker replaces with a folder is comm
 test('the number of processes does not grow with the number of files', async () => {
   const gitFile = await findProgram('git', process.env);
   async function processesFor(count) {
-    const files = (text) =>
-      Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/"${n}".txt`, `${text}${n}\r\n`]));
-    const root = scratchRepository({ '.gitattributes': '* text=auto\n', ...files('old') });
+    const files = (text, end) =>
+      Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/"${n}".txt`, `${text}${n}${end}`]));
+    const root = scratchRepository({ '.gitattributes': '* text=auto\n', ...files('old', '\n') });
     const run = await runIn(root, 'copy');
-    await run.step(files('new'));
+    await run.step(files('new', '\r\n'));
     const bin = scratchFolder({ git: `#!/bin/sh\necho >> "$0.calls"\nexec "${gitFile}" "$@"` });
     vi.stubEnv('PATH', `${bin}${delimiter}${process.env.PATH}`);
     expect(await run.land('commit')).toMatchObject({ result: 'committed' });

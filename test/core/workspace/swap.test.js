@@ -1,12 +1,12 @@
 import { chmodSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { execa } from 'execa';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { publishUnsaved } from '../../../src/core/store/unsaved.ts';
 import { storeFolder } from '../../../src/core/workspace/objects/layout.ts';
 import { viewPaths } from '../../../src/core/workspace/scan/view.ts';
 import { describeCollision, undoSwap, withFiles } from '../../../src/core/workspace/swap.ts';
+import { bundleProgram } from '../../support/programs.js';
 import { readText, scratchFolder, writeFiles } from '../../support/scratch.js';
 import { isolateGit, readDisk, snapshotsOf } from '../../support/snapshots.js';
 
@@ -95,7 +95,7 @@ describe('a file that is written to meanwhile', () => {
 });
 
 describe('after a SIGKILL', () => {
-  const outfile = join(scratchFolder(), 'killed-swap.mjs');
+  const outfile = bundleProgram(new URL('fixtures/killed-swap.js', import.meta.url));
   const wasKilled = async (...args) => {
     const { signal, exitCode, stderr } = await execa(process.execPath, [outfile, ...args.map(String)], {
       reject: false,
@@ -103,10 +103,6 @@ describe('after a SIGKILL', () => {
     expect(signal ?? exitCode, stderr).toBeOneOf(['SIGKILL', 0]);
     return signal === 'SIGKILL';
   };
-  beforeAll(() => {
-    const entryPoints = [join(import.meta.dirname, 'fixtures/killed-swap.js')];
-    buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm' });
-  });
 
   test('at each step, and another in the recovery, the files come back', async () => {
     const root = makersTree();

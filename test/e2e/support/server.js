@@ -77,7 +77,8 @@ export async function startServer({
   // The oldest version has no such flag.
   const addOption = (option) => process.env.DONEWHEN_EDITOR === 'oldest' || serve.push('--vscode-option', option);
   if (lean) addOption(`builtin-extensions-dir=${fewExtensions(server, otherExtension)}`);
-  // Newer versions run the in-host suite only with this, which also hides notifications.  if (forSuite) addOption('enable-smoke-test-driver');
+  // Newer versions run the in-host suite only with this, which also hides notifications.
+  if (forSuite) addOption('enable-smoke-test-driver');
   const without = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
   if (!restricted) without.push('workspace-trust');
   const child = execa(node, [...common, ...serve, ...without.map((feature) => `--disable-${feature}`)], {
