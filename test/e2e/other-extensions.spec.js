@@ -9,7 +9,11 @@ import { test } from './support/test.js';
 
 test.use({ otherExtension: fileURLToPath(new URL('fixtures/other-extension', import.meta.url)) });
 
-const UNRELATED = "import { test } from 'node:test';\ntest('is broken anyway', () => { throw new Error('old'); });\n";
+// Old failures may stay only in a suite where some test passed at the start.
+const UNRELATED = `import { test } from 'node:test';
+test('passes anyway', () => {});
+test('is broken anyway', () => { throw new Error('old'); });
+`;
 
 test("another extension's test starts a loop, and its call of the tool is confirmed and answered", async ({ open }) => {
   const model = await startModel({ maker: [edit('sum.js', '  return a - b;', '  return a + b;'), say('Fixed.')] });
