@@ -30,6 +30,8 @@ export class CheckResults implements vscode.Disposable {
       this.#changed,
       runs.onEvent(({ event, state }) => event.type === 'check.ended' && this.#recordRun(state)),
     );
+    // The tracker has already read what the live runs did before this window opened.
+    for (const state of runs.live) this.#recordRun(state);
   }
 
   get(folder: string, condition: Condition): ConditionResult | undefined {
