@@ -75,7 +75,7 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
       create('one.test.js', NEW_TEST),
       say('Done.'),
     ];
-    await editor.answer('What the maker is asked', 'The sum of one number is NaN.');
+    await editor.answer('Goal', 'The sum of one number is NaN.');
     await expect(editor.status).toContainText('Done · 1 turn');
     expect((await editor.donewhen('logs')).stdout).toContain('The goal (only read: one.test.js:1)');
   });
