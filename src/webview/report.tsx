@@ -1,5 +1,5 @@
 import type { RunView } from '../core/model/page.ts';
-import { inheritedSpan, spanOf } from '../core/model/report.ts';
+import { inheritedSpan, spanOf } from '../core/model/spans.ts';
 import { lastCheck, type RunState } from '../core/model/state.ts';
 import { Diff } from './diff/diff.tsx';
 import { Section } from './parts/layout.tsx';

@@ -1,5 +1,5 @@
 import { DEFAULT_CAPS } from '../../src/core/model/caps.ts';
-import { applyEvent } from '../../src/core/model/state.ts';
+import { applyEvent } from '../../src/core/model/fold.ts';
 import { openActivity } from '../../src/core/store/activity.ts';
 import { newRunId } from '../../src/core/store/ids.ts';
 import { openJournal } from '../../src/core/store/journal.ts';

@@ -1,8 +1,8 @@
 import type { Caps } from '../model/caps.ts';
 import { clip } from '../model/format.ts';
-import type { CheckerKeys, MakerKeys } from './schema/agents.ts';
-import type { BodyKeys } from './schema/body.ts';
-import type { NamedCondition, UnnamedCondition } from './schema/conditions.ts';
+import type { AgentSpec, CheckerSpec } from './schema/agents.ts';
+import type { BodyOptions } from './schema/body.ts';
+import type { Condition, UnnamedCondition } from './schema/conditions.ts';
 
 /** A loop that states nothing yet. */
 export function emptyLoop(name: string) {
@@ -14,9 +14,9 @@ export function emptyLoop(name: string) {
       /** The goal was typed for this run, so it gets a turn even if the conditions hold. No loop file can say this. */
       typedGoal?: boolean;
     }),
-    agent: null as MakerKeys | null,
-    checker: null as CheckerKeys | 'off' | null,
-    done: [] as NamedCondition[],
+    agent: null as AgentSpec | null,
+    checker: null as CheckerSpec | 'off' | null,
+    done: [] as Condition[],
     caps: {} as Partial<Caps>,
     protect: [] as string[],
     editable: [] as string[],
@@ -26,36 +26,36 @@ export function emptyLoop(name: string) {
 }
 
 /** The maker of a loop that names none. */
-export function defaultAgent(): MakerKeys {
+export function defaultAgent(): AgentSpec {
   return { use: null, allow: [], permissions: null, context: 'fresh', args: [] };
 }
 
 /** Whether it is one of the CLIs that can also be the checker. */
-export function isAgentCli({ use }: MakerKeys): boolean {
+export function isAgentCli({ use }: AgentSpec): boolean {
   return use !== 'command' && use !== 'acp';
 }
 
 /** A loop's makers: `agent` begins, and `laterAgents` take over from it in turn. */
 export interface Makers {
-  agent: MakerKeys | null;
-  laterAgents?: MakerKeys[];
+  agent: AgentSpec | null;
+  laterAgents?: AgentSpec[];
 }
 
-export function inOrder([agent, ...laterAgents]: MakerKeys[]): Makers {
+export function inOrder([agent, ...laterAgents]: AgentSpec[]): Makers {
   return { agent: agent ?? null, ...(laterAgents.length > 0 && { laterAgents }) };
 }
 
 /** The makers that a loop names, in order. */
-export function namedAgents({ agent, laterAgents = [] }: Makers): MakerKeys[] {
+export function namedAgents({ agent, laterAgents = [] }: Makers): AgentSpec[] {
   return agent ? [agent, ...laterAgents] : [];
 }
 
 export function commandCondition(command: string) {
-  return { kind: 'run' as const, command, repeat: 1, body: {} as BodyKeys };
+  return { kind: 'run' as const, command, repeat: 1, body: {} as BodyOptions };
 }
 
 /** Gives each condition without a name one that no other has. */
-export function nameConditions(conditions: readonly UnnamedCondition[]): NamedCondition[] {
+export function nameConditions(conditions: readonly UnnamedCondition[]): Condition[] {
   const taken = new Set(conditions.map(({ name }) => name));
   return conditions.map((condition) => {
     if (condition.name) return { ...condition, name: condition.name };

@@ -5,7 +5,7 @@ import { loopNameMistake, MOST_KB, readTextFile } from './files.ts';
 import { MOST_PROBLEMS, type Problem, type UnplacedProblem } from './problem.ts';
 import { type Loop, loopSchema } from './schema.ts';
 import { explainIssues } from './source/issues.ts';
-import { type LoopSource, lineAround, locate, type Path, rangeOfNode } from './source/locate.ts';
+import { type LoopSource, lineAround, locateNode, type Path, rangeOfNode } from './source/locate.ts';
 import { explainNoBreakSpaces, readSource, readValue } from './source/syntax.ts';
 import { code, Mistake } from './values/mistake.ts';
 
@@ -73,7 +73,7 @@ function readNamedFiles(
     const why = text instanceof Mistake ? text.message : 'is empty.';
     const hint = existsSync(resolve(folder, file)) ? '' : ' The path is relative to the workspace folder.';
     const message = `${code(file)} ${why}${hint}`;
-    remarks.push({ ...rangeOfNode(source, locate(source, path).value), message });
+    remarks.push({ ...rangeOfNode(source, locateNode(source, path).value), message });
     return null;
   };
   if (loop.checker !== 'off' && loop.checker?.agentFile) read(loop.checker.agentFile, ['checker', 'agentFile']);

@@ -2,22 +2,21 @@ import * as z from 'zod/mini';
 import type { ConditionKind } from '../model/check.ts';
 import type { Issue } from '../model/pull-request.ts';
 import { emptyLoop, inOrder, nameConditions } from './defaults.ts';
-import { agentSchema, type CheckerKeys, checkerSchema, type MakerKeys } from './schema/agents.ts';
-import type { BodyKeys } from './schema/body.ts';
+import { agentSchema, checkerSchema } from './schema/agents.ts';
 import { capsSchema } from './schema/caps.ts';
-import { conditionSchema, type NamedCondition } from './schema/conditions.ts';
+import { type Condition, conditionSchema } from './schema/conditions.ts';
 import * as is from './schema/fields.ts';
 import { expected } from './values/mistake.ts';
 import { parseBranch, parseCron } from './values/notations.ts';
 import { parseLiteral, parseSwitch } from './values/words.ts';
 
+export type { AgentSpec, CheckerSpec } from './schema/agents.ts';
+export type { BodyOptions } from './schema/body.ts';
+export type { Condition } from './schema/conditions.ts';
+
 /** `issue` is no key of the file: `run --issue` adds it. */
 export type Loop = z.output<typeof loopSchema> & { issue?: Issue };
-export type Condition = NamedCondition;
 export type ConditionOf<Kind extends ConditionKind> = Extract<Condition, { kind: Kind }>;
-export type AgentSpec = MakerKeys;
-export type CheckerSpec = CheckerKeys;
-export type BodyOptions = BodyKeys;
 
 export const MOST_CONDITIONS = 100;
 

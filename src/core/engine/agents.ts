@@ -7,7 +7,7 @@ import type { AgentLabel } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
 import { commandEnv } from '../process/shell.ts';
 import type { Site } from '../proof/conditions/kind.ts';
-import { grantTo, type Oversight } from './permissions.ts';
+import { type Attendance, grantTo } from './permissions.ts';
 
 /** An agent in one role, with the settings that it keeps for the whole run. */
 export interface ConfiguredAgent {
@@ -45,12 +45,12 @@ export function pairsOf({ maker, checker, later = [] }: RunAgents): Pair[] {
 }
 
 /** Leaves out the makers that cannot start, and refuses, with what to do about it, if none can. Spends nothing. */
-export async function resolveMakers(loop: Loop, place: Place, oversight: Oversight): Promise<RunAgents> {
+export async function resolveMakers(loop: Loop, place: Place, attendance: Attendance): Promise<RunAgents> {
   const found: { maker: ConfiguredAgent; loop: Loop }[] = [];
   const refusals: Refusal[] = [];
   for (const agent of [loop.agent, ...(loop.laterAgents ?? [])]) {
     try {
-      found.push({ maker: await resolveMaker({ ...loop, agent }, place, oversight), loop: { ...loop, agent } });
+      found.push({ maker: await resolveMaker({ ...loop, agent }, place, attendance), loop: { ...loop, agent } });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(error);
@@ -69,11 +69,11 @@ export async function resolveMakers(loop: Loop, place: Place, oversight: Oversig
   return { ...first, later, leftOut };
 }
 
-async function resolveMaker(loop: Loop, place: Place, oversight: Oversight): Promise<ConfiguredAgent> {
+async function resolveMaker(loop: Loop, place: Place, attendance: Attendance): Promise<ConfiguredAgent> {
   const spec = loop.agent ?? defaultAgent();
   const agent = await find(spec, loop, place);
   const env = commandEnv(place.folder, place.root, loop.env);
-  const { grant, notice } = await grantTo(agent, spec, { folder: place.folder, env, oversight });
+  const { grant, notice } = await grantTo(agent, spec, { folder: place.folder, env, attendance });
   return { ...configured(agent, spec, grant), notice: notice ?? agent.caveat, resumes: spec.context === 'resume' };
 }
 

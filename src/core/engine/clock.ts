@@ -3,7 +3,7 @@ import { awakeClock } from '../process/awake-clock.ts';
 const TICK_MS = 50;
 
 /** Counts working time. Setting the system's clock does not move it. */
-export interface Clock {
+export interface WorkClock {
   workMs(): number;
   /** Aborts once this much work has been done in all. */
   deadline(workMs: number): AbortSignal;
@@ -11,7 +11,7 @@ export interface Clock {
   standStill<T>(wait: () => Promise<T>): Promise<T>;
 }
 
-export function startClock(until: AbortSignal): Clock {
+export function startClock(until: AbortSignal): WorkClock {
   const deadlines = new Map<number, AbortController>();
   let worked = 0;
   const awake = awakeClock();

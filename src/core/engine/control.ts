@@ -1,10 +1,10 @@
 import type { Caps } from '../model/caps.ts';
 import { type Message, watchInbox } from '../store/inbox.ts';
-import { type Clock, startClock } from './clock.ts';
+import { startClock, type WorkClock } from './clock.ts';
 import type { Pressure } from './decide.ts';
 
 /** Everything that can stop or hold a run from outside: a person, through the inbox or a signal, and the time cap. */
-export interface Control extends Pick<Clock, 'workMs'> {
+export interface Control extends Pick<WorkClock, 'workMs'> {
   cancelled: AbortSignal;
   cancel(): void;
   /** Aborts on a cancel, or `graceMs` after the time cap. */

@@ -6,7 +6,6 @@ import { returnsToUser } from '../model/state.ts';
 import { takeInUserEdits } from './attempt/user-edits.ts';
 import { proveFiles, recordCheck } from './check/check.ts';
 import type { Decision } from './decide.ts';
-import { decideAndPublish } from './end/publish.ts';
 import { make } from './make.ts';
 import { judgeProgress } from './progress/progress.ts';
 import type { Attempt, Plan, Run, Task } from './run.ts';
@@ -114,4 +113,16 @@ async function pause(attempt: Attempt): Promise<void> {
   if (returnsToUser(record.state)) await takeInUserEdits(attempt);
   const turn = record.state.turns.at(-1)?.number ?? 0;
   if (resumed && files.latest.tree !== before) await recordCheck(attempt, turn, () => plan.check(attempt, turn));
+}
+
+/** What `decide` says, once the run's publisher has had its say. Until then no pass is final. */
+export async function decideAndPublish<D extends Decision | null>(
+  attempt: Attempt,
+  decide: () => D | Promise<D>,
+): Promise<D | Decision> {
+  for (;;) {
+    const decision = await decide();
+    const instead = await attempt.run.publisher?.advance(attempt, decision);
+    if (instead !== 'decide-again') return instead ?? decision;
+  }
 }

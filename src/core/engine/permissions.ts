@@ -5,7 +5,7 @@ import { commandCondition, nameConditions } from '../config/defaults.ts';
 import type { AgentSpec, Condition } from '../config/schema.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { Environment } from '../process/environment.ts';
-import { slashed } from '../process/slashed.ts';
+import { slashed } from '../process/paths.ts';
 import { reachOf } from '../project/commands/reach.ts';
 import type { ReadFile } from '../project/commands/recipes.ts';
 import { shellSteps } from '../project/commands/shell-steps.ts';
@@ -45,12 +45,12 @@ const INTERPRETER = /^(node|python)(?=[\d.]*( |$))/;
  * `present`: the person is at the agent's own screen, and approves commands there. `started`: they set the goal and
  * left. `none`: a schedule, or an issue that anyone could have filed.
  */
-export type Oversight = 'present' | 'started' | 'none';
+export type Attendance = 'present' | 'started' | 'none';
 
 interface Circumstances {
   folder: string;
   env: Environment;
-  oversight: Oversight;
+  attendance: Attendance;
 }
 
 /**
@@ -60,12 +60,12 @@ interface Circumstances {
 export async function grantTo(
   agent: Agent,
   { permissions: asked, allow, network }: AgentSpec,
-  { folder, env, oversight }: Circumstances,
+  { folder, env, attendance }: Circumstances,
 ): Promise<{ grant: Grant; notice?: string }> {
   const grant = { permissions: asked ?? 'project', allow: [...allow], network };
   const objection = agent.objectionTo?.(grant.permissions, env);
   if (objection) throw new Refusal('bad-permissions', objection);
-  if (grant.permissions !== 'project' || oversight === 'present') return { grant };
+  if (grant.permissions !== 'project' || attendance === 'present') return { grant };
 
   const status = await agent.findSandbox?.(env);
   if (status?.works) {
@@ -75,7 +75,7 @@ export async function grantTo(
     return { grant: { ...grant, sandbox } };
   }
   return {
-    grant: { ...grant, permissions: asked ?? (oversight === 'none' ? 'least' : 'project') },
+    grant: { ...grant, permissions: asked ?? (attendance === 'none' ? 'least' : 'project') },
     notice: status && `${agent.title}'s sandbox does not work here: ${status.cause}. ${status.advice}`,
   };
 }

@@ -1,5 +1,6 @@
-import type { Activity, Fact, RunEvent, RunInfo, Source } from '../model/events.ts';
-import { applyEvent, type RunState, stateOfAttempt } from '../model/state.ts';
+import type { Activity, Fact, FromAttempt, RunEvent, RunInfo } from '../model/events.ts';
+import { applyEvent } from '../model/fold.ts';
+import { type RunState, stateOfAttempt } from '../model/state.ts';
 import { openJournal } from '../store/journal.ts';
 
 export interface Listeners {
@@ -12,7 +13,7 @@ export interface Recorder {
   readonly state: RunState;
   /** Set where this is the view of one attempt among several. */
   readonly attempt?: number;
-  append(fact: Fact & Source): void;
+  append(fact: Fact & FromAttempt): void;
   /** Turns are numbered through the whole run, whichever attempt takes them. */
   nextTurn(): number;
   notice(text: string): void;

@@ -1,14 +1,15 @@
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
+import { pairsOf } from './agents.ts';
 import { moveToCopy, openAttempt, wantsCopy } from './attempt/open.ts';
 import { runSetup } from './attempt/setup.ts';
 import { checkFirst } from './check/first.ts';
 import { decide, decideWithoutMaker } from './decide.ts';
 import { afterEnding, endAfterFault, endRun } from './end/end.ts';
-import { decideAndPublish } from './end/publish.ts';
-import { loopUntilDecided } from './loop.ts';
-import { workSideBySide } from './parallel/group.ts';
-import { policyFor } from './parallel/policy.ts';
+import { decideAndPublish, loopUntilDecided } from './loop.ts';
+import { type Policy, workSideBySide } from './parallel/group.ts';
+import { itemsSideBySide } from './parallel/items.ts';
+import { race } from './parallel/race.ts';
 import type { Listeners } from './recorder.ts';
 import type { Attempt, Run } from './run.ts';
 import { withRun } from './start/open.ts';
@@ -71,4 +72,13 @@ function listenToPerson({ control, record }: Run, current: () => Attempt | undef
       message.before === undefined ? undefined : Buffer.from(message.before, 'base64'),
     );
   });
+}
+
+/** What `parallel` means for this run. Nothing, where there is work for only one maker. */
+function policyFor({ run, agents }: Attempt): Policy | undefined {
+  const { loop, plan } = run;
+  const openItems = plan.items.filter(({ status }) => status === 'open').length;
+  const hasList = plan.items.length > 0;
+  const count = Math.min(loop.parallel ?? 1, hasList ? openItems : Infinity);
+  return count > 1 ? (hasList ? itemsSideBySide : race)(run, pairsOf(agents), count) : undefined;
 }

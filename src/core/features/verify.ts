@@ -10,7 +10,7 @@ import type { Against } from '../model/events.ts';
 import { describeBase } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
-import { pathInRoot } from '../process/path-in-root.ts';
+import { pathInRoot } from '../process/paths.ts';
 import { chooseBase, listCommitted, readCommitted } from '../workspace/base-commit.ts';
 import { findRoot } from '../workspace/root.ts';
 import { startRun } from './start.ts';

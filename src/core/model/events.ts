@@ -7,10 +7,10 @@ import type { CostBasis, Spend } from './spend.ts';
 export const JOURNAL_VERSION = 1;
 
 /** One line of a run's journal. Readers ignore types and fields that they do not know. */
-export type RunEvent = Fact & Source & { v: number; seq: number; at: string };
+export type RunEvent = Fact & FromAttempt & { v: number; seq: number; at: string };
 
 /** Where several attempts work at once: the one that this comes from, counted from 1. */
-export interface Source {
+export interface FromAttempt {
   attempt?: number;
 }
 
@@ -178,7 +178,8 @@ export interface MakerOutcome {
   question?: string;
   cut?: Cut;
   fault?: AgentFault;
-  /** Commands it was not allowed to run. */ denied: string[];
+  /** Commands it was not allowed to run. */
+  denied: string[];
   /** Where the person saved files during the turn: its starting snapshot with those saves, so that its diff is the maker's. */
   from?: string;
   snapshot: string;
@@ -274,5 +275,5 @@ export type Ending = Verdict & {
 };
 
 /** One line of a turn's activity file: what an agent said or did, as it happened. */
-export type Activity = { by: Role } & Source &
+export type Activity = { by: Role } & FromAttempt &
   ({ kind: 'text'; text: string } | { kind: 'tool'; name: string; text: string });

@@ -49,3 +49,8 @@ export function formatMinute(time: string | Date): string {
   const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }
+
+/** `950`, `12.5K`, `2M`. */
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+}

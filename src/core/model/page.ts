@@ -1,13 +1,8 @@
 import type { Changes } from './changes.ts';
 import type { Activity, RunEvent } from './events.ts';
 import type { Offer } from './outcome.ts';
+import type { Span } from './spans.ts';
 import type { RunState } from './state.ts';
-
-/** Two snapshots to compare. */
-export interface Span {
-  from: string;
-  to: string;
-}
 
 /** The bulky parts of a run, which the report page asks for when they come into view. */
 interface DetailRequests {

@@ -1,33 +1,11 @@
-import {
-  attemptsAtWork,
-  type Stint,
-  stintFigures,
-  stintsOf,
-  stintTitle,
-  TAKEOVER_CAUSES,
-  turnsUsed,
-} from './attempts.ts';
+import { attemptsAtWork, type Stint, stintFigures, stintsOf, stintTitle, TAKEOVER_CAUSES } from './attempts.ts';
 import type { Changes, FileChange } from './changes.ts';
-import type { Cut } from './check.ts';
-import { type Check, type FindingKind, isUnmet } from './check.ts';
-import type { Item } from './events.ts';
-import { clip, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
+import { type Check, type Cut, type FindingKind, isUnmet } from './check.ts';
+import type { CheckProgress, Item } from './events.ts';
+import { clip, formatCount, formatDuration, formatSpend, listSome, plural } from './format.ts';
 import { liveTitle, outcomeSentence, outcomeTitle, REASONS } from './outcome.ts';
-import type { Span } from './page.ts';
 import { totalSpend } from './spend.ts';
-import { type AttemptState, lastSnapshot, type RunState, stateOfAttempt, type Turn } from './state.ts';
-import { describeProgress, describeTime } from './time.ts';
-
-/** One cap against its use. `share` is 0 to 1, or `null` where the use is unknown. */
-export interface CapUse {
-  name: string;
-  used: string;
-  cap: string;
-  share: number | null;
-  /** Whether this is the cap that ended the run. */
-  hit: boolean;
-  remark?: string;
-}
+import { type RunState, stateOfAttempt, type Turn } from './state.ts';
 
 export const FINDING_TITLES: Record<FindingKind, string> = {
   'tests-not-run': 'No proof that the tests ran',
@@ -70,8 +48,6 @@ const DOING = {
   ended: 'Ended',
 };
 
-const COST_REMARKS = { reported: undefined, estimated: 'An estimate', partial: 'Part was not reported' };
-
 /** The first two lines of a report: how the run ended and why, or what it is doing. */
 export function headline(state: RunState): { title: string; sentence: string } {
   const { ending, wait } = state;
@@ -80,65 +56,6 @@ export function headline(state: RunState): { title: string; sentence: string } {
     title: liveTitle(wait),
     sentence: wait?.text ?? describePhase(state) + (state.pauseAsked ? ' The run pauses after this turn.' : ''),
   };
-}
-
-export function capUses(state: RunState): CapUse[] {
-  const { caps } = state.info;
-  const { spend, ending } = state;
-  const use = (name: string, used: number | null, cap: number, reason: string, format: (n: number) => string) => ({
-    name,
-    used: used === null ? 'Unknown' : format(used),
-    cap: format(cap),
-    share: used === null ? null : Math.min(used / cap, 1),
-    hit: ending?.reason === reason,
-  });
-  // A run that only checks has no turns to use or to stall in.
-  const ofMaker = (capUse: CapUse) => (caps.turns === 0 ? [] : [capUse]);
-  const vetoes = state.turns.filter((turn) => turn.check?.findings.some(({ kind }) => kind === 'veto')).length;
-  return [
-    {
-      ...use('Cost', spend.costUsd, caps.costUsd, 'cost-cap', formatMoney),
-      ...(spend.costUsd === null
-        ? { remark: 'Nothing reported a cost' }
-        : { used: formatSpend(spend), remark: COST_REMARKS[spend.costBasis] }),
-    },
-    ...ofMaker(
-      use(
-        'Turns',
-        state.attempts ? turnsUsed(state) : (ending?.turns ?? turnsUsed(state)),
-        caps.turns,
-        'turn-cap',
-        String,
-      ),
-    ),
-    {
-      ...use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
-      ...(ending?.time && { remark: describeTime(ending.time, ending.workMs) }),
-    },
-    ...ofMaker(use('Stall', state.stall, caps.stall, 'stalled', String)),
-    ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),
-    ...(vetoes === 0 ? [] : [use('Vetoes', vetoes, caps.reviews, 'veto', String)]),
-  ];
-}
-
-/** The snapshots either side of the maker's work in one turn, or of the whole run so far. */
-export function spanOf(state: RunState, turnNumber?: number): Span | null {
-  if (turnNumber === undefined) return span(state.job?.start ?? state.start, lastSnapshot(state));
-  const turn = state.turns.find(({ number }) => number === turnNumber);
-  // A turn that was interrupted has no snapshot of its own, so the ending's stands in.
-  return span(turn?.maker?.from ?? turn?.before, turn && (turn.maker?.snapshot ?? snapshotAtEnd(state, turn)));
-}
-
-/** The work of an attempt that the run did not go on with. */
-export function setAsideSpan({ chosen }: RunState, attempt: AttemptState | undefined): Span | null {
-  const { number, from, ending } = attempt ?? {};
-  const isSetAside = number !== chosen && ending?.reason !== 'finished' && ending?.changes?.count;
-  return isSetAside ? span(from, ending.snapshot) : null;
-}
-
-/** The files that a turn's attempt left in the end. */
-export function snapshotAtEnd({ attempts, chosen, ending }: RunState, { attempt }: Turn): string | undefined {
-  return attempt === chosen ? ending?.snapshot : attempts?.find(({ number }) => number === attempt)?.ending?.snapshot;
 }
 
 /** What one of a run's several makers is doing, or what came of its work. */
@@ -176,12 +93,6 @@ export function stintLines(state: RunState): string[] {
   return stintsOf(state).map((stint) =>
     [stintTitle(stint), stintFigures(stint), stintStatus(state, stint).text].join(' · '),
   );
-}
-
-/** The originals against the maker's versions of them. Two conditions may have found the same change. */
-export function testChangeSpans(check: Check | null | undefined): Span[] {
-  const spans = check?.findings.flatMap(({ versions }) => span(versions?.originals, versions?.makers) ?? []) ?? [];
-  return [...new Map(spans.map((one) => [one.from + one.to, one])).values()];
 }
 
 /** A worktree's snapshots are not earlier states of the person's own files. */
@@ -245,12 +156,6 @@ export function describeLines({ added, removed }: FileChange): string {
   return added === null ? 'binary' : `+${added} −${removed}`;
 }
 
-/** The files that an earlier, unfinished run left, against what they were before it. */
-export function inheritedSpan({ origin, start, inherited, checkpoint, job }: RunState): Span | null {
-  // Once there is a checkpoint the origin has moved on, and no longer says what the files were.
-  return inherited.length > 0 && checkpoint === undefined && !job ? span(origin, start) : null;
-}
-
 export function describeCopying({ done, total }: { done: number; total: number }): string {
   return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
 }
@@ -272,10 +177,7 @@ function describePhase(state: RunState): string {
   return `${phase === 'reviewing' ? 'The checker is reading' : 'Checking the work of'} turn ${turns.length}.`;
 }
 
-function formatCount(count: number): string {
-  return count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
-}
-
-function span(from: string | null | undefined, to: string | null | undefined): Span | null {
-  return from && to ? { from, to } : null;
+export function describeProgress({ ms, lastMs }: CheckProgress): string {
+  const [now, last] = [formatDuration(ms), formatDuration(lastMs)];
+  return ms > lastMs ? `${now}, longer than the last ${last}` : `${now} of about ${last}`;
 }

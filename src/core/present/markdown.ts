@@ -1,12 +1,18 @@
 import { describeAgent, type Stint, stintFigures, stintsOf, stintTitle, turnTitle } from '../model/attempts.ts';
+import { capUses } from '../model/cap-use.ts';
 import type { Changes, FileChange } from '../model/changes.ts';
-import type { Check, ConditionResult, Failure, Finding, Requirement } from '../model/check.ts';
-import { describeEvidence } from '../model/check.ts';
+import {
+  type Check,
+  type ConditionResult,
+  describeEvidence,
+  type Failure,
+  type Finding,
+  type Requirement,
+} from '../model/check.ts';
 import { clip, describeBase, formatMinute, formatSpend, listSome, plural } from '../model/format.ts';
 import { CHECK_WORDS, openedPullRequests, type PullRequest, summarizePull } from '../model/pull-request.ts';
 import { readable } from '../model/readable.ts';
 import {
-  capUses,
   describeChanges,
   describeJob,
   describeLines,
@@ -15,9 +21,9 @@ import {
   headline,
   makerTroubles,
   STATUS_WORDS,
-  setAsideSpan,
   stintStatus,
 } from '../model/report.ts';
+import { setAsideSpan } from '../model/spans.ts';
 import { lastCheck, makersTurns, type RunState, type Turn } from '../model/state.ts';
 import { block, code, list, table, text } from './markdown-text.ts';
 import { nextSteps } from './next-steps.ts';

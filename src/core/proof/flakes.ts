@@ -1,10 +1,8 @@
 import type { Failure, Finding } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
-import { pathInRoot } from '../process/path-in-root.ts';
-import type { Comparison } from './comparison.ts';
-import { scopeFor } from './comparison.ts';
-import type { Evaluated } from './conditions/kind.ts';
-import { folderOf } from './conditions/kind.ts';
+import { pathInRoot } from '../process/paths.ts';
+import { type Comparison, scopeFor } from './comparison.ts';
+import { type Evaluated, folderOf } from './conditions/kind.ts';
 import type { Observation } from './observations.ts';
 import { atStart, observeStart } from './old-failures.ts';
 import { sourcesLoadedBy } from './originals/loading.ts';

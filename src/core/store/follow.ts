@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Activity, RunEvent } from '../model/events.ts';
-import { applyEvent, type RunState } from '../model/state.ts';
+import { applyEvent } from '../model/fold.ts';
+import type { RunState } from '../model/state.ts';
 import { type ActivityLine, tailActivity } from './activity.ts';
 import { readRecord } from './history.ts';
 import { interruption, isEvent, stamp } from './journal.ts';

@@ -1,8 +1,8 @@
 import { resolve, sep } from 'node:path';
 import type { Ending, Outcome, RunEvent, RunInfo } from '../model/events.ts';
+import { foldRun } from '../model/fold.ts';
 import { listSome } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
-import { foldRun } from '../model/state.ts';
 import { listFolder } from './files.ts';
 import { interruption, readJournal } from './journal.ts';
 import { readEnds } from './json-lines.ts';

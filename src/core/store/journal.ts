@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Fact, JOURNAL_VERSION, type RunEvent, type Source } from '../model/events.ts';
+import { type Fact, type FromAttempt, JOURNAL_VERSION, type RunEvent } from '../model/events.ts';
+import { applyEvent, foldRun } from '../model/fold.ts';
 import { Refusal } from '../model/refusal.ts';
-import { applyEvent, foldRun, type RunState } from '../model/state.ts';
+import type { RunState } from '../model/state.ts';
 import { stateHome } from '../process/home.ts';
 import { PRIVATE_FILE } from './files.ts';
 import { appendLines, isDiskFull, tailLines } from './json-lines.ts';
@@ -12,7 +13,7 @@ import { journalFile } from './paths.ts';
 
 export interface Journal {
   /** On a full disk the event is held, and written with the next that fits. Only a lost ending throws. */
-  append(fact: Fact & Source): RunEvent;
+  append(fact: Fact & FromAttempt): RunEvent;
   close(): void;
 }
 

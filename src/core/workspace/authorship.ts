@@ -1,6 +1,6 @@
 import type { Fact } from '../model/events.ts';
 import { listSome } from '../model/format.ts';
-import { pathInRoot } from '../process/path-in-root.ts';
+import { pathInRoot } from '../process/paths.ts';
 import { realPath } from '../store/files.ts';
 import type { Baseline } from './baseline.ts';
 import { watchCheckWrites } from './check-writes.ts';
@@ -10,8 +10,7 @@ import { describeLosses, reviewKeptFiles } from './kept-files.ts';
 import type { MakerTrail } from './maker-trail.ts';
 import { sameEntry } from './objects/trees.ts';
 import { pulledEdits } from './pulls.ts';
-import type { Save } from './saves.ts';
-import { editsOf, readSave, writePendingSaves } from './saves.ts';
+import { editsOf, readSave, type Save, writePendingSaves } from './saves.ts';
 import type { Snapshot, Snapshots, TreeChange } from './snapshots.ts';
 import { type Write, type WriteResult, writeFiles } from './write.ts';
 

@@ -9,7 +9,7 @@ import { dropDamagedObjects } from './objects/repair.ts';
 import { type Entries, type Entry, overlayTree, treeCache } from './objects/trees.ts';
 import { connectStore, type SnapshotReader } from './reader.ts';
 import { readRepository } from './repository.ts';
-import type { Scope } from './scan/changed-paths.ts';
+import type { ScanRules } from './scan/changed-paths.ts';
 import { excludeRules, trackUnignored } from './scan/excludes.ts';
 import { type Snapshot, startScanner } from './scan/scanner.ts';
 import { openView, viewPaths } from './scan/view.ts';
@@ -63,7 +63,7 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   const rules = excludeRules(workTree, repository);
   const unignored = trackUnignored(viewPaths(store, workTree).folder, head);
   const ignoredAtStart = new Set(earlier[0]?.ignored ?? unignored.fromEarlierRuns);
-  const scope: Scope = {
+  const scope: ScanRules = {
     workTree,
     repository,
     rules,

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { recordedRun, sharedReader } from '../../core/features/report/details.ts';
-import type { Span } from '../../core/model/page.ts';
-import { spanOf } from '../../core/model/report.ts';
+import { type Span, spanOf } from '../../core/model/spans.ts';
 import type { Entry, TreeChange } from '../../core/workspace/snapshots.ts';
 import type { RunPart } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';

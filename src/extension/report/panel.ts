@@ -8,7 +8,7 @@ import { detailKey, type FromPage, type PageAction, type RunView, type ToPage } 
 import { Refusal } from '../../core/model/refusal.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { renderEditorPage } from '../../core/present/html.ts';
-import { pathInRoot } from '../../core/process/path-in-root.ts';
+import { pathInRoot } from '../../core/process/paths.ts';
 import { readRecord } from '../../core/store/history.ts';
 import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';

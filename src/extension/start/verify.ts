@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { listLoops } from '../../core/config/files.ts';
 import { Refusal } from '../../core/model/refusal.ts';
-import { pathInRoot } from '../../core/process/path-in-root.ts';
+import { pathInRoot } from '../../core/process/paths.ts';
 import { detectTestCommand } from '../../core/project/detect.ts';
 import type { Launcher } from '../runner/launcher.ts';
 import { plain } from '../text/plain.ts';

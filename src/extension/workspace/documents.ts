@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { pathInRoot } from '../../core/process/path-in-root.ts';
+import { pathInRoot } from '../../core/process/paths.ts';
 import { realPath } from '../../core/store/files.ts';
 import { sendMessage } from '../../core/store/inbox.ts';
 import { runFolder } from '../../core/store/paths.ts';

@@ -1,6 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import { plural } from '../../core/model/format.ts';
-import type { Details, Span } from '../../core/model/page.ts';
+import type { Details } from '../../core/model/page.ts';
+import type { Span } from '../../core/model/spans.ts';
 import { Loaded } from '../parts/loaded.tsx';
 import { FEW_ROWS } from '../parts/windowed.tsx';
 import { type DiffPlace, FileDiff, FileLines } from './file-diff.tsx';

@@ -1,5 +1,5 @@
+import { type CapUse, capUses } from '../../core/model/cap-use.ts';
 import { type Clock, readClock } from '../../core/model/page.ts';
-import { type CapUse, capUses } from '../../core/model/report.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { useNow } from '../parts/now.ts';
 

@@ -1,6 +1,7 @@
 import type { Changes, FileChange } from '../../core/model/changes.ts';
 import { listSome } from '../../core/model/format.ts';
-import { describeChanges, spanOf } from '../../core/model/report.ts';
+import { describeChanges } from '../../core/model/report.ts';
+import { spanOf } from '../../core/model/spans.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Link } from '../parts/action.tsx';
 import { FileName, LineCounts, StatusLetter } from '../parts/file-label.tsx';

@@ -1,6 +1,7 @@
 import { describeAgent } from '../../core/model/attempts.ts';
 import { clip, describeBase } from '../../core/model/format.ts';
-import { canRestore, spanOf } from '../../core/model/report.ts';
+import { canRestore } from '../../core/model/report.ts';
+import { spanOf } from '../../core/model/spans.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Action } from '../parts/action.tsx';
 

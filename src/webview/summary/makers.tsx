@@ -1,5 +1,6 @@
 import { type Stint, stintFigures, stintsOf, stintTitle } from '../../core/model/attempts.ts';
-import { describeChanges, setAsideSpan, stintStatus } from '../../core/model/report.ts';
+import { describeChanges, stintStatus } from '../../core/model/report.ts';
+import { setAsideSpan } from '../../core/model/spans.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { Diff } from '../diff/diff.tsx';
 import { Icon } from '../parts/icon.tsx';

@@ -1,7 +1,8 @@
 import { blockingFinding } from '../../core/model/check.ts';
 import type { Ending } from '../../core/model/events.ts';
 import type { RunView } from '../../core/model/page.ts';
-import { headline, testChangeSpans } from '../../core/model/report.ts';
+import { headline } from '../../core/model/report.ts';
+import { testChangeSpans } from '../../core/model/spans.ts';
 import { lastCheck, type RunState } from '../../core/model/state.ts';
 import { TestChanges } from '../diff/diff.tsx';
 import { FileLocation } from '../parts/action.tsx';

@@ -1,15 +1,8 @@
 import { turnTitle } from '../../core/model/attempts.ts';
 import { blockingFinding } from '../../core/model/check.ts';
 import { clip, formatDuration, formatSpend, plural } from '../../core/model/format.ts';
-import {
-  canRestore,
-  describeTurn,
-  hasAttemptEnded,
-  isAcceptedTurn,
-  makerTroubles,
-  spanOf,
-  testChangeSpans,
-} from '../../core/model/report.ts';
+import { canRestore, describeTurn, hasAttemptEnded, isAcceptedTurn, makerTroubles } from '../../core/model/report.ts';
+import { spanOf, testChangeSpans } from '../../core/model/spans.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { Diff, TestChanges } from '../diff/diff.tsx';
 import { Action } from '../parts/action.tsx';

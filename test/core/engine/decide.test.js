@@ -4,7 +4,7 @@ import { decide } from '../../../src/core/engine/decide.ts';
 import { questionIn } from '../../../src/core/engine/make.ts';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
 import { NO_CHANGES } from '../../../src/core/model/changes.ts';
-import { applyEvent } from '../../../src/core/model/state.ts';
+import { applyEvent } from '../../../src/core/model/fold.ts';
 
 const maybe = (...values) => fc.option(fc.constantFrom(...values), { nil: undefined, freq: 2 });
 const rarely = (...values) =>

@@ -150,8 +150,8 @@ test.each([
   ['started', null, 'project'],
   ['none', null, 'least'],
   ['none', 'project', 'project'],
-])('with no sandbox, oversight %s and permissions %s give %s', async (oversight, permissions, granted) => {
-  expect((await grantTo({}, { permissions, allow: [] }, { oversight })).grant.permissions).toBe(granted);
+])('with no sandbox, attendance %s and permissions %s give %s', async (attendance, permissions, granted) => {
+  expect((await grantTo({}, { permissions, allow: [] }, { attendance })).grant.permissions).toBe(granted);
 });
 
 test('full permissions for Claude Code as root are refused before anything is spent', async ({ onTestFinished }) => {

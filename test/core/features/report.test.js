@@ -2,7 +2,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import { readDetail } from '../../../src/core/features/report/details.ts';
 import { reportHtml, reportMarkdown } from '../../../src/core/features/report/export.ts';
 import { detailKey } from '../../../src/core/model/page.ts';
-import { spanOf } from '../../../src/core/model/report.ts';
+import { spanOf } from '../../../src/core/model/spans.ts';
 import { checkWith, recordRun } from '../../support/recorded-run.js';
 import { scratchFolder, scratchRepository, writeFiles } from '../../support/scratch.js';
 

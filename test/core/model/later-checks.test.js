@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { foldRun, makersTurns } from '../../../src/core/model/state.ts';
+import { foldRun } from '../../../src/core/model/fold.ts';
+import { makersTurns } from '../../../src/core/model/state.ts';
 
 test.each([
   ['the same tree, as from CI,', 'a', false],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inheritedSpan, testChangeSpans } from '../../../src/core/model/report.ts';
+import { inheritedSpan, testChangeSpans } from '../../../src/core/model/spans.ts';
 
 test('an origin that moved during the run is not taken for inherited work', () => {
   const state = { origin: 'before', start: 'start', inherited: ['a.js'] };

@@ -3,7 +3,7 @@ import stripAnsi from 'strip-ansi';
 import { expect, test } from 'vitest';
 import manifest from '../../../package.json';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
-import { applyEvent } from '../../../src/core/model/state.ts';
+import { applyEvent } from '../../../src/core/model/fold.ts';
 import { createRenderer } from '../../../src/core/present/terminal.ts';
 
 const AT = '2026-01-01T10:00:00.000Z';

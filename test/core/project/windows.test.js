@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { allowedStarts } from '../../../src/core/agents/allow.ts';
-import { windowsSandboxFlags } from '../../../src/core/agents/codex/windows.ts';
+import { windowsSandboxFlags } from '../../../src/core/agents/codex/permissions.ts';
 import { reachOf } from '../../../src/core/project/commands/reach.ts';
 import { scratchFolder } from '../../support/scratch.js';
 

@@ -7,9 +7,8 @@ import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
 import { homeOf } from '../side-files.ts';
 import { codexEvents } from './events.ts';
-import { describeCommands, findSandbox, permissionFlags, settings } from './permissions.ts';
+import { describeCommands, findSandbox, permissionFlags, settings, windowsSandboxFlags } from './permissions.ts';
 import { followRollout } from './rollout.ts';
-import { windowsSandboxFlags } from './windows.ts';
 
 export const codex: AgentCli = {
   name: 'codex',

@@ -1,7 +1,7 @@
 import type { Commands } from '../../project/ecosystems/folder.ts';
 import type { Fix, UnplacedProblem } from '../problem.ts';
 import type { Loop } from '../schema.ts';
-import { type LoopSource, locate, type Path, rangeOfNode } from '../source/locate.ts';
+import { type LoopSource, locateNode, type Path, rangeOfNode } from '../source/locate.ts';
 
 /** What advice is given about. Without a workspace folder there are no commands and no scripts, and no path is missing. */
 export interface AdviceContext {
@@ -13,7 +13,7 @@ export interface AdviceContext {
 }
 
 export function problemAt(source: LoopSource, path: Path, why: string, fix?: Fix): UnplacedProblem {
-  return { ...rangeOfNode(source, locate(source, path).value), message: why.replace(/\p{Cc}+/gu, ' '), fix };
+  return { ...rangeOfNode(source, locateNode(source, path).value), message: why.replace(/\p{Cc}+/gu, ' '), fix };
 }
 
 export function testCommand({ commands }: AdviceContext): string {

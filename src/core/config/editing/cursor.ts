@@ -1,6 +1,6 @@
 import { isMap, isNode, isPair, isScalar, isSeq, visit } from 'yaml';
 import type { TextRange } from '../problem.ts';
-import { keyName, type LoopSource, lineAround, locate, type Path, rangeOfNode } from '../source/locate.ts';
+import { keyName, type LoopSource, lineAround, locateNode, type Path, rangeOfNode } from '../source/locate.ts';
 import { readSource } from '../source/syntax.ts';
 
 /** A scalar, and where it is among the file's keys. */
@@ -88,7 +88,7 @@ export function roughValue({ document }: LoopSource): unknown {
 /** Where each item of `done` starts, whether or not the file is valid. */
 export function conditionOffsets(text: string): number[] {
   const source = readSource(text);
-  const { value, exists } = locate(source, ['done']);
+  const { value, exists } = locateNode(source, ['done']);
   const items = isSeq(value) ? value.items : [value];
   return exists ? items.filter(isNode).map((item) => rangeOfNode(source, item).start) : [];
 }

@@ -108,7 +108,7 @@ const makerList = z.array(makerSchema).check(z.minLength(1, 'needs an agent, suc
 /** One maker, or several in order. */
 export const agentSchema = into(
   choice([makerWord, makerKeys, makerList], (input) => (Array.isArray(input) ? makerList : makerSchema)),
-  (read) => [read].flat() as MakerKeys[],
+  (read) => [read].flat() as AgentSpec[],
 );
 
 export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (given, faults) => {
@@ -122,8 +122,8 @@ export const checkerSchema = into(wordOrMapping(checkerWord, checkerKeys), (give
   return { ...keys, use, args: keys.args ?? [] };
 });
 
-export type MakerKeys = z.output<typeof makerSchema>;
-export type CheckerKeys = Exclude<z.output<typeof checkerSchema>, 'off'>;
+export type AgentSpec = z.output<typeof makerSchema>;
+export type CheckerSpec = Exclude<z.output<typeof checkerSchema>, 'off'>;
 
 interface Program<Name> {
   use?: Name | undefined;

@@ -23,16 +23,16 @@ export const bodyKeys = {
   atLeast: optional(percent, 'The share of the items that must have the `having` field. Default: all of them.'),
 };
 
-export type BodyKeys = z.output<z.ZodMiniObject<typeof bodyKeys>>;
+export type BodyOptions = z.output<z.ZodMiniObject<typeof bodyKeys>>;
 
 /** Moves the body options among a condition's keys under `body`. */
-export function gatherBody<Keys extends BodyKeys>(keys: Keys, faults: Faults) {
+export function gatherBody<Keys extends BodyOptions>(keys: Keys, faults: Faults) {
   if (keys.atLeast !== undefined && keys.having === undefined) {
     const advice = 'Add `having: FIELD`, or measure with a `coverage` or `number` condition.';
     refuseKey(faults, ['atLeast'], `Here \`atLeast\` is the share of items that have a field. ${advice}`);
   }
   const entries = Object.entries(keys);
-  const body: BodyKeys = Object.fromEntries(entries.filter(([key]) => key in bodyKeys));
-  const others = Object.fromEntries(entries.filter(([key]) => !(key in bodyKeys))) as Omit<Keys, keyof BodyKeys>;
+  const body: BodyOptions = Object.fromEntries(entries.filter(([key]) => key in bodyKeys));
+  const others = Object.fromEntries(entries.filter(([key]) => !(key in bodyKeys))) as Omit<Keys, keyof BodyOptions>;
   return { ...others, body };
 }

@@ -170,7 +170,7 @@ export const conditionSchema = into(
 
 /** A condition before it has been given its default name. */
 export type UnnamedCondition = WithTimeoutMs<z.output<(typeof KINDS)[ConditionKind]>>;
-export type NamedCondition = UnnamedCondition & { name: string };
+export type Condition = UnnamedCondition & { name: string };
 
 type WithTimeoutMs<Each> = Each extends unknown ? Omit<Each, 'timeout'> & { timeoutMs?: number } : never;
 

@@ -1,12 +1,12 @@
 import { isMap, isSeq } from 'yaml';
 import type { Fix } from '../problem.ts';
-import { type LoopSource, lineAround, locate, type Path, quoted, rangeOfNode, yamlText } from './locate.ts';
+import { type LoopSource, lineAround, locateNode, type Path, quoted, rangeOfNode, yamlText } from './locate.ts';
 
 // Each of these changes only the text that it must, in block and flow style alike, so comments and layout survive.
 
 export function replaceValue(source: LoopSource, path: Path, title: string, value: string): Fix {
   return {
-    ...rangeOfNode(source, locate(source, path).value),
+    ...rangeOfNode(source, locateNode(source, path).value),
     title,
     text: /^\d+$/.test(value) ? value : yamlText(value),
   };
@@ -14,7 +14,7 @@ export function replaceValue(source: LoopSource, path: Path, title: string, valu
 
 /** `entry` is `key: value`, already YAML. */
 export function addKey(source: LoopSource, path: Path, title: string, entry: string): Fix | undefined {
-  const { value } = locate(source, path);
+  const { value } = locateNode(source, path);
   if (!isMap(value)) return undefined;
   const last = value.items.at(-1);
   const { end } = rangeOfNode(source, (last?.value ?? last?.key) as typeof value);
@@ -25,7 +25,7 @@ export function addKey(source: LoopSource, path: Path, title: string, entry: str
 
 /** Puts `entry`, which is `kind: value`, before the loop's other conditions. */
 export function addCondition(source: LoopSource, title: string, entry: string): Fix | undefined {
-  const { value } = locate(source, ['done']);
+  const { value } = locateNode(source, ['done']);
   const { start, end } = rangeOfNode(source, value);
   if (isSeq(value) && value.flow) return { title, start: start + 1, end: start + 1, text: `{ ${entry} }, ` };
   const next = newLineAt(source, start);
@@ -36,13 +36,13 @@ export function addCondition(source: LoopSource, title: string, entry: string): 
 }
 
 export function replaceCondition(source: LoopSource, index: number, title: string, entry: string): Fix {
-  const { value } = locate(source, ['done', index]);
+  const { value } = locateNode(source, ['done', index]);
   return { ...rangeOfNode(source, value), title, text: isMap(value) && !value.flow ? entry : `{ ${entry} }` };
 }
 
 /** Removes an item of a list, or the whole key if it is the only one. */
 export function removeItem(source: LoopSource, key: string, index: number, title: string): Fix {
-  const place = locate(source, [key]);
+  const place = locateNode(source, [key]);
   const items = isSeq(place.value)
     ? place.value.items.map((item) => rangeOfNode(source, item as typeof place.value))
     : [];

@@ -9,7 +9,7 @@ import {
   headOf,
   type LocatedNode,
   type LoopSource,
-  locate,
+  locateNode,
   type Path,
   quoted,
   rangeOfNode,
@@ -28,7 +28,7 @@ export function explainIssues(source: LoopSource, root: unknown, all: readonly z
   );
   const others = issues.flatMap((issue) => {
     if (issue.code === 'unrecognized_keys') return [];
-    const place = locate(source, issue.path);
+    const place = locateNode(source, issue.path);
     const { aboutKey, suggestion }: IssueParams = (issue.code === 'custom' && issue.params) || {};
     // A key that is only misspelt has been reported as that.
     if (!place.exists && unknownKeys.some(({ fix }) => fix?.text === issue.path.at(-1))) return [];

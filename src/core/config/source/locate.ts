@@ -16,7 +16,7 @@ export interface LocatedNode {
   exists: boolean;
 }
 
-export function locate({ document }: LoopSource, path: Path): LocatedNode {
+export function locateNode({ document }: LoopSource, path: Path): LocatedNode {
   let place: LocatedNode = { key: undefined, value: document.contents ?? undefined, exists: true };
   for (const step of path) {
     const parent = isAlias(place.value) ? place.value.resolve(document) : place.value;

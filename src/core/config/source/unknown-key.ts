@@ -5,7 +5,7 @@ import { code, isMapping } from '../values/mistake.ts';
 import { fold, nearest } from '../values/nearest.ts';
 import { alternatives } from '../values/words.ts';
 import { quoteLine } from './edits.ts';
-import { headOf, type LoopSource, locate, type Path, valueAtPath } from './locate.ts';
+import { headOf, type LoopSource, locateNode, type Path, valueAtPath } from './locate.ts';
 
 /** What people call these keys elsewhere. */
 const SYNONYMS: Record<string, string[]> = {
@@ -37,11 +37,11 @@ export function explainUnknownKeys(source: LoopSource, root: unknown, path: Path
   const unknown = keys.filter((key) => !known.includes(key));
   if (lacksKind && unknown.length === 0) {
     const message = `This condition needs one of ${alternatives(CONDITION_KINDS)}. Is it meant as part of the one above?`;
-    return [{ ...headOf(source, locate(source, path)), message }];
+    return [{ ...headOf(source, locateNode(source, path)), message }];
   }
 
   return unknown.map((key) => {
-    const span = headOf(source, locate(source, [...path, key]));
+    const span = headOf(source, locateNode(source, [...path, key]));
     const start = `Unknown key ${code(key)}.`;
     if (isCondition && key.includes(' ') && !likelyKey(key.replaceAll(' ', ''), known)) {
       const message = 'YAML reads the `: ` in this command as the end of a key. Put the command in quotes.';

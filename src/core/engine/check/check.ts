@@ -1,26 +1,22 @@
 import { isUnmet } from '../../model/check.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { returnsToUser } from '../../model/state.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { digest } from '../../proof/conditions/digest.ts';
-import type { Evaluated } from '../../proof/conditions/kind.ts';
-import { folderOf } from '../../proof/conditions/kind.ts';
+import { type Evaluated, folderOf } from '../../proof/conditions/kind.ts';
 import { relativeToBase } from '../../proof/old-failures.ts';
 import { roleByName } from '../../proof/originals/roles.ts';
-import type { Proof } from '../../proof/prove.ts';
-import { isOpposed, passes, prove } from '../../proof/prove.ts';
+import { isOpposed, type Proof, passes, prove } from '../../proof/prove.ts';
 import { unweighed } from '../../proof/rules/special-casing.ts';
 import { takeInUserEdits } from '../attempt/user-edits.ts';
 import { runCommitHooks } from '../end/commit-hooks.ts';
 import { landsInUserFiles } from '../end/landing.ts';
-import type { Attempt } from '../run.ts';
-import { baseOf } from '../run.ts';
+import { type Attempt, baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
 import { narrowingFor } from './failing-first.ts';
 import { proveGoal, reviewGoal, settleTestChanges } from './goal.ts';
-import type { LiveCheck } from './live.ts';
-import { checkLive, checkOptions, FilesMoved } from './live.ts';
+import { checkLive, checkOptions, FilesMoved, type LiveCheck } from './live.ts';
 import { observerFor } from './observer.ts';
 
 /** How often a check starts over because files changed under it, and how often a worktree merges the person's edits. */

@@ -1,6 +1,6 @@
 import { isAbsolute, posix, resolve } from 'node:path';
 import type { Condition, ConditionOf } from '../../config/schema.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { narrow, withoutLabel } from '../../project/narrowing/narrow.ts';
 import { findRunner } from '../../project/narrowing/runner-line.ts';
 import type { ChosenTest } from '../../project/narrowing/runners.ts';
@@ -8,14 +8,11 @@ import { projectAt } from '../../proof/base.ts';
 import { scopeFor } from '../../proof/comparison.ts';
 import { asksOfBody } from '../../proof/conditions/body.ts';
 import { judgeCommand } from '../../proof/conditions/command.ts';
-import type { Evaluated, Execution } from '../../proof/conditions/kind.ts';
-import { folderOf } from '../../proof/conditions/kind.ts';
+import { type Evaluated, type Execution, folderOf } from '../../proof/conditions/kind.ts';
 import { holdsTests } from '../../proof/narrowing.ts';
 import { SLOW_MS } from '../../proof/observations.ts';
-import type { TestReport } from '../../readers/report.ts';
-import { sumRuns } from '../../readers/report.ts';
-import type { Attempt } from '../run.ts';
-import { baseOf } from '../run.ts';
+import { sumRuns, type TestReport } from '../../readers/report.ts';
+import { type Attempt, baseOf } from '../run.ts';
 
 /** Some tests of a condition, on one tree. */
 export interface Selection {

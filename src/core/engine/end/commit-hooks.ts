@@ -2,14 +2,20 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandCondition } from '../../config/defaults.ts';
 import type { Loop } from '../../config/schema.ts';
+import { slashed } from '../../process/paths.ts';
 import { commandEnv } from '../../process/shell.ts';
-import { slashed } from '../../process/slashed.ts';
 import { judgeCommand } from '../../proof/conditions/command.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import { readHead } from '../../workspace/head.ts';
 import { latestSubjects } from '../../workspace/landing/history.ts';
-import type { HookName } from '../../workspace/landing/hooks.ts';
-import { originalHookFiles, readHooks, scriptOf, stageForHooks, switchCopy } from '../../workspace/landing/hooks.ts';
+import {
+  type HookName,
+  originalHookFiles,
+  readHooks,
+  scriptOf,
+  stageForHooks,
+  switchCopy,
+} from '../../workspace/landing/hooks.ts';
 import { isInNestedRepository } from '../../workspace/landing/land.ts';
 import { gitUnattended } from '../../workspace/landing/unattended.ts';
 import { isRepositoryTop } from '../../workspace/root.ts';

@@ -20,7 +20,7 @@ export interface SideAttempt extends Attempt {
 }
 
 /** The attempt whose files a run goes on with, and the verdict on them if there is one yet. */
-export interface Choice {
+export interface ChosenAttempt {
   attempt: SideAttempt;
   decision: Decision | null;
 }
@@ -30,14 +30,14 @@ export interface Policy {
   /** For each attempt, its makers in order. */
   agents: Pair[][];
   sharesBaseline: boolean;
-  work(attempts: SideAttempt[]): Promise<Choice>;
+  work(attempts: SideAttempt[]): Promise<ChosenAttempt>;
 }
 
 /** Starts the policy's attempts from the files of `first`, each in a copy. The chosen one then stands for the run. */
 export async function workSideBySide(
   first: Attempt,
   policy: Policy,
-): Promise<{ attempt: Attempt } & Pick<Choice, 'decision'>> {
+): Promise<{ attempt: Attempt } & Pick<ChosenAttempt, 'decision'>> {
   const { run } = first;
   const finished = new AbortController();
   const clock = stopClockWhileAllWait(run, finished.signal);

@@ -7,10 +7,8 @@ import type { Decision } from '../decide.ts';
 import { faultDecision } from '../end/end.ts';
 import { checkTurn, decideBetweenTurns, holdWhilePaused, makeTurn } from '../loop.ts';
 import type { Run, Task } from '../run.ts';
-import type { Conflict, Worker } from './catch-up.ts';
-import { catchUp, markLevel, workerOn } from './catch-up.ts';
-import type { Choice, Policy, SideAttempt } from './group.ts';
-import { endAttempt } from './group.ts';
+import { type Conflict, catchUp, markLevel, type Worker, workerOn } from './catch-up.ts';
+import { type ChosenAttempt, endAttempt, type Policy, type SideAttempt } from './group.ts';
 
 /** Each attempt takes one item after another, and has all the agents in their order. */
 export function itemsSideBySide(run: Run, pairs: Pair[], count: number): Policy {
@@ -25,7 +23,7 @@ export function itemsSideBySide(run: Run, pairs: Pair[], count: number): Policy 
  * Makers work at once, and all else is done by one worker at a time: it merges in what has been accepted meanwhile,
  * and then checks, ticks and lands as a run with one maker does. So an item is only ever proven as merged.
  */
-async function workThroughItems({ record, control, plan, caps }: Run, workers: Worker[]): Promise<Choice> {
+async function workThroughItems({ record, control, plan, caps }: Run, workers: Worker[]): Promise<ChosenAttempt> {
   const alone = oneAtATime();
   /** The worker that caught up last. It has all the accepted work, and knows the person's files best. */
   let latest = workers[0] as Worker;

@@ -4,8 +4,7 @@ import type { Decision } from '../decide.ts';
 import { faultDecision } from '../end/end.ts';
 import { loopUntilDecided } from '../loop.ts';
 import type { Run } from '../run.ts';
-import type { Choice, Policy, SideAttempt } from './group.ts';
-import { endAttempt } from './group.ts';
+import { type ChosenAttempt, endAttempt, type Policy, type SideAttempt } from './group.ts';
 
 /** The racers take the agents in turn. Agents that are left over stand behind them, to take over. */
 export function race(run: Run, pairs: Pair[], count: number): Policy {
@@ -18,10 +17,10 @@ export function race(run: Run, pairs: Pair[], count: number): Policy {
 }
 
 /** The first proven pass ends the others at once. If there is none, the run ends as the racer that got furthest did. */
-async function runRace({ record, control }: Run, racers: SideAttempt[]): Promise<Choice> {
-  let winner: Choice | undefined;
+async function runRace({ record, control }: Run, racers: SideAttempt[]): Promise<ChosenAttempt> {
+  let winner: ChosenAttempt | undefined;
   const results = await Promise.all(
-    racers.map(async (attempt): Promise<Choice> => {
+    racers.map(async (attempt): Promise<ChosenAttempt> => {
       const decision: Decision = await loopUntilDecided(attempt).catch((error) =>
         faultDecision(error, control.cancelled.aborted),
       );
@@ -34,5 +33,5 @@ async function runRace({ record, control }: Run, racers: SideAttempt[]): Promise
       return { attempt, decision };
     }),
   );
-  return winner ?? (results[bestAttempt(record.state) - 1] as Choice);
+  return winner ?? (results[bestAttempt(record.state) - 1] as ChosenAttempt);
 }

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { bestAttempt } from '../../model/attempts.ts';
-import type { Fact, Source } from '../../model/events.ts';
+import type { Fact, FromAttempt } from '../../model/events.ts';
 import type { RunState } from '../../model/state.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
 import { undoSwap } from '../../workspace/swap.ts';
 
 interface Journal {
   readonly state: RunState;
-  append(fact: Fact & Source): void;
+  append(fact: Fact & FromAttempt): void;
 }
 
 /**

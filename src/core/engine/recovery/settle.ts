@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Ending, Fact } from '../../model/events.ts';
-import type { RunState } from '../../model/state.ts';
-import { applyEvent, foldRun, lastSnapshot, returnsToUser } from '../../model/state.ts';
+import { applyEvent, foldRun } from '../../model/fold.ts';
+import { lastSnapshot, type RunState, returnsToUser } from '../../model/state.ts';
 import { localSupervisor } from '../../process/supervisor.ts';
 import { interruption, openJournal, readJournal } from '../../store/journal.ts';
-import type { Holder } from '../../store/lock/holders.ts';
-import { markerOf } from '../../store/lock/holders.ts';
+import { type Holder, markerOf } from '../../store/lock/holders.ts';
 import { runFolder } from '../../store/paths.ts';
 import { factsOfEdits } from '../../workspace/authorship.ts';
 import { openBaseline } from '../../workspace/baseline.ts';
@@ -19,8 +18,7 @@ import { openSnapshots } from '../../workspace/snapshots.ts';
 import { describeCollision, undoSwap } from '../../workspace/swap.ts';
 import { postponeRecord, recordUnproven } from '../../workspace/unproven.ts';
 import { notify } from '../end/notify.ts';
-import type { Work } from '../end/work.ts';
-import { finishReturn, keepWork } from '../end/work.ts';
+import { finishReturn, keepWork, type Work } from '../end/work.ts';
 import { frozenLoop } from '../frozen-loop.ts';
 import { settleAttempts, unsavedCopies } from './attempts.ts';
 

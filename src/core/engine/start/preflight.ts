@@ -25,8 +25,8 @@ export async function resolveAgents(
   if (against) return { maker: null, checker: await resolveAnyChecker(loop, { root, folder }) };
   if (checkOnly) return { maker: null, checker: await resolveChecker(loop, { root, folder }) };
   refuseParallelInPlace(loop);
-  const oversight = interactive ? 'present' : trigger === 'schedule' || loop.issue ? 'none' : 'started';
-  return resolveMakers(loop, { root, folder }, oversight);
+  const attendance = interactive ? 'present' : trigger === 'schedule' || loop.issue ? 'none' : 'started';
+  return resolveMakers(loop, { root, folder }, attendance);
 }
 
 function refuseParallelInPlace({ parallel = 1, done }: Loop): void {

@@ -1,18 +1,15 @@
 import { listSome } from '../../model/format.ts';
 import type { PullRequest } from '../../model/pull-request.ts';
 import { Refusal } from '../../model/refusal.ts';
-import type { RunState } from '../../model/state.ts';
-import { lastSnapshot } from '../../model/state.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
-import type { Observation } from '../../proof/observations.ts';
-import { readObservations } from '../../proof/observations.ts';
+import { lastSnapshot, type RunState } from '../../model/state.ts';
+import { pathInRoot } from '../../process/paths.ts';
+import { type Observation, readObservations } from '../../proof/observations.ts';
 import { runFolder } from '../../store/paths.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
 import { mergeEntries } from '../../workspace/merge.ts';
 import type { Entries, Snapshot, Snapshots } from '../../workspace/snapshots.ts';
-import type { Inheritance, Unproven } from '../../workspace/unproven.ts';
-import { inherit, ownerOf, readUnproven } from '../../workspace/unproven.ts';
+import { type Inheritance, inherit, ownerOf, readUnproven, type Unproven } from '../../workspace/unproven.ts';
 import type { ProjectLock } from './lock.ts';
 import type { OpenOptions } from './options.ts';
 

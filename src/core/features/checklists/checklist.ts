@@ -3,7 +3,7 @@ import type { Condition, ConditionOf, Loop } from '../../config/schema.ts';
 import { type Caps, DEFAULT_CAPS } from '../../model/caps.ts';
 import { clip, listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import type { Base } from '../../proof/base.ts';
 import { readList } from '../../proof/conditions/checklist/evaluate.ts';
 import type { List, ListItem } from '../../proof/conditions/checklist/item.ts';

@@ -5,7 +5,7 @@ import type { ListItem } from '../../proof/conditions/checklist/item.ts';
 import { parseList, tickItem } from '../../proof/conditions/checklist/list.ts';
 import { factsOfEdits } from '../../workspace/authorship.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
-import { rescueVersions } from '../../workspace/rescue-versions.ts';
+import { rescueVersions } from '../../workspace/landing/rescue.ts';
 import type { Entry } from '../../workspace/snapshots.ts';
 import type { Checklist } from './checklist.ts';
 import { followList, withAddedTasks } from './list-edits.ts';

@@ -7,7 +7,7 @@ import type { Loop } from '../../config/schema.ts';
 import { code } from '../../config/values/mistake.ts';
 import type { AgentName } from '../../config/values/words.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { slashed } from '../../process/slashed.ts';
+import { slashed } from '../../process/paths.ts';
 import { detectSetup } from '../../project/detect.ts';
 import { findRoot } from '../../workspace/root.ts';
 import { workflow } from './github-workflow.ts';

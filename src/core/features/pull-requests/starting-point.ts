@@ -5,7 +5,7 @@ import { listSome } from '../../model/format.ts';
 import type { PullRequest, Revision } from '../../model/pull-request.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { lastSnapshot, type RunState } from '../../model/state.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { withUserEdits } from '../../workspace/baseline.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';

@@ -1,16 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { frozenLoop } from '../../engine/frozen-loop.ts';
-import {
-  type DetailReply,
-  type DetailRequest,
-  type Details,
-  detailKey,
-  type EmbeddedRun,
-  type Span,
-} from '../../model/page.ts';
+import { type DetailReply, type DetailRequest, type Details, detailKey, type EmbeddedRun } from '../../model/page.ts';
 import { mapText } from '../../model/readable.ts';
-import { inheritedSpan, setAsideSpan, spanOf, testChangeSpans } from '../../model/report.ts';
+import { inheritedSpan, type Span, setAsideSpan, spanOf, testChangeSpans } from '../../model/spans.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
 import { asScriptData, renderStandalonePage } from '../../present/html.ts';
 import { MOST_PATCH, renderMarkdown } from '../../present/markdown.ts';

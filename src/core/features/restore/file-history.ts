@@ -1,6 +1,6 @@
 import { blockingFinding } from '../../model/check.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { snapshotAtEnd } from '../../model/report.ts';
+import { snapshotAtEnd } from '../../model/spans.ts';
 import { lastCheck, lastSnapshot, type RunState } from '../../model/state.ts';
 import { readJournal } from '../../store/journal.ts';
 import { runFolder } from '../../store/paths.ts';

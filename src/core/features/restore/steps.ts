@@ -1,5 +1,5 @@
 import type { RunState } from '../../model/state.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { readKeptFiles } from '../../workspace/kept-files.ts';
 import { readLedger, unrecordedIn } from '../../workspace/ledger.ts';
 import { mergeNeighbours } from '../../workspace/lines.ts';

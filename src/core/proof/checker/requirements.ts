@@ -1,6 +1,6 @@
 import type { Requirement } from '../../model/check.ts';
 import { clip } from '../../model/format.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import type { Base } from '../base.ts';
 import type { Candidate } from '../comparison.ts';
 

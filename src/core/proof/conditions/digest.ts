@@ -1,11 +1,9 @@
 import { relative, sep } from 'node:path';
 import type { ConditionResult, Failure } from '../../model/check.ts';
 import { clip } from '../../model/format.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
-import { slashed } from '../../process/slashed.ts';
+import { pathInRoot, slashed } from '../../process/paths.ts';
 import { excerpt } from '../../readers/excerpt.ts';
-import type { Evaluated, Site } from './kind.ts';
-import { folderOf } from './kind.ts';
+import { type Evaluated, folderOf, type Site } from './kind.ts';
 
 const MOST_FAILURES = 20;
 

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import type { Condition, ConditionOf } from '../../config/schema.ts';
-import { slashed } from '../../process/slashed.ts';
+import { slashed } from '../../process/paths.ts';
 import type { Execution } from './kind.ts';
 
 type Reporting = ConditionOf<'run' | 'unbroken' | 'coverage'>;

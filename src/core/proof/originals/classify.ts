@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import type { Base } from '../base.ts';
 import { folderOf } from '../conditions/kind.ts';
 import { type FileRole, roleByName } from './roles.ts';

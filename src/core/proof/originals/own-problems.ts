@@ -1,18 +1,16 @@
 import { commandCondition } from '../../config/defaults.ts';
 import type { ConditionOf } from '../../config/schema.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { chainOf } from '../../project/commands/chain.ts';
 import { shellSteps } from '../../project/commands/shell-steps.ts';
 import { STATIC_TOOL } from '../../project/commands/tools.ts';
 import { readProblems } from '../../readers/problems.ts';
 import type { Write } from '../../workspace/write.ts';
 import { type Base, projectAt } from '../base.ts';
-import type { Comparison } from '../comparison.ts';
-import { observeWith } from '../comparison.ts';
+import { type Comparison, observeWith } from '../comparison.ts';
 import { asksOfBody } from '../conditions/body.ts';
 import { judgeCommand } from '../conditions/command.ts';
-import type { Evaluated } from '../conditions/kind.ts';
-import { folderOf } from '../conditions/kind.ts';
+import { type Evaluated, folderOf } from '../conditions/kind.ts';
 import { divideWork } from './originals.ts';
 import { isGuarded, ROLES, type Scope } from './scope.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Condition } from '../../config/schema.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { CHECK_WORD, namesTool, type Reach, reachOf } from '../../project/commands/reach.ts';
 import type { Project } from '../../project/commands/recipes.ts';
 import { PLUMBING, READS_FILES, STATIC_TASK, STATIC_TOOL, TEST_RUNNER } from '../../project/commands/tools.ts';

@@ -1,11 +1,9 @@
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import type { Write } from '../../workspace/write.ts';
 import type { Base } from '../base.ts';
-import type { Comparison } from '../comparison.ts';
-import { observeWith } from '../comparison.ts';
+import { type Comparison, observeWith } from '../comparison.ts';
 import { withDoubt } from '../conditions/command.ts';
-import type { Evaluated } from '../conditions/kind.ts';
-import { folderOf } from '../conditions/kind.ts';
+import { type Evaluated, folderOf } from '../conditions/kind.ts';
 import type { Source } from '../originals/moves.ts';
 import type { Scope } from '../originals/scope.ts';
 import { instrument } from '../suspect-lines/instrument.ts';

@@ -1,5 +1,5 @@
 import { isObject, parseJson } from '../json.ts';
-import { type Metric, measure, type Reading, tally } from './measure.ts';
+import { hitCounter, type Metric, measure, type Reading } from './measure.ts';
 
 const COUNTERS = { lines: 's', statements: 's', branches: 'b', functions: 'f' };
 const MALFORMED = { problem: "it is malformed: not Istanbul's coverage-summary.json or coverage-final.json" };
@@ -14,7 +14,7 @@ export function readIstanbul(text: string, metric: Metric): Reading {
 }
 
 function readFinal(files: [string, unknown][], metric: Metric): Reading {
-  const things = tally();
+  const things = hitCounter();
   for (const [path, file] of files) {
     const counters = pick(file, COUNTERS[metric]);
     if (!isObject(counters)) return MALFORMED;

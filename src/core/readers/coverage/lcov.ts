@@ -1,4 +1,4 @@
-import { isLineLike, type Metric, type Reading, tally } from './measure.ts';
+import { hitCounter, isLineLike, type Metric, type Reading } from './measure.ts';
 
 const ENTRIES: Record<string, RegExp> = {
   DA: /^DA:(?<key>\d+),(?<hits>-?[\d.e+]+)(?:,\S+)?$/,
@@ -10,7 +10,7 @@ const ENTRIES: Record<string, RegExp> = {
 export function readLcov(lines: string[], metric: Metric): Reading {
   if (lines.at(-1) !== 'end_of_record') return { problem: 'it is truncated: its last record has no end_of_record' };
   const wanted = isLineLike(metric) ? ['DA'] : metric === 'branches' ? ['BRDA'] : ['FNDA', 'FNA'];
-  const things = tally();
+  const things = hitCounter();
   let file: string | undefined;
   // Two functions of a file may have one name.
   let namesakes = new Map<string, number>();

@@ -24,7 +24,7 @@ export function unmeasured(metric: Metric): Reading {
 }
 
 /** For formats that list a thing once for each test program that loaded it: it is covered if any of them ran it. */
-export function tally() {
+export function hitCounter() {
   const things = new Map<string, boolean>();
   return {
     add: (key: string, isHit: boolean) => void things.set(key, isHit || things.get(key) === true),

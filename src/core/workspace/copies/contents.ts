@@ -7,10 +7,10 @@ import { onDisk } from '../disk.ts';
 import { coverOf, parentsOf } from '../names.ts';
 import { isRepositoryTop } from '../root.ts';
 import type { Entry, Snapshot, Snapshots } from '../snapshots.ts';
-import { ifReachable, namesIn, walk } from './folders.ts';
+import { ifReachable, rawNamesIn, walk } from './folders.ts';
 import { ENV_FILE } from './relocate.ts';
 
-export interface Selection {
+export interface CopySource {
   /** Its work tree is what is copied: the person's folder, or another copy. */
   source: Snapshots;
   /** The source's latest snapshot, which says what no tree holds. */
@@ -51,7 +51,7 @@ const TIED_TO_THEIR_PLACE = /-pytest-[\d.]+\w*\.pyc$|(^|\/)\.gradle\/configurati
 const CONFIGURED_BUILD = /(^|\/)(CMakeCache\.txt|meson-private\/coredata\.dat)$/;
 const PACKAGES = /(^|\/)(node_modules|site-packages)\//;
 
-export async function listContents(selection: Selection): Promise<Contents> {
+export async function listContents(selection: CopySource): Promise<Contents> {
   const { source, files, tree } = selection;
   const [entries, changes] = await Promise.all([source.entries(tree), source.compare(files.tree, tree)]);
   const differing = new Set(changes.map(({ path }) => path));
@@ -67,7 +67,10 @@ export function envFilesIn({ mirrored }: Contents): string[] {
   return [...mirrored.keys()].filter((path) => ENV_FILE.test(path) && !PACKAGES.test(path)).sort();
 }
 
-async function addFromSource(contents: Contents, { source, files, omit = [], bare, signal }: Selection): Promise<void> {
+async function addFromSource(
+  contents: Contents,
+  { source, files, omit = [], bare, signal }: CopySource,
+): Promise<void> {
   const { folders, recorded, mirrored, repositories } = contents;
   const { workTree } = source;
   const unrecorded = new Set([...(bare ? [] : files.ignored), ...files.tooLarge]);
@@ -82,7 +85,7 @@ async function addFromSource(contents: Contents, { source, files, omit = [], bar
     if (join(workTree, path) === state) return false;
     const isIgnored = coverOf(ignored, `${path}/`);
     if (isIgnored && !folders.has(path) && (bare || isOtherWorktree(workTree, path))) return false;
-    if (isIgnored || (!folders.has(path) && namesIn(workTree, path).length === 0)) addFolder(path);
+    if (isIgnored || (!folders.has(path) && rawNamesIn(workTree, path).length === 0)) addFolder(path);
     return true;
   }
 

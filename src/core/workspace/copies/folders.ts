@@ -20,7 +20,7 @@ export async function walk(
   const pause = pacer(signal);
   const folders = [''];
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-    for (const name of namesIn(top, folder)) {
+    for (const name of rawNamesIn(top, folder)) {
       const path = folder + name;
       const stats = ifReachable(() => lstatSync(onDisk(top, path)));
       if (stats && visit(path, stats) && stats.isDirectory()) folders.push(`${path}/`);
@@ -29,7 +29,7 @@ export async function walk(
   }
 }
 
-export function namesIn(top: string, folder: string): string[] {
+export function rawNamesIn(top: string, folder: string): string[] {
   return ifReachable(() => readdirSync(onDisk(top, folder), 'buffer'))?.map(decodeName) ?? [];
 }
 

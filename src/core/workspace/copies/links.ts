@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
-import { slashed } from '../../process/slashed.ts';
+import { pathInRoot, slashed } from '../../process/paths.ts';
 import { LINK, onDisk } from '../disk.ts';
 import { isWindows } from '../git.ts';
 import { decodeName, encodePath } from '../names.ts';
 import type { Snapshots } from '../snapshots.ts';
 import type { Recorded } from './contents.ts';
-import { namesIn, removeAll } from './folders.ts';
+import { rawNamesIn, removeAll } from './folders.ts';
 import type { Relocation } from './relocate.ts';
 
 /** The folders above a copy. They hold links to what the project reaches with `../`. */
@@ -48,7 +47,7 @@ export async function linkSurroundings(
 ): Promise<void> {
   const top = resolve(copy, ...SURROUNDINGS.map(() => '..'));
   for (let kept = copy; kept !== top; kept = dirname(kept))
-    for (const other of namesIn(dirname(kept), '').map((name) => join(dirname(kept), name)))
+    for (const other of rawNamesIn(dirname(kept), '').map((name) => join(dirname(kept), name)))
       if (other !== kept) await removeAll(other);
 
   const linked = [copy];

@@ -7,7 +7,7 @@ import { coverOf } from '../names.ts';
 import { rescueFolder } from '../objects/layout.ts';
 import { DRAFT_NAME } from '../scan/excludes.ts';
 import type { Snapshot } from '../snapshots.ts';
-import { ifReachable, namesIn, pacer, stampOf, walk } from './folders.ts';
+import { ifReachable, pacer, rawNamesIn, stampOf, walk } from './folders.ts';
 import { copyIgnored, readStamps } from './mirror.ts';
 import { type Relocation, relocation } from './relocate.ts';
 
@@ -63,7 +63,7 @@ async function outputsOf(copy: string, files: Snapshot, start: number): Promise<
   const outputs: [string, Stats][] = [];
   await walk(copy, (path, stats) => {
     if (NOT_AN_OUTPUT.test(path)) return false;
-    if (stats.isDirectory()) return !namesIn(copy, path).some((name) => MARKS.has(name));
+    if (stats.isDirectory()) return !rawNamesIn(copy, path).some((name) => MARKS.has(name));
     // Unlike the modification time, the change time cannot be set back by `tar` or `cp -p`.
     if (stats.ctimeMs <= start || !coverOf(ignored, path) || !(stats.isFile() || stats.isSymbolicLink())) return false;
     if (stamps.get(path)?.[2] !== stampOf(stats)) outputs.push([path, stats]);

@@ -1,7 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { pathInRoot } from '../../process/path-in-root.ts';
-import { slashed } from '../../process/slashed.ts';
+import { pathInRoot, slashed } from '../../process/paths.ts';
 import { realPath } from '../../store/files.ts';
 
 export const ENV_FILE = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env)$/;

@@ -5,7 +5,7 @@ import type { Environment } from '../../process/environment.ts';
 import { errorCode, makeFolder } from '../../store/files.ts';
 import { GitError } from '../git.ts';
 import { fingerprintsTiedToSource, ownBuildFolder } from './cargo.ts';
-import { envFilesIn, listContents, type Selection } from './contents.ts';
+import { type CopySource, envFilesIn, listContents } from './contents.ts';
 import { environmentFor } from './environment.ts';
 import { removeAll } from './folders.ts';
 import { checkRecordedLinks, linkSurroundings } from './links.ts';
@@ -13,7 +13,7 @@ import { mirror } from './mirror.ts';
 import { followIfIgnored, makePrivateRepository } from './private-repository.ts';
 import { relocation } from './relocate.ts';
 
-export interface CopyRequest extends Selection {
+export interface CopyRequest extends CopySource {
   /** In files. Called only once an update has taken a second, and then every two seconds. */
   onProgress?(done: number, total: number): void;
 }

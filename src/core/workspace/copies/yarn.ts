@@ -1,5 +1,5 @@
 import { join, relative, resolve } from 'node:path';
-import { slashed } from '../../process/slashed.ts';
+import { slashed } from '../../process/paths.ts';
 import type { Relocation } from './relocate.ts';
 
 export const PNP_MAP = /(^|\/)\.pnp\.(cjs|js|data\.json)$/;

@@ -1,6 +1,6 @@
 import { accessSync, constants, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { listFolder, parseObject } from '../../store/files.ts';
 import { EXECUTABLE } from '../disk.ts';
 import { git, gitLine, orNull } from '../git.ts';

@@ -1,9 +1,10 @@
-import { copyFileSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { copyFileSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, posix } from 'node:path';
 import { listSome } from '../../model/format.ts';
-import { locate, onDisk } from '../disk.ts';
+import { makeFolder } from '../../store/files.ts';
+import { EXECUTABLE, locate, onDisk } from '../disk.ts';
 import { rescueFolder } from '../objects/layout.ts';
-import type { Snapshots } from '../snapshots.ts';
+import type { Entries, Snapshots } from '../snapshots.ts';
 
 /** Copies work that did not land out of a work tree that is about to be removed, and says where it is. */
 export function rescue(snapshots: Snapshots, paths: string[], why: string): string[] {
@@ -25,4 +26,17 @@ export function copyToRescueFolder({ root, workTree, runId }: Snapshots, paths: 
     else copyFileSync(source, target);
   }
   return folder;
+}
+
+/** Writes stored versions out as plain files, in a folder of this `name` that nothing prunes. A link becomes its target's name. */
+export async function rescueVersions({ root, runId, read }: Snapshots, name: string, versions: Entries) {
+  const folder = rescueFolder(root, `${runId}-${name}`);
+  const paths: string[] = [];
+  for (const [path, entry] of versions) {
+    if (!entry) continue;
+    mkdirSync(onDisk(makeFolder(folder), posix.dirname(path)), { recursive: true });
+    writeFileSync(onDisk(folder, path), await read(entry), { mode: entry.mode === EXECUTABLE ? 0o700 : 0o600 });
+    paths.push(path);
+  }
+  return paths.length > 0 ? { folder, paths } : undefined;
 }

@@ -8,7 +8,7 @@ import { generatedFolders, otherWorktrees, ruleFor } from './excludes.ts';
 import type { Status, View } from './view.ts';
 
 /** What decides whether a path is recorded, besides the `.gitignore` files of the moment. */
-export interface Scope {
+export interface ScanRules {
   workTree: string;
   repository: RepositoryFacts | null;
   rules: string[];
@@ -33,7 +33,7 @@ const GIB = 1024 ** 3;
 const MOST_UNTRACKED_BYTES = 2 * GIB;
 
 /** One `git status`, and another each time that it turns up something which git has to be told about. */
-export async function findChangedPaths(view: View, scope: Scope): Promise<ChangedPaths> {
+export async function findChangedPaths(view: View, scope: ScanRules): Promise<ChangedPaths> {
   const handled = new Set<string>();
   const isNew = (path: string) => !handled.has(path) && handled.add(path);
   for (;;) {
@@ -52,7 +52,7 @@ export async function findChangedPaths(view: View, scope: Scope): Promise<Change
   }
 }
 
-function keepIgnoredAtStart(status: Status, { ignoredAtStart, noLongerIgnored, alwaysRecorded }: Scope): Status {
+function keepIgnoredAtStart(status: Status, { ignoredAtStart, noLongerIgnored, alwaysRecorded }: ScanRules): Status {
   const ignored = new Set(status.ignored);
   const untracked = status.untracked.filter((path) => {
     const cover = alwaysRecorded.has(path) ? undefined : coverOf(ignoredAtStart, path);
@@ -62,14 +62,14 @@ function keepIgnoredAtStart(status: Status, { ignoredAtStart, noLongerIgnored, a
   return { ...status, untracked, ignored: [...ignored].sort() };
 }
 
-function nestedRepositories({ untracked, modified, deleted }: Status, { workTree }: Scope): string[] {
+function nestedRepositories({ untracked, modified, deleted }: Status, { workTree }: ScanRules): string[] {
   const wereFiles = [...modified, ...deleted].filter(
     (path) => isRepositoryTop(`${workTree}/${path}`) && locate(workTree, path).kind === 'folder',
   );
   return [...untracked.filter((path) => path.endsWith('/')), ...wereFiles.map((path) => `${path}/`)];
 }
 
-function ignoredButRecorded(status: Status, { alwaysRecorded, workTree }: Scope): string[] {
+function ignoredButRecorded(status: Status, { alwaysRecorded, workTree }: ScanRules): string[] {
   if (status.ignored.length === 0) return [];
   const ignored = new Set(status.ignored);
   return [...alwaysRecorded].filter((path) => coverOf(ignored, path) && locate(workTree, path).kind === 'file');
@@ -77,7 +77,7 @@ function ignoredButRecorded(status: Status, { alwaysRecorded, workTree }: Scope)
 
 function classify(
   { modified, untracked, deleted, ignored, staged }: Status,
-  { workTree, alwaysRecorded }: Scope,
+  { workTree, alwaysRecorded }: ScanRules,
 ): ChangedPaths {
   const paths: ChangedPaths = { present: new Map(), absent: deleted, ignored, tooLarge: [], staged };
   for (const path of [...modified, ...untracked]) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
-import { pathInRoot } from '../../process/path-in-root.ts';
+import { pathInRoot } from '../../process/paths.ts';
 import { readJson, realPath, writeJson } from '../../store/files.ts';
 import { EDITOR_RULES } from '../ignored-files.ts';
 import { parentsOf } from '../names.ts';

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { examine } from '../disk.ts';
 import type { Mtimes } from '../mtimes.ts';
-import { findChangedPaths, type Scope } from './changed-paths.ts';
+import { findChangedPaths, type ScanRules } from './changed-paths.ts';
 import type { View } from './view.ts';
 
 export interface Snapshot {
@@ -12,7 +12,7 @@ export interface Snapshot {
 }
 
 /** Gives the function that takes a snapshot: `git status` names the paths that changed, and git records them. */
-export async function startScanner(view: View, scope: Scope, mtimes: Mtimes): Promise<() => Promise<Snapshot>> {
+export async function startScanner(view: View, scope: ScanRules, mtimes: Mtimes): Promise<() => Promise<Snapshot>> {
   const { workTree } = scope;
   let backdated = new Map<string, Stats>();
   view.setExcludes(scope.rules);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyWith, planWith } from '../../../../src/core/features/restore/restore.ts';
 import { lastRestored } from '../../../../src/core/features/restore/undo.ts';
-import { applyEvent } from '../../../../src/core/model/state.ts';
+import { applyEvent } from '../../../../src/core/model/fold.ts';
 import { openJournal } from '../../../../src/core/store/journal.ts';
 import { runFolder } from '../../../../src/core/store/paths.ts';
 import { trackFiles } from '../../../../src/core/workspace/authorship.ts';
