@@ -31,7 +31,7 @@ test.each([
   ['all tests in test/auth pass and the lint step is clean', [TESTS, LINT]],
   ['Tests, lint and the build pass.', [TESTS, LINT, BUILD]],
   ['- tests pass\r\n- lint is clean\r\nAND the build succeeds', [TESTS, LINT, BUILD]],
-  ['no type errors; no lint warnings; it builds', ['run npm run typecheck', LINT, BUILD]],
+  ['no type errors; no lint problems; it builds', ['run npm run typecheck', LINT, BUILD]],
   ['"tests pass && lint is clean — it builds without errors"', [TESTS, LINT, BUILD]],
   ['npm test && npm run lint exit code is 0', ['run npm test && npm run lint']],
   ['tests in a/ and b/ pass', [TESTS, 'judge tests in a/ and b/ pass']],
@@ -64,7 +64,6 @@ test.each([
   ['tests pass with branch coverage >= 80%', [TESTS, 'coverage npm run coverage']],
   ['a.json exists and has 100 items', [UNBROKEN, 'file a.json', 'judge a.json exists and has 100 items']],
   ['`git status` is clean', ['run test -z "$(git status --porcelain)"']],
-  ['npm test does not pass', [UNBROKEN, 'judge npm test does not pass']],
   ['the script exits 0', [UNBROKEN, 'judge the script exits 0']],
   ['`parseDate` exists', [UNBROKEN, 'judge `parseDate` exists']],
   ['idle workers stop after "30 seconds"', [UNBROKEN, 'judge idle workers stop after "30 seconds"']],
@@ -73,6 +72,12 @@ test.each([
   ['run npm test until it passes', [TESTS]],
   ['Fix the failing tests. Stop after 2 turns or $1.', [TESTS]],
   ['make login work', [UNBROKEN]],
+  ['make the build succeed', [BUILD]],
+  ['until cargo clippy is happy', ['run cargo clippy']],
+  ['clippy has no warnings', ['run cargo clippy -- -D warnings']],
+  ['implement everything in TODO.md', ['checklist TODO.md']],
+  ['get those awful flaky login tests passing', [TESTS, 'judge get those awful flaky login tests passing']],
+  ['fix the bug that makes the build fail', [UNBROKEN]],
   ['add a second flag, and tests for it', [UNBROKEN]],
   ['refactor the parser until lint is clean', [UNBROKEN, LINT]],
 ])('%j', (sentence, conditions) => {
@@ -93,6 +98,7 @@ test.each([
   ['. Stop after 2 turns or $1.', { turns: 2, costUsd: 1 }],
   [' for at most 50 cents, 5 minutes per turn', { costUsd: 0.5, turnTimeMs: 300_000 }],
   [' within 5 turns', { turns: 5 }],
+  ['!!! (max 3 tries)', { turns: 3 }],
   [' (max 3 iterations, 200k tokens)', { turns: 3, tokens: 200_000 }],
   ['; stop after 2 turns without progress', { stall: 2 }],
 ])('the caps in "tests pass%s"', (ending, caps) => {
@@ -110,6 +116,16 @@ test.each([
   ['tests pass, spend ▸2 euros', 'is not a limit'],
   ['add a discount of ▸$5', 'put it in quotes'],
   ['a.md exists ▸3 times', 'is not a limit'],
+  ['add a flag (max ▸3 tries) to the parser', 'is not a limit'],
+  ['add a flag before I am back in ▸an hour', 'is not a limit'],
+  ['tests pass, ▸stop by 6pm', 'is not a limit'],
+  ['▸just make it work', 'is a mood'],
+  ['▸make the code cleaner', 'is a mood'],
+  ['▸there are no eslint warnings left', 'in spite of warnings'],
+  ['▸get CI green', 'only a command could show'],
+  ['▸fewer than 10 lint errors', 'only a command could show'],
+  ["tests pass and ▸coverage doesn't drop", 'only a command could show'],
+  ['▸npm test does not pass', 'only a command could show'],
   ['▸the integration tests pass', 'no `integration tests` command was found'],
   ['tests pass ▸(npm test', 'never closed'],
   ['▸coverage >= 120%', 'from 0 to 100'],
@@ -126,6 +142,15 @@ test.each([
 test('a task is the goal, and in a project with no tests it is for the checker alone', () => {
   expect(parse('Add a flag within 3 turns')).toMatchObject({ goal: 'Add a flag', typedGoal: true, caps: { turns: 3 } });
   expect(parseGoalSentence('Add a flag', scratchFolder()).done).toMatchObject([{ kind: 'judge' }]);
+});
+
+test.each(['run', "don't stop", 'work overnight', 'just keep going'])('"%s until" states no task', (words) => {
+  const { goal, typedGoal, done } = parse(`${words} until lint is clean`);
+  expect({ goal, typedGoal, count: done.length }).toEqual({ goal: 'lint is clean', typedGoal: undefined, count: 1 });
+});
+
+test('a test that is named must pass, and no other may break', () => {
+  expect(parse('the test "adds, twice" passes').done).toMatchObject([{ kind: 'unbroken', test: 'adds, twice' }]);
 });
 
 test('a time that is said of a command bounds that command', () => {

@@ -11,6 +11,7 @@ const UNPROVABLE = [
   `\\b(?:looks?|feels?|seems?|reads?) ${DEGREE}(?:${PRAISE}|right|correct|well|done)\\b`,
   `\\b(?:is|are|gets?|becomes?|make it) ${DEGREE}(?:${PRAISE})(?: enough| now)?(?:$| and\\b| or\\b|[,.!])`,
   `^(?:${WHOLE})(?:'s| is| are)? ${DEGREE}(?:${PRAISE}|works?|working|done|finished|complete|ready|correct|right|fixed)(?: well| now| properly| correctly| as expected)?$`,
+  `^(?:please |just )*make (?:${WHOLE}) ${DEGREE}(?:${PRAISE}|work)$`,
   `^${DEGREE}(?:${PRAISE}|done|finished|lgtm)(?: code)?$`,
   `\\b(?:no|zero|any) (?:(?:more|further|new|other|remaining|obvious|major|code|review) )*(?:${FINDINGS})(?:$| (?:are|is|remains?|left|found|to|in|from)\\b)`,
   `\\ball (?:the )?(?:${FINDINGS}) (?:are|is|have been) (?:fixed|gone|resolved|addressed)$`,

@@ -30,11 +30,12 @@ const FILLER = new Set(
   whichever comes first`.split(/\s+/),
 );
 
+const IN_QUOTES = /`[^`]*`|"[^"]*"|“[^”]*”|(?<= )'[^']*'/g;
 const QUANTITY = new RegExp(
   [
     `[$€£] ?\\d[\\d.,]*|\\d[\\d.,]* ?[$€£%]`,
     `(?<![\\w.])${NUMBER}[km]?[ -]?(?:${TURNS}|${TIME}|tokens|times|usd|dollars?|cents?|bucks|euros?|pounds?|percent|[kmg]i?b|bytes)(?![\\w.]\\w|\\w)`,
-    `^(?:stop|give up) (?:after|at) .*|^${NUMBER}$`,
+    `^(?:stop|give up) (?:after|at|by|before) .*|^${NUMBER}$|\\b(?:an hour|[\\d:]+ ?[ap]m)\\b`,
   ].join('|'),
   'i',
 );
@@ -58,8 +59,8 @@ export function readCaps({ text, start }: Piece): [keyof Caps, number][] | undef
 }
 
 /** In prose, a number with a unit may have been meant as a limit, and nothing would hold the run to it. */
-export function refuseQuantity({ text, bare, start }: Piece): void {
-  const match = QUANTITY.exec(bare);
+export function refuseQuantity({ text, start }: Piece): void {
+  const match = QUANTITY.exec(text.replace(IN_QUOTES, (quoted) => '_'.repeat(quoted.length)));
   if (!match) return;
   const typed = code(text.slice(match.index, match.index + match[0].length));
   const advice =

@@ -21,14 +21,14 @@ type Reader = (groups: Groups, start: number) => Clause | undefined;
 
 /** Anything longer is prose. It bounds the work of the patterns. */
 const LONGEST_CLAUSE = 500;
-const LEAD = '(?:(?:please|make sure|ensure|that|get|getting|keep|have|run) )*';
+const LEAD = '(?:(?:please(?: just)?|make sure|ensure|that|get|getting|keep|have|run) )*';
 const QUOTED = '(?:`[^`]+`|"[^"]+"|“[^”]+”)';
 const PATH = `(?<path>${QUOTED}|[^\\s./]*[./]\\S*\\w)`;
 const FAULTS = '(?:errors|warnings|failures|problems|issues|findings)';
 const NONE = '(?:no|zero|0)';
 const FAULTLESS = `(?:with ${NONE}|without(?: any)?) ${FAULTS}`;
 const PROJECT = '(?:it|everything|the (?:project|code|app)) (?:still )?';
-const CLEAN = '(?:(?:is|are|be|stays?|remains?|runs?) )?(?:all |still )?(?:clean|green|passing|successful)';
+const CLEAN = '(?:(?:is|are|be|stays?|remains?|runs?) )?(?:all |still )?(?:clean|green|passing|successful|happy)';
 const VERB = `pass(?:es)?|succeeds?|${CLEAN}|(?:has|have|reports?|shows?|finds?) ${NONE} ${FAULTS}`;
 const PASSES = `(?:(?:all|still|must|should|now|to) )?(?:${VERB})(?: cleanly| again| successfully| ${FAULTLESS})?`;
 const EXIT_CODE = '(?: with)?(?: exit)?(?: code| status)?(?: is)? (?<code>\\d{1,3}|zero|cleanly|successfully)';
@@ -51,16 +51,17 @@ const FORMS = (
     [`(?:GET )?\`?(?<url>https?://[^\\s\`]+)\`? ${ANSWERS} (?<status>\\d+)(?: OK)?`, http],
     [`${ITEMS} (?:in|of) ${PATH} (?:is|are) (?:done|checked(?: off)?|ticked|completed?|accepted)`, checklist],
     [
-      `(?:finish|do|complete|work through) (?:everything|${ITEMS}|the (?:items|tasks|stories)) (?:in|of) ${PATH}`,
+      `(?:finish|do|complete|implement|work through) (?:everything|${ITEMS}|the (?:items|tasks|stories)) (?:in|of) ${PATH}`,
       checklist,
     ],
     [`(?:the file )?${PATH} (?:exists|contains (?<sought>${QUOTED}))`, file],
     ['`(?<command>[^`]+)` prints (?:a number (?:that is|of) )?at (?<side>least|most) (?<bound>\\S+)', number],
     // `git status` exits 0 whatever it finds.
     ['(?:`?git status`?|the (?:git )?work(?:ing)? tree) is clean', () => commandCondition(NOTHING_TO_COMMIT)],
+    [`the test (?<name>${QUOTED}) ${PASSES}`, namedTest],
     [`(?<subject>.+?) (?:(?<exits>exits?)|returns?)${EXIT_CODE}`, outcome],
     [`(?<subject>.+) until (?:it|they)(?:'s|'re)? ${PASSES}`, outcome],
-    ['make (?<subject>.+) (?:pass|green|clean)', outcome],
+    ['make (?<subject>.+) (?:pass|succeed|green|clean|happy)', outcome],
     [`(?<subject>.+?) ${PASSES}`, outcome],
     ['(?<subject>.+) works', ({ subject = '' }) => implied(subject)],
     [`${GONE} (?:failing|broken) (?<subject>.+)`, outcome],
@@ -99,6 +100,11 @@ function outcome({ subject = '', exits, code }: Groups): Clause | undefined {
   const command = knownCommand(subject) ?? (exits && !implied(subject) ? anyCommand(subject) : undefined);
   if (Number(code) > 0) return command ? commandCondition(`(${command}); test $? -eq ${Number(code)}`) : undefined;
   return command ? commandCondition(command) : implied(subject);
+}
+
+function namedTest({ name = '' }: Groups): Clause | undefined {
+  const test = unquote(name).trim();
+  return test ? { subject: 'tests', using: (command) => ({ kind: 'unbroken', command, test }) } : undefined;
 }
 
 function repeated({ once = '', times }: Groups, start: number): Clause | undefined {

@@ -17,7 +17,7 @@ const CLOSERS: Record<string, string> = { '`': '`', '"': '"', '“': '”', "'":
 const TASK_ENDS = /(?:^| )(?:until(?! (?:it|they)\b)|(?:it is |it's |you are |you're )?done when|so that):?(?= |\n|$)/i;
 const JOINTS = [
   /[;\n—]| – |,(?!\d)/,
-  /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])[.!](?= |$)/,
+  /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[^\s.])(?:\.|!+)(?= |$)/,
   / (?:and|or|but|otherwise)(?=[ \n,]|$)|(?<=^|\n)(?:and|or) /,
   // Anywhere else these are the shell's.
   /(?<=(?:exits|exits with|code|status)(?: is)? 0|%| pass| passes| succeeds| is clean) &&? /,
@@ -61,9 +61,10 @@ export function refusalAt(offset: number, message: string): Refusal {
 
 /** Brackets at the end of a piece hold pieces of their own. */
 function openBrackets(piece: Piece): Piece[] {
-  const open = / \(_+\)$/.exec(piece.bare)?.index;
-  if (!open) return [piece];
-  const inside = splitSentence(piece.text.slice(open + 2, -1), piece.start + open + 2);
+  const open = piece.bare.search(/(?<=^| )\(_+\)$/);
+  if (open === -1) return [piece];
+  const inside = splitSentence(piece.text.slice(open + 1, -1), piece.start + open + 1);
+  if (open === 0) return inside.map((each, at) => (at ? each : { ...each, joint: piece.joint }));
   return [
     slice(piece, 0, open),
     ...inside.map((each, at): Piece => ({ ...each, joint: at ? each.joint : 'soft', isHow: true })),

@@ -20,8 +20,12 @@ const LONGEST_LIMIT = 80;
 const TASK =
   /^(?:please )?(?:add|allow|bump|change|convert|create|delete|document|drop|extract|fix|handle|implement|make|merge|migrate|move|port|refactor|remove|rename|replace|rewrite|simplify|split|support|switch|translate|update|upgrade|use|write) /i;
 /** As in "all tests pass on Node 20", of which a judge could run nothing. */
-const TESTS_PASS = /^(?!.*\b(?:not?|never)\b).*\b(?:tests|suite)\b.* pass(?:es)?\b/i;
-const ASKS_NOTHING = /^(?:keep (?:going|working|trying)|loop|work|continue|please)$/i;
+const TESTS_PASS = /^(?!.*\b(?:not?|never)\b).*\b(?:tests|suite)\b.* (?:pass(?:es|ing)?|green)\b/i;
+/** As in "get CI green" or "fewer than 10 lint errors", which a judge could only guess at. */
+const COMMAND_RESULT =
+  /^(?:\S+ ){0,3}(?:ci|lint|linter|build|coverage|tests?|suite)(?: \S+){0,2} (?:green|pass(?:es)?|fails?|errors|drops?)$/i;
+const ASKS_NOTHING =
+  /^(?:(?:please|just|keep|go|going|on|work|working|trying|run|running|loop|iterate|continue|overnight|(?:don['’]t|do not) stop)(?: |$))+$/i;
 
 /** The loop that a sentence such as "npm test exits 0 AND lint is clean, or stop after 4 turns" describes. */
 export function parseGoalSentence(sentence: string, folder: string): Loop {
@@ -82,7 +86,8 @@ function readPieces(pieces: Piece[]): Read[] {
       clause = clause?.using(how.command) ?? how;
       read.shift();
     }
-    if (!clause) refuseQuantity(piece);
+    if (clause) refuseWarnings(piece, clause);
+    else refuseQuantity(piece);
     if (next?.joint === 'or' && (next.clause || clause))
       throw refusalAt(
         next.start,
@@ -91,6 +96,13 @@ function readPieces(pieces: Piece[]): Read[] {
     read.unshift({ ...piece, clause });
   }
   return read;
+}
+
+/** Linters and compilers exit 0 in spite of warnings, unless they are told otherwise. */
+function refuseWarnings({ bare, start }: Piece, clause: Clause): void {
+  if (!/ warnings\b/i.test(bare) || ('command' in clause && /warning/i.test(clause.command))) return;
+  const example = '"`eslint . --max-warnings 0` exits 0"';
+  throw refusalAt(start, `a command can exit 0 in spite of warnings. Name one that fails on them, as in ${example}.`);
 }
 
 /** Prose that asks for work is the goal, beside the project's tests. Other prose is a statement for the checker. */
@@ -112,6 +124,11 @@ function conditionsFor(pieces: Read[], sentence: string, folder: string) {
     if (mood) {
       const why = 'is a mood: nothing could prove it, so the loop would end on a whim or never';
       throw refusalAt(mood.start, `${code(mood.text)} ${why}. Try "${commands.example}".`);
+    }
+    const result = open.find(({ bare }) => COMMAND_RESULT.test(bare) && !TESTS_PASS.test(bare));
+    if (result) {
+      const advice = 'Name it: "`COMMAND` exits 0". If this describes the work, put it in quotes.';
+      throw refusalAt(result.start, `only a command could show ${code(result.text)}. ${advice}`);
     }
     const isStatement = open[0] && !TASK.test(open[0].text);
     // The whole group is quoted, since "and has 100 items" means nothing without what comes before it.
