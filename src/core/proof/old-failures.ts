@@ -40,11 +40,15 @@ export async function observeStart(comparison: Comparison, condition: Condition)
   return atStart(comparison, condition);
 }
 
-/** Whether the base has failures that this condition lets stay. Where no test passed, it is as strict as a `run`. */
-export function allowsOldFailures({ kind }: Condition, start: Observation | undefined): boolean {
-  if (kind !== 'unbroken' || start?.status !== 'fails' || start.doubt) return false;
+/**
+ * Whether the base has failures that this condition lets stay. Where no test passed, "nothing broke" would be true of
+ * any work, so it is as strict as a `run`, unless it names a test that has to pass.
+ */
+export function allowsOldFailures(condition: Condition, start: Observation | undefined): boolean {
+  if (condition.kind !== 'unbroken' || start?.status !== 'fails' || start.doubt) return false;
   const { tests, problems } = start;
-  return tests ? tests.failures.length > 0 && (tests.passed > 0 || tests.counted === false) : Boolean(problems);
+  if (!tests) return Boolean(problems);
+  return tests.failures.length > 0 && (tests.passed > 0 || tests.counted === false || condition.test !== undefined);
 }
 
 async function compareWithBase(comparison: Comparison, result: Evaluated): Promise<Evaluated> {

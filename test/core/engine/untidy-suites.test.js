@@ -48,6 +48,17 @@ describe('unbroken', () => {
   });
 
   test.for([
+    ['is mended', 'passed', 'adds nothing', 'exports.sum = (a) => a;\n'],
+    ['still fails', 'turn-cap', 'adds nothing', 'exports.sum = () => 5;\n'],
+    ['does not exist', 'turn-cap', 'subtracts', 'exports.sum = (a) => a;\n'],
+  ])('where no test passed at the start, and the named one %s: %s', async ([, reason, name, source]) => {
+    const files = { ...untidy.files, 'sum.js': 'exports.sum = () => 0;\n' };
+    const done = [{ unbroken: 'node --test', test: name }];
+    const result = await scriptedLoop({ ...untidy, files, done, turns: [{ write: { 'sum.js': source } }] }).run();
+    expect(result.ending, result.stdout).toMatchObject({ reason, turns: 1 });
+  });
+
+  test.for([
     ['passed', '\n\nTODO\n'],
     ['turn-cap', 'TODO\nTODO\n'],
   ])('a linter may keep its problems and gain none: %s', async ([reason, text]) => {

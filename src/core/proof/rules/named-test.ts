@@ -12,6 +12,7 @@ export function namedTestPasses(comparison: Comparison, { evaluated }: ClaimedPa
 
   const unmet = tests.cases.find((each) => isNamed(each) && each.status !== 'passed');
   if (unmet) return fails(`${unmet.name} ${unmet.status === 'failed' ? 'still fails' : 'is skipped'}`);
+  if (tests.passed === 0 && tests.counted !== false) return fails('no test passes');
   // Many runners name only what fails, so a name that never showed is believed only of a suite that is all green.
   const wasSeen = historyOf(comparison, condition).some((each) => each.tests?.cases.some(isNamed));
   return wasSeen || tests.failures.length === 0 ? undefined : fails(`no test is called "${test}", and others fail`);
