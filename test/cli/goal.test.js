@@ -33,3 +33,12 @@ test('--run shows the loop and then runs it', async () => {
   expect(stdout).toMatch(/^goal: .*\ndone:\n {2}- file: out.txt\n {4}contains: ready\n[\s\S]*Done/);
   expect(exitCode).toBe(0);
 });
+
+test('--goal gets its turn beside an --until that already holds', async () => {
+  const model = await startModel({ maker: [create('NOTES.md', 'Notes.\n'), say('Written.')] });
+  const donewhen = donewhenIn(scratchRepository(), scratchEnv(agentEnv(model, 'claude')));
+  const flags = ['--goal', 'Take notes.', '--until', 'node -e 0', '--max-turns', '1'];
+  const { ending, stdout } = await donewhen.json('run', ...flags).finally(model.close);
+  expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 1 });
+  expect(readText(donewhen.folder, 'NOTES.md')).toBe('Notes.\n');
+});

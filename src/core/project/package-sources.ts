@@ -28,6 +28,8 @@ const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 const PIP_DEFAULTS =
   'from pip._internal.models.index import PyPI; print(PyPI.simple_url); print("https://" + PyPI.file_storage_domain)';
 
+const GRADLE_SCRIPTS = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
+
 const npm: Manager = ({ ask }) => [
   ask('npm', 'config', 'list', '--json').then((lines) =>
     Object.entries(parseManifest(lines.join(''))).flatMap(([key, value]) =>
@@ -76,12 +78,26 @@ const cargo: Manager = ({ env, home }) => {
   ];
 };
 
-/** Maven needs a plugin from its registry to say where that is, so its settings are read. */
-const maven: Manager = ({ read, home }) => {
+/**
+ * Maven's debug log names the repositories in force, the default one too, and no plugin is bound to `pre-clean`. That
+ * fails until a parent POM has been downloaded, so its settings are read as well.
+ */
+const maven: Manager = ({ ask, read, home }) => {
   const settings = textOf(home, '.m2/settings.xml');
   const named = `${settings}${read('pom.xml')}`.match(/<(mirror|repository|pluginRepository)>.*?<\/\1>/gs) ?? [];
   const local = /<localRepository>(.*?)</.exec(settings)?.[1]?.replace(/\$\{user\.home\}/, home);
-  return [[local ?? join(home, '.m2/repository')], urlsIn(named.join(' '))];
+  const inForce = ask('mvn', '--batch-mode', '--offline', '--non-recursive', '-X', 'pre-clean').then((lines) =>
+    lines.filter((line) => line.startsWith('[DEBUG] Repositories (')).flatMap((line) => urlsIn(line)),
+  );
+  return [[local ?? join(home, '.m2/repository')], urlsIn(named.join(' ')), inForce];
+};
+
+/** Gradle has to run the whole build script to answer, so that is read. Its home also holds scripts, which are left out. */
+const gradle: Manager = ({ read, env, home }) => {
+  const own = env.GRADLE_USER_HOME || join(home, '.gradle');
+  const scripts = GRADLE_SCRIPTS.map(read).join('\n');
+  const named = scripts.match(/\bmaven\s*(\([^)]*\)|\{[^}]*\})/g) ?? [];
+  return [['caches', 'daemon', 'native', 'wrapper', '.tmp'].map((name) => join(own, name)), urlsIn(named.join(' '))];
 };
 
 const MANAGERS: [files: string[], manager: Manager][] = [
@@ -95,6 +111,7 @@ const MANAGERS: [files: string[], manager: Manager][] = [
   [['go.mod', 'go.work'], go],
   [['Cargo.toml'], cargo],
   [['pom.xml'], maven],
+  [GRADLE_SCRIPTS, gradle],
 ];
 
 export async function findPackageSources(folder: string, env: Environment): Promise<PackageSources> {

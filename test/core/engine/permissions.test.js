@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { allowedStarts, isAllowed } from '../../../src/core/agents/allow.ts';
 import { claude } from '../../../src/core/agents/claude/claude.ts';
 import { decide } from '../../../src/core/engine/decide.ts';
-import { commandsToAllow, grantTo } from '../../../src/core/engine/permissions.ts';
+import { commandsFor, commandsToAllow, grantTo } from '../../../src/core/engine/permissions.ts';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
 import { totalSpend } from '../../../src/core/model/spend.ts';
 import { programsIn } from '../../../src/core/project/commands/shell-steps.ts';
@@ -50,6 +50,17 @@ test.each([
   ['mvn -B test', ['mvn test', 'mvn * test']],
 ])('%s has other spellings', (command, some) => {
   expect(allowedStarts([command])).toEqual(expect.arrayContaining(some));
+});
+
+test("with no sandbox, a loop that names no command still allows the project's own, and what they call", async () => {
+  const folder = scratchRepository({
+    'package.json': scripts({ test: 'npm run lint && mocha', lint: 'eslint .', deploy: 'scp a b' }),
+  });
+  const base = { site: { root: folder, folder }, snapshots: { entries: async () => new Map() } };
+  const grant = { permissions: 'project', allow: [] };
+  const allow = await commandsFor(grant, [{ kind: 'http', url: 'http://localhost:3000/' }], base);
+  const typed = ['npm test', 'npm run lint', 'npx mocha', 'node server.js', 'npm run deploy'];
+  expect(typed.filter((line) => !isAllowed(line, { ...grant, allow }))).toEqual(['npm run deploy']);
 });
 
 test.each(['npm install', 'pnpm publish', 'node server.js', 'mvn deploy'])('%s allows nothing else', (command) => {
@@ -144,6 +155,21 @@ test("a sandbox gets the caches and registries that the project's package manage
   expect(hosts.toSorted()).toEqual(['go.example', 'npm.example', 'our.example']);
   expect(caches).toEqual(expect.arrayContaining([`${env.HOME}/.npm`, env.GOCACHE]));
   expect((await findPackageSources(folder, { ...env, npm_config_cache: env.HOME })).caches).not.toContain(env.HOME);
+});
+
+test("a sandbox gets the repositories that Maven has in force, and those that Gradle's scripts name", async () => {
+  const log = '[DEBUG] Repositories (dependencies): [central (https://central.example/maven2, default, releases)]';
+  const folder = scratchRepository({
+    'pom.xml': '<project><url>https://home.example</url></project>',
+    'build.gradle.kts': '// https://licence.example\nrepositories { maven("https://one.example/m2") }\n',
+    'settings.gradle': "pluginManagement { repositories { maven {\n url 'https://two.example/m2'\n} } }\n",
+    'bin/mvn': `#!/bin/sh\necho '${log}'\necho '[INFO] See https://help.example'\n`,
+  });
+  const env = scratchEnv({ PATH: `${folder}/bin:${process.env.PATH}` });
+  const { caches, hosts } = await findPackageSources(folder, env);
+  expect(hosts.toSorted()).toEqual(['central.example', 'one.example', 'two.example']);
+  expect(caches).toEqual(expect.arrayContaining([`${env.HOME}/.m2/repository`, `${env.HOME}/.gradle/caches`]));
+  expect(caches).not.toContain(`${env.HOME}/.gradle`);
 });
 
 test.each([
