@@ -20,6 +20,8 @@ interface Call {
   turn: number;
   prompt: string;
   trail?: MakerTrail;
+  /** Ends a call that may turn out not to be needed. Such a call is made only once. */
+  until?: AbortSignal;
 }
 
 /**
@@ -34,7 +36,7 @@ export async function invoke(attempt: Attempt, call: Call): Promise<AgentResult>
   for (let { configured } = call; ;) {
     const result = await invokeOnce(attempt, { ...call, configured });
     const kind = result.fault?.kind;
-    if (isMaker && kind === 'rate-limit' && later.length > 0) return result;
+    if (call.until || (isMaker && kind === 'rate-limit' && later.length > 0)) return result;
     const next = kind && kind !== 'crash' ? checkers.shift() : undefined;
     if (next) {
       attempt.run.record.notice(`${result.fault?.message} So ${describeAgent(next.label)} reviews the work.`);
@@ -49,7 +51,7 @@ function otherCheckers({ label }: ConfiguredAgent, later: Pair[]): ConfiguredAge
 
 async function invokeOnce(
   { run, site }: Attempt,
-  { role, configured, turn, prompt, trail }: Call,
+  { role, configured, turn, prompt, trail, until }: Call,
 ): Promise<AgentResult> {
   const { record, caps, runFolder, control } = run;
   const { root, folder, env, shell, supervisor } = site;
@@ -101,7 +103,7 @@ async function invokeOnce(
         timeMs: isMaker ? caps.turnTimeMs : LONGEST_REVIEW_MS,
         silenceMs: caps.silenceMs,
       },
-      signal: control.stopsAfter(isMaker ? 0 : LONGEST_REVIEW_MS),
+      signal: AbortSignal.any([control.stopsAfter(isMaker ? 0 : LONGEST_REVIEW_MS), ...(until ? [until] : [])]),
       supervisor,
       onActivity(heard) {
         const each = record.attempt ? { ...heard, attempt: record.attempt } : heard;

@@ -15,7 +15,9 @@ export interface Choice {
   tests: ChosenTest[];
   /** The test files that differ from the base's, from the root. */
   changed: string[];
-  /** The failures of a run that stand in the way, which those that an `unbroken` lets stay do not. */
+  /** The failures from before that may stay. */
+  old: Failure[];
+  /** The failures of a run that are not among those. */
   objections(result: Pick<Observation, 'tests'>): Failure[];
 }
 
@@ -27,13 +29,16 @@ export async function chooseTests(
   known: { base: Base; observer: Pick<Observer, 'history'> },
   condition: Condition,
   tree: string,
+  tolerated: Failure[] = [],
 ): Promise<Choice> {
   const { base, observer } = known;
   const scope = await scopeFor(known, condition);
   const history = observer.history(condition).filter((each) => each.base === base.tree && !each.quick);
   const start = history.find((each) => each.tree === base.tree);
-  const old = new Set(allowsOldFailures(condition, start) ? start?.tests?.failures.map(({ name }) => name) : []);
-  const objections: Choice['objections'] = ({ tests }) => tests?.failures.filter(({ name }) => !old.has(name)) ?? [];
+  const old = [...tolerated, ...((allowsOldFailures(condition, start) && start?.tests?.failures) || [])];
+  const oldNames = new Set(old.map(({ name }) => name));
+  const objections: Choice['objections'] = ({ tests }) =>
+    tests?.failures.filter(({ name }) => !oldNames.has(name)) ?? [];
 
   const changed: string[] = [];
   for (const { path, after } of await base.snapshots.compare(base.tree, tree)) {
@@ -43,7 +48,7 @@ export async function chooseTests(
   const isInChanged = ({ file }: Failure) => file && changed.some((path) => isSameFile(path, file));
   const failing = new Map(history.flatMap(objections).map((each) => [`${each.file}\0${each.name}`, each]));
   const tests = [...failing.values()].filter((each) => !isInChanged(each)).map(({ name, file }) => ({ name, file }));
-  return { tests: [...tests, ...changed.map((path) => wholeFile(base, path))], changed, objections };
+  return { tests: [...tests, ...changed.map((path) => wholeFile(base, path))], changed, old, objections };
 }
 
 export function wholeFile({ site }: Base, path: string): ChosenTest {

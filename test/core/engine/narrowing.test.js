@@ -126,3 +126,81 @@ test("a typed goal starts from the last run's pass, and ends on its own", async 
   expect(checksOf(result)[0].conditions[0].summary).toBe('passed on these files in the last run');
   expect(wholeRuns()).toBe(2);
 });
+
+describe('the checker reads while the whole suite runs', () => {
+  const PASS = '{"pass": true, "reason": "Earned."}';
+  /** Once it has been told of a file, the slow test passes only when the checker has written that. */
+  function suiteThatWaits(extra = '') {
+    const asked = join(scratchFolder(), 'asked');
+    const slow = `${node.slow(0)}import { existsSync } from 'node:fs';
+import { level } from '../level.js';
+test('waits for the checker', { timeout: 30_000 }, async ({ signal }) => {
+  while (level > 1 && !signal.aborted && !existsSync(${JSON.stringify(asked)})) await new Promise((done) => setTimeout(done, 20));
+  ${extra}
+});\n`;
+    const files = { ...filesOf(node, { level: 1, tests: 1, sleepMs: 0 }), [node.paths.slow]: slow };
+    return { files, write: { [asked]: '' } };
+  }
+
+  test.for([
+    ['pass', PASS, 'done'],
+    ['veto', '{"pass": false, "reason": "Half of it."}', 'blocked'],
+  ])('and its %s of a goal stands', async ([, say, outcome]) => {
+    const { files, write } = suiteThatWaits();
+    const loop = { files, turns: [withNewTest(node, 2)], verdicts: [{ write, say }], caps: { turns: 1 } };
+    const { run, checker, wholeRuns } = slowLoop(node, loop);
+    const result = await run('--goal', 'Reach level 2');
+    expect(result.ending.outcome, result.stdout).toBe(outcome);
+    expect(checksOf(result).at(-1).conditions[0]).toMatchObject({ status: 'holds' });
+    expect(checker.prompts()).toEqual([expect.stringMatching(/pass now:\n<DATA.*\nreaches 2\n/)]);
+    expect(wholeRuns()).toBe(2);
+  });
+
+  test('and is cut short when another test fails', async () => {
+    const { files, write } = suiteThatWaits("if (level > 1) throw new Error('Too high.');");
+    const verdicts = [{ write, shell: `"${process.execPath}" -e "setTimeout(() => {}, 600000)"`, say: PASS }];
+    const { run } = slowLoop(node, { files, turns: [withNewTest(node, 2)], verdicts, caps: { turns: 1 } });
+    const result = await run('--goal', 'Reach level 2');
+    expect(result.ending, result.stdout).toMatchObject({ outcome: 'stopped' });
+    expect(checksOf(result).at(-1)).toMatchObject({ findings: [], conditions: [{ summary: '1 failed, 3 passed' }] });
+  });
+
+  test('and is asked again when the whole run finds more to tell it', async () => {
+    const once = JSON.stringify(join(scratchFolder(), 'once'));
+    const flake = `if (level > 1 && !existsSync(${once})) throw new Error(appendFileSync(${once}, ''));`;
+    const { files, write } = suiteThatWaits(flake);
+    const verdicts = [{ write, say: PASS }, '{"pass": false, "reason": "It flakes."}'];
+    const { run, checker } = slowLoop(node, { files, turns: [withNewTest(node, 2)], verdicts, caps: { turns: 1 } });
+    const { ending, stdout } = await run('--goal', 'Reach level 2');
+    expect(ending.outcome, stdout).not.toBe('done');
+    expect(checker.prompts()).toEqual([
+      expect.not.stringContaining('failed once'),
+      expect.stringContaining('failed once'),
+    ]);
+  });
+});
+
+test('a checklist runs the whole suite once for an item, however many turns that takes', async () => {
+  const { write } = withNewTest(node, 3);
+  const { run, wholeRuns } = slowLoop(node, {
+    files: {
+      ...filesOf(node, { level: 2, tests: 2, sleepMs: 0 }),
+      'plan.md': '- [ ] Level 3 `check: node ready.js`\n',
+    },
+    done: [{ checklist: 'plan.md' }, node.check],
+    caps: { retries: 4 },
+    turns: [
+      { write: { 'notes.js': '' } },
+      { write: { ...write, 'level.js': node.source(2), 'ready.js': '' } },
+      { write },
+    ],
+  });
+  const result = await run();
+  expect(result.ending, result.stdout).toMatchObject({ outcome: 'done', turns: 3 });
+  const summaries = checksOf(result).map(
+    ({ conditions }) => conditions.find(({ name }) => name === node.check).summary,
+  );
+  expect(summaries.slice(1, 3)).toEqual([expect.stringMatching(/^is checked once/), 'partial run: 1 failed, 0 passed']);
+  expect(result.events.filter(({ type }) => type === 'notice')).toEqual([]);
+  expect(wholeRuns()).toBe(3);
+});

@@ -14,6 +14,8 @@ import { landsInUserFiles } from '../end/landing.ts';
 import { type Attempt, baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
+import type { EarlyReview } from './early-review.ts';
+import { earlyReview } from './early-review.ts';
 import { narrowingFor } from './failing-first.ts';
 import { proveGoal, reviewGoal, settleTestChanges } from './goal.ts';
 import { checkLive, checkOptions, FilesMoved, type LiveCheck } from './live.ts';
@@ -49,6 +51,16 @@ export async function recordCheck(attempt: Attempt, turn: number, check: () => P
  * end, so whenever those have changed meanwhile it starts over.
  */
 export async function proveFiles(attempt: Attempt, turn: number, demands: Demands): Promise<Checked> {
+  const early = earlyReview(attempt, { turn, item: demands.item }, (live) => proveLive(live, demands, turn));
+  return proveUntilSettled(attempt, turn, demands, early).finally(early.end);
+}
+
+async function proveUntilSettled(
+  attempt: Attempt,
+  turn: number,
+  demands: Demands,
+  early: EarlyReview,
+): Promise<Checked> {
   const { run, files } = attempt;
   const options = checkOptions(run, turn);
   const checker = checkerFor(attempt, turn, demands.item);
@@ -56,14 +68,21 @@ export async function proveFiles(attempt: Attempt, turn: number, demands: Demand
 
   for (let round = 1; ; round++) {
     try {
-      const live = await checkLive(attempt, demands.conditions, options, narrowingFor(run, turn, demands));
+      const live = await checkLive(attempt, demands.conditions, options, narrowingFor(run, turn, demands), early.start);
       const { comparison, weighed: found } = await proveLive(live, demands, turn);
       const complaints = isOpposed(found.toReview) ? [] : await runCommitHooks(attempt, turn);
       const refused = { ...found.proof, evaluated: [...found.proof.evaluated, ...complaints] };
       const weighed = complaints.length > 0 ? { proof: refused, toReview: refused } : found;
       const isReviewed = checker !== null && !isOpposed(weighed.toReview);
       // The checker is paid for one opinion a check.
-      if (isReviewed) reviewed ??= await reviewGoal(run, comparison, weighed, checker);
+      if (isReviewed)
+        reviewed ??= await reviewGoal(
+          run,
+          comparison,
+          weighed,
+          checker,
+          await early.opinionOn({ comparison, weighed }),
+        );
       const proof = settleTestChanges(weighed, (isReviewed && reviewed) || weighed.toReview, run);
       if (passes(proof)) await requireUnmoved(attempt, round);
       const evaluated = live.results.map(

@@ -4,7 +4,7 @@ import { offersFor } from '../../model/outcome.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
 import { startOf } from '../../proof/base.ts';
 import type { GoalQuestion } from '../../proof/checker/prompts.ts';
-import type { Checker } from '../../proof/checker/review.ts';
+import type { Checker, Opinion } from '../../proof/checker/review.ts';
 import { review, unreviewedPaths } from '../../proof/checker/review.ts';
 import type { Comparison } from '../../proof/comparison.ts';
 import type { TestChanges, TestEvidence } from '../../proof/goal.ts';
@@ -59,7 +59,13 @@ export async function proveGoal(
 }
 
 /** The checker's part, which gives `toReview` with its opinion. */
-export async function reviewGoal(run: Run, comparison: Comparison, weighed: GoalProof, checker: Checker) {
+export async function reviewGoal(
+  run: Run,
+  comparison: Comparison,
+  weighed: GoalProof,
+  checker: Checker,
+  given?: Opinion,
+) {
   const { toReview, changes, evidence, subject } = weighed;
   const { state } = run.record;
   const question: GoalQuestion | undefined =
@@ -72,7 +78,7 @@ export async function reviewGoal(run: Run, comparison: Comparison, weighed: Goal
         }
       : undefined;
   const changedTests = changes?.areEarlier ? undefined : changes?.findings;
-  const approval = earlierApproval(run, comparison);
+  const approval = given ?? earlierApproval(run, comparison);
   const reviewed = await review(comparison, toReview, checker, { goal: question, changedTests, approval });
   return subject === 'untouched' ? startsTurnOnlyIfNamed(reviewed) : reviewed;
 }

@@ -35,7 +35,12 @@ export interface LiveCheck {
   moved: string[];
   /** Another tree has since been checked in the same folder. */
   hasSwapped?: boolean;
+  /** The results are partial ones, and the whole commands are yet to run. */
+  isPresumed?: boolean;
 }
+
+/** A proof of presumed results can go no further with partial runs alone. */
+export class NeedsWholeRun extends Error {}
 
 /** The files changed under a check, so that what it has found so far is void. */
 export class FilesMoved extends Error {
@@ -66,15 +71,16 @@ export function checkOptions(
 
 /**
  * Runs the conditions where the maker worked, and names the tree that the results belong to. With `narrowing`, a
- * failure of some tests is result enough.
+ * failure of some tests is result enough, and `onPresumed` hears when they pass.
  */
 export async function checkLive(
   attempt: Attempt,
   conditions: readonly Condition[],
   options: CheckOptions,
   narrowing?: Narrowing,
+  onPresumed?: (live: LiveCheck) => Promise<void>,
 ): Promise<LiveCheck> {
-  const { run, files, site, baseline } = attempt;
+  const { run, files, baseline } = attempt;
   const { snapshots } = files;
   const hiddenEntries = await hiddenOriginals(attempt, conditions);
   const [tree, base] = [await snapshots.overlay(files.latest.tree, hiddenEntries), baseline.tree];
@@ -84,24 +90,40 @@ export async function checkLive(
     ),
   );
   const period = { from: files.since, to: Date.now() };
+  const common = { attempt, options, hiddenOriginals: [...hiddenEntries.keys()] };
+  const beforeWhole = async (results: Evaluated[]) => {
+    const candidate = await candidateOf(attempt, tree, [], period);
+    await onPresumed?.({ ...common, results, candidate, left: tree, moved: [], isPresumed: true });
+  };
 
-  const results = await evaluateFailingFirst(attempt, { conditions, tree, narrowing }, options);
+  const results = await evaluateFailingFirst(attempt, { conditions, tree, narrowing, beforeWhole }, options);
   const { changes, edits } = await files.record('tools');
   const left = await snapshots.overlay(files.latest.tree, hiddenEntries);
   run.observations.add({ tree, base, left: edits.length === 0 ? left : undefined }, results);
 
+  const candidate = await candidateOf(attempt, tree, changes, period);
+  const moved = [...edits, ...(await withoutStamps(snapshots, changes, previous))].map(({ path }) => path);
+  return { ...common, results, candidate, left, moved };
+}
+
+/** `written` is what the commands changed, and `period` is when the maker worked. */
+async function candidateOf(
+  attempt: Attempt,
+  tree: string,
+  written: TreeChange[],
+  period: { from: number; to: number },
+): Promise<Candidate> {
+  const { files, site } = attempt;
   const hidden = files.hidden();
   const old = files.latest.ignored.filter((path) => !hidden.includes(path));
-  const candidate: Candidate = {
+  return {
     tree,
     hidden,
-    outputs: await outputsOf(attempt, changes),
+    outputs: await outputsOf(attempt, written),
     editedIgnoredFiles: () => editedIgnoredFiles(site.root, old, period),
     editedPackages: (wasInstallExpected) => editedPackages(site.root, old, period, wasInstallExpected),
     installedFor: (manifest, isChecked) => installedFor(join(site.root, manifest), isChecked),
   };
-  const moved = [...edits, ...(await withoutStamps(snapshots, changes, previous))].map(({ path }) => path);
-  return { attempt, options, results, candidate, left, hiddenOriginals: [...hiddenEntries.keys()], moved };
 }
 
 /** No snapshot shows an ignored `conftest.py` of the maker's, but it is loaded all the same. */

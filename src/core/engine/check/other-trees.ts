@@ -4,12 +4,13 @@ import { evaluateAll } from '../../proof/conditions/evaluate.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
 import type { Copy } from '../../workspace/copies/pool.ts';
 import { describeCollision, withFiles } from '../../workspace/swap.ts';
+import type { AttemptCopy } from '../attempt/copy.ts';
 import { CannotCopy, copyOf, WITHOUT_REPLAYS } from '../attempt/copy.ts';
 import { probeResult } from '../attempt/probe.ts';
 import type { Attempt } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
 import type { LiveCheck } from './live.ts';
-import { FilesMoved } from './live.ts';
+import { FilesMoved, NeedsWholeRun } from './live.ts';
 
 /**
  * Runs conditions on a tree other than the attempt's own files: in a copy or, where none works, by a swap in place. They
@@ -34,6 +35,7 @@ export async function evaluateOtherTree(
       throw new Refusal('no-swap', `The base has to be checked in a copy, and none works: ${error.cause}.`);
     stayInPlace(attempt, error);
   }
+  if (live.isPresumed) throw new NeedsWholeRun();
   live.hasSwapped = true;
   return bySwap(live, tree, conditions);
 }
@@ -55,7 +57,7 @@ async function inCopy(
   partOf?: Condition,
 ) {
   const { attempt, candidate, options } = live;
-  const copy = copyOf(attempt, leased, live.hiddenOriginals);
+  const copy = partialIfPresumed(live, copyOf(attempt, leased, live.hiddenOriginals));
   const results = await copy.evaluate(tree, conditions, options);
   for (const result of results) {
     const condition = partOf ?? result.condition;
@@ -65,6 +67,15 @@ async function inCopy(
     await probeResult(probe, result, inFolder);
   }
   return results;
+}
+
+/** A whole run in the copy, also a probe's, has to be compared with a whole run in the folder. */
+function partialIfPresumed({ isPresumed, results }: LiveCheck, copy: AttemptCopy): AttemptCopy {
+  const evaluate: AttemptCopy['evaluate'] = async (tree, conditions, options) => {
+    if (results.some(({ condition }) => conditions.includes(condition))) throw new NeedsWholeRun();
+    return copy.evaluate(tree, conditions, options);
+  };
+  return isPresumed ? { ...copy, evaluate } : copy;
 }
 
 async function bySwap(

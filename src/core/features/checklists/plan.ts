@@ -3,10 +3,12 @@ import { proveFiles } from '../../engine/check/check.ts';
 import type { Checked } from '../../engine/check/checked.ts';
 import { plainPlan } from '../../engine/loop.ts';
 import type { Attempt, Plan, Run, Task } from '../../engine/run.ts';
+import { baseOf } from '../../engine/run.ts';
 import type { Base } from '../../proof/base.ts';
 import type { Comparison } from '../../proof/comparison.ts';
 import type { ListItem } from '../../proof/conditions/checklist/item.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
+import type { Observer } from '../../proof/observations.ts';
 import type { Checklist } from './checklist.ts';
 import { capsFor, conditionFor, openChecklist } from './checklist.ts';
 import { followList } from './list-edits.ts';
@@ -92,6 +94,17 @@ async function checkItem(attempt: Attempt, turn: number, checklist: Checklist, i
   const checked = await proveFiles(attempt, turn, {
     conditions: [own, ...shared, ...acceptedCommands(run, checklist).slice(-HELD_TO_LATEST)],
     item: item.text,
+    first: own,
+    isLastTry: run.record.state.turns.filter((each) => each.item === item.id).length >= run.caps.retries,
+    async mayFail(condition) {
+      const before = await observedOnAcceptedWork(
+        { base: baseOf(attempt), observer: run.observations },
+        checklist,
+        condition,
+      );
+      if (condition === own || before?.status === 'holds') return [];
+      return before?.tests?.passed && !before.tests.partial ? before.tests.failures : undefined;
+    },
     isRequired: async (result, comparison) => result.condition === own || hasBroken(comparison, checklist, result),
   });
 
@@ -116,7 +129,10 @@ function acceptedCommands({ record }: Run, checklist: Checklist): Condition[] {
 
 /** Tests that failed on the accepted work may still fail. No other test may. */
 async function hasBroken(comparison: Comparison, checklist: Checklist, now: Evaluated): Promise<boolean> {
-  const before = await onAcceptedWork(comparison, checklist, now.condition);
+  const { base, observer } = comparison;
+  const before =
+    (await observedOnAcceptedWork(comparison, checklist, now.condition)) ??
+    (await observer.observe(base.accepted, [now.condition]))[0];
   if (before?.status === 'holds') return true;
   if (!before?.tests?.passed) return false;
   const known = new Set(before.tests.failures.map(({ name }) => name));
@@ -125,7 +141,11 @@ async function hasBroken(comparison: Comparison, checklist: Checklist, now: Eval
 }
 
 /** The accepted tree is mostly one that has been observed, but for a tick. */
-async function onAcceptedWork({ base, observer }: Comparison, { path }: Checklist, condition: Condition) {
+async function observedOnAcceptedWork(
+  { base, observer }: { base: Base; observer: Pick<Observer, 'history'> },
+  { path }: Checklist,
+  condition: Condition,
+) {
   for (const observation of observer
     .history(condition)
     .filter(({ inherited }) => !inherited)
@@ -135,5 +155,5 @@ async function onAcceptedWork({ base, observer }: Comparison, { path }: Checklis
         return observation;
     }
   }
-  return (await observer.observe(base.accepted, [condition]))[0];
+  return undefined;
 }

@@ -33,7 +33,7 @@ type NoVerdict = Pick<Finding, 'cut' | 'fault'> & { problem: string };
 
 type Brief = Pick<Evidence, 'goal' | 'check' | 'changedTests'> & DiffParts;
 
-type Opinion = Pick<Proof, 'requirements'> & { finding: Finding };
+export type Opinion = Pick<Proof, 'requirements'> & { finding: Finding };
 
 /** What the checker is asked beyond whether the pass was earned. */
 interface Questions {
@@ -104,8 +104,9 @@ function unknownFiles(paths: string[]): string[] {
   return unknown ? [`These changed files are not known to be either source or tests: ${unknown}. ${question}`] : [];
 }
 
-function describe({ condition, summary, execution }: Evaluated): string {
-  return `${condition.name}: ${summary}\n${execution?.output.slice(-OUTPUT_CHARACTERS) ?? ''}`.trimEnd();
+function describe({ condition, summary, execution, isPresumed }: Evaluated): string {
+  const rest = isPresumed ? '. The other tests are being run, and your verdict counts only if they pass.' : '';
+  return `${condition.name}: ${summary}${rest}\n${execution?.output.slice(-OUTPUT_CHARACTERS) ?? ''}`.trimEnd();
 }
 
 /** Whether a pass was earned. Every part of the diff is read, and one objection is a veto. */

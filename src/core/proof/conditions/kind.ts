@@ -71,6 +71,8 @@ export interface Evaluation {
   quick?: boolean;
   /** Only some of its tests ran. That can refuse a pass, and is never one. */
   narrowed?: boolean;
+  /** A partial pass that stands in for the whole run still to come, so that the checker can start to read. */
+  isPresumed?: boolean;
 }
 
 export type Evaluated = Evaluation & { condition: Condition; ms: number };

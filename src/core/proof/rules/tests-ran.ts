@@ -33,7 +33,7 @@ export async function compareCounts(
   suite: 'original' | 'makers',
 ): Promise<Evaluated> {
   const { condition, status, tests } = evaluated;
-  if (status !== 'holds') return evaluated;
+  if (status !== 'holds' || evaluated.isPresumed) return evaluated;
   const scope = await scopeFor(comparison, condition);
   if (!countsTests(scope)) return evaluated;
   const seen = await knownTests(comparison, condition);
