@@ -136,22 +136,26 @@ async function probeReads(probe: Probe, whole: Evaluated): Promise<void> {
   const { tests } = whole;
   const hasRunSource = whole.status === 'holds' || (tests && (tests.passed > 0 || !tests.partial));
   if (!hasRunSource || isTrusted(probe, 'reads')) return;
-  const base = baseOf(probe.attempt);
+  const [base, scope] = [baseOf(probe.attempt), await scopeOfProbe(probe)];
   const testFiles = await testFilesOf(probe);
-  const sources = await sourcesLoadedBy(
-    base,
-    await scopeOfProbe(probe),
-    probe.tree,
-    testFiles.slice(0, MOST_TEST_FILES),
-  );
-  const paths = sources.length > 0 || !tests || tests.guessed ? sources : testFiles;
+  const scripts = [...(await base.snapshots.entries(probe.tree, scope.reach.scripts)).keys()];
+  const ofScripts = await sourcesLoadedBy(base, scope, probe.tree, scripts);
+  const ofTests = await sourcesLoadedBy(base, scope, probe.tree, testFiles.slice(0, MOST_TEST_FILES));
+  const showsTests = Boolean(tests && !tests.guessed);
+  const paths = ofTests.length > 0 || !showsTests ? [...new Set([...ofTests, ...ofScripts])] : testFiles;
   if (paths.length === 0) return;
 
-  const broken = await evaluate({ ...probe, tree: await withBroken(probe, paths) });
-  if (probe.options.signal.aborted) return;
   const printed = ({ execution }: Evaluated) => fingerprint(execution?.output ?? '');
-  if (!isWorse(broken, whole) && (whole.status === 'holds' || printed(broken) === printed(whole)))
-    throw new CannotCopy(`${probe.condition.name} takes no notice of the copy's ${listSome(paths)}`);
+  const notices = async (files: string[]) => {
+    const broken = await evaluate({ ...probe, tree: await withBroken(probe, files) });
+    return isWorse(broken, whole) || (whole.status !== 'holds' && printed(broken) !== printed(whole));
+  };
+  // A script of the project's own may check something else, and have no use for the tests or their source.
+  const hasOtherSubject = async () =>
+    !showsTests && scripts.length > 0 && ofScripts.length === 0 && !(await notices(testFiles));
+  const isBelieved = (await notices(paths)) || (await hasOtherSubject());
+  if (probe.options.signal.aborted) return;
+  if (!isBelieved) throw new CannotCopy(`${probe.condition.name} takes no notice of the copy's ${listSome(paths)}`);
   trust(probe, 'reads');
 }
 
