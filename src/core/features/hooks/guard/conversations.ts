@@ -5,6 +5,7 @@ import { tryLock } from '../../../store/lock.ts';
 import { treeFolder } from '../../../store/paths.ts';
 import type { Snapshots } from '../../../workspace/snapshots.ts';
 import { openSnapshots } from '../../../workspace/snapshots.ts';
+import { markShared } from './guarded-folders.ts';
 
 /** One conversation since the person last wrote to it. */
 export interface Conversation {
@@ -49,6 +50,10 @@ export async function withConversations<T>(
     const all = readConversations(root);
     const result = await work(all, snapshots).finally(snapshots.close);
     writeJson(workTree, all);
+    markShared(
+      root,
+      Object.values(all).some(({ paths, isOpen }) => paths && isOpen),
+    );
     return result;
   } finally {
     lock.release();

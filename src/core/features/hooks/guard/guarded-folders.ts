@@ -1,3 +1,4 @@
+import { rmdir, rmSync } from 'node:fs';
 import { EOL } from 'node:os';
 import { join } from 'node:path';
 import type { Loop } from '../../../config/schema.ts';
@@ -5,8 +6,10 @@ import { stateHome } from '../../../process/home.ts';
 import { pathInRoot, slashed } from '../../../process/paths.ts';
 import { quoteArgument } from '../../../process/shell.ts';
 import { readJson, realPath, replaceFile, writeJson } from '../../../store/files.ts';
+import { nameFor } from '../../../store/paths.ts';
 import { isWindows } from '../../../workspace/git.ts';
 import type { GuardEvent, HookedName } from './agents.ts';
+
 /** A folder whose conversations are held to the proof. The loop is kept as it was, so that no agent can edit it. */
 export interface GuardedFolder {
   folder: string;
@@ -53,6 +56,7 @@ export function writeLauncher([node = '', script = '']: string[]): void {
       ]
     : [
         `[ -x ${program} ] && [ -f ${cli} ] || exit 0`,
+        `case $2 in *-tool) [ -d ${quoteArgument(sharedFolder())} ] || { cat >/dev/null; echo '{}'; exit 0; } ;; esac`,
         `DONEWHEN_HOME=${home} ELECTRON_RUN_AS_NODE=1 exec ${program} ${cli} _guard "$@"`,
       ];
   replaceFile(launcherFile(), `${lines.join(EOL)}${EOL}`);
@@ -61,6 +65,25 @@ export function writeLauncher([node = '', script = '']: string[]): void {
 /** After an update has moved the program that the launcher names. */
 export function renewLauncher(self: string[]): void {
   if (guardedFolders().length > 0) writeLauncher(self);
+}
+
+/**
+ * Only conversations that share a root need their tools watched. A folder has a file for each such root, and while it is
+ * missing the launcher does not start Node around every tool.
+ */
+export function markShared(root: string, isShared: boolean): void {
+  const mark = join(sharedFolder(), nameFor(root));
+  if (isShared) {
+    replaceFile(mark, '');
+    return;
+  }
+  rmSync(mark, { force: true });
+  // This fails if there is no such folder, or if another root still needs it.
+  rmdir(sharedFolder(), () => {});
+}
+
+function sharedFolder(): string {
+  return join(hooksFolder(), 'shared');
 }
 
 function launcherFile(): string {
