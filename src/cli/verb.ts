@@ -5,18 +5,22 @@ export interface Verb {
   /** Its name and arguments, as in `logs [run]`. */
   usage: string;
   summary: string;
-  /** It is called with the arguments and then the options, and gives the exit code. */
-  perform(...parameters: never[]): number | Promise<number>;
+  /**
+   * Gives the function that is called with the arguments and then the options, and gives the exit code. It is loaded
+   * only now, so that a verb which only reads does not wait for the engine.
+   */
+  load(): Promise<(...parameters: never[]) => number | Promise<number>>;
   options?(command: Command): void;
   verbs?: Verb[];
 }
 
-export function addVerb(parent: Command, { usage, summary, perform, options, verbs = [] }: Verb): void {
+export function addVerb(parent: Command, { usage, summary, load, options, verbs = [] }: Verb): void {
   const command = parent
     .command(usage)
     .description(summary)
     .action(async (...parameters) => {
       requireFolder();
+      const perform = await load();
       process.exitCode = await perform(...(parameters as never[]));
     });
   options?.(command);

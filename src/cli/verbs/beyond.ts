@@ -1,7 +1,3 @@
-import { disableHook, enableHook, hookStatus } from '../commands/hook.ts';
-import { exportTo } from '../commands/loops.ts';
-import { goal } from '../commands/run.ts';
-import { disable, enable, listSchedules, schedule } from '../commands/schedule.ts';
 import type { Verb } from '../verb.ts';
 import { addCapFlags, addMakerFlags, addRunFlags } from './options.ts';
 
@@ -10,7 +6,7 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'goal <sentence...>',
     summary: 'Turn a sentence into a loop, and print it as YAML',
-    perform: goal,
+    load: async () => (await import('../commands/run.ts')).goal,
     options: (verb) => {
       verb.option('--save <name>', 'keep it as .donewhen/NAME.yaml').option('--run', 'run it, after showing it');
       addMakerFlags(verb);
@@ -21,19 +17,19 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'export <format> [loops...]',
     summary: 'Print a loop as a /goal sentence (goal), a Claude Code agent file (checker) or a workflow (github)',
-    perform: exportTo,
+    load: async () => (await import('../commands/loops.ts')).exportTo,
     options: (verb) =>
       verb.option('--verify', 'with github: a workflow that proves each pull request, with no secrets'),
   },
   {
     usage: 'hook',
     summary: 'Say whether your own conversations with agents in this folder are held to the proof',
-    perform: hookStatus,
+    load: async () => (await import('../commands/hook.ts')).hookStatus,
     verbs: [
       {
         usage: 'enable [loop]',
         summary: 'Verify what an agent changes here whenever it stops, and send it back with what fails',
-        perform: enableHook,
+        load: async () => (await import('../commands/hook.ts')).enableHook,
         options: (verb) =>
           verb.option(
             '--agent <name>',
@@ -43,7 +39,7 @@ export const OTHER_VERBS: Verb[] = [
       {
         usage: 'disable',
         summary: "Stop that, and take the hook out of the agents' settings",
-        perform: disableHook,
+        load: async () => (await import('../commands/hook.ts')).disableHook,
         options: (verb) => verb.option('--agent <name>', 'only for this agent'),
       },
     ],
@@ -51,7 +47,7 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'schedule',
     summary: "Fire this folder's enabled schedules, until it is stopped",
-    perform: schedule,
+    load: async () => (await import('../commands/schedule.ts')).schedule,
     options: (verb) =>
       verb
         .option('--once', 'fire what is due, and exit')
@@ -60,17 +56,17 @@ export const OTHER_VERBS: Verb[] = [
       {
         usage: 'enable <loop>',
         summary: 'Let a loop, as it is now, fire on this machine',
-        perform: enable,
+        load: async () => (await import('../commands/schedule.ts')).enable,
       },
       {
         usage: 'disable <loop>',
         summary: 'Stop a loop from firing',
-        perform: disable,
+        load: async () => (await import('../commands/schedule.ts')).disable,
       },
       {
         usage: 'list',
         summary: "Show each schedule's status, next firing and spend today",
-        perform: listSchedules,
+        load: async () => (await import('../commands/schedule.ts')).listSchedules,
       },
     ],
   },

@@ -1,6 +1,4 @@
 import { Option } from 'commander';
-import { check } from '../commands/check.ts';
-import { run, sample, verify } from '../commands/run.ts';
 import type { Verb } from '../verb.ts';
 import { addAliased, addCapFlags, addMakerFlags, addRunFlags, collect } from './options.ts';
 
@@ -8,7 +6,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'run [loop]',
     summary: 'Run a loop until its conditions are proven or a cap stops it',
-    perform: run,
+    load: async () => (await import('../commands/run.ts')).run,
     options: (verb) => {
       verb
         .option('--goal <text>', 'what the maker is asked to do')
@@ -49,7 +47,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'verify [loop]',
     summary: 'Prove the present files against a base commit, whoever wrote them',
-    perform: verify,
+    load: async () => (await import('../commands/run.ts')).verify,
     options: (verb) => {
       verb
         .option('--base <ref>', 'the commit to compare with; by default, where this branch left the default one')
@@ -61,7 +59,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'check [loop]',
     summary: 'Check the conditions once, with no maker',
-    perform: check,
+    load: async () => (await import('../commands/check.ts')).check,
     options: (verb) =>
       verb
         .option('--until <command>', 'a command that must pass; repeatable', collect)
@@ -71,7 +69,7 @@ export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'sample',
     summary: 'Watch a loop work on a scratch copy of a sample project',
-    perform: sample,
+    load: async () => (await import('../commands/run.ts')).sample,
     options: (verb) =>
       verb
         .option('--agent <name>', 'use this real agent in place of the scripted maker')

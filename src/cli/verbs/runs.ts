@@ -1,6 +1,4 @@
 import { Option } from 'commander';
-import { diff, history, logs, report } from '../commands/records.ts';
-import { restore } from '../commands/restore.ts';
 import type { Verb } from '../verb.ts';
 import { wholeNumberFlag } from './options.ts';
 
@@ -8,7 +6,7 @@ export const RECORD_VERBS: Verb[] = [
   {
     usage: 'history',
     summary: "List this repository's runs, newest first",
-    perform: history,
+    load: async () => (await import('../commands/records.ts')).history,
     options: (verb) =>
       verb
         .option('--limit <n>', 'how many (default: 20, or all with --json)', wholeNumberFlag)
@@ -17,13 +15,13 @@ export const RECORD_VERBS: Verb[] = [
   {
     usage: 'logs [run]',
     summary: 'Replay a run, and follow it if it is live',
-    perform: logs,
+    load: async () => (await import('../commands/records.ts')).logs,
     options: (verb) => verb.option('--json', 'print the events that run --json prints'),
   },
   {
     usage: 'diff [run]',
     summary: 'Print what a run changed, as a patch for git apply',
-    perform: diff,
+    load: async () => (await import('../commands/records.ts')).diff,
     options: (verb) =>
       verb
         .option('--turn <n>', "only the maker's changes in this turn", wholeNumberFlag)
@@ -37,13 +35,13 @@ export const RECORD_VERBS: Verb[] = [
   {
     usage: 'report [run]',
     summary: "Print a run's report as Markdown",
-    perform: report,
+    load: async () => (await import('../commands/records.ts')).report,
     options: (verb) => verb.option('--html <file>', 'write it as one self-contained page instead'),
   },
   {
     usage: 'restore [run]',
     summary: "Take back a run's changes; a preview without --yes",
-    perform: restore,
+    load: async () => (await import('../commands/restore.ts')).restore,
     options: (verb) =>
       verb
         .addOption(

@@ -1,5 +1,4 @@
 import { Option } from 'commander';
-import { accept, cancel, note, pause, resumeOrContinue } from '../commands/steering.ts';
 import type { Verb } from '../verb.ts';
 import { addCapFlags, addRunFlags } from './options.ts';
 
@@ -7,22 +6,22 @@ export const STEERING_VERBS: Verb[] = [
   {
     usage: 'cancel [run]',
     summary: 'Cancel a live run, and wait until it has ended',
-    perform: cancel,
+    load: async () => (await import('../commands/steering.ts')).cancel,
   },
   {
     usage: 'pause [run]',
     summary: 'Hold a live run before its next turn',
-    perform: pause,
+    load: async () => (await import('../commands/steering.ts')).pause,
   },
   {
     usage: 'note <text> [run]',
     summary: 'Tell the maker something in its next turn',
-    perform: note,
+    load: async () => (await import('../commands/steering.ts')).note,
   },
   {
     usage: 'continue [run]',
     summary: 'Resume a paused run, or follow an ended one with a new run',
-    perform: resumeOrContinue,
+    load: async () => (await import('../commands/steering.ts')).resumeOrContinue,
     options: (verb) => {
       verb
         .option('--note <text>', 'something for the maker to know')
@@ -39,7 +38,7 @@ export const STEERING_VERBS: Verb[] = [
   {
     usage: 'accept [run]',
     summary: 'Accept the work that blocked a run, and check it again',
-    perform: accept,
+    load: async () => (await import('../commands/steering.ts')).accept,
     options: addRunFlags,
   },
 ];
