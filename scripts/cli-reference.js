@@ -2,30 +2,37 @@ const INTRODUCTION = `# Command line
 
 <!-- Written by \`npm run docs\` from src/cli/verbs/ and scripts/cli-reference.js. -->
 
-\`donewhen\` works on the folder that it is started in, and never prompts. A \`[loop]\` is the name of a file in
-\`.donewhen/\`, or a path. With no loop and no \`--until\`, \`run\` and \`check\` use the project's test command. A \`[run]\` is a
-run's id or the start of one, and defaults to the folder's latest run.`;
+\`donewhen\` works on the folder that it is started in, and never prompts. [How a run works](runs.md#words) explains the
+words used here.
+
+- A \`[loop]\` is the name of a file in \`.donewhen/\`, or a path. With no loop and no \`--until\`, the condition is the
+  project's test command, which Donewhen detects.
+- A \`[run]\` is a run's id, the start of one, or a loop's name. It defaults to the folder's latest run.`;
 
 const CONVENTIONS = `## Exit codes
 
-| Code | \`run\`, \`continue\`, \`accept\` | \`check\` |
+| Code | \`run\`, \`verify\`, \`continue\`, \`accept\` | \`check\` |
 |---|---|---|
-| 0 | Done | Holds |
-| 1 | Stopped | Does not hold |
-| 2 | Could not start, and nothing was spent | Could not be evaluated |
+| 0 | Done | The conditions hold |
+| 1 | Stopped | One does not hold |
+| 2 | Could not start, and nothing was spent | One could not be checked |
 | 3 | Blocked: it needs a person | |
 | 70 | A fault in Donewhen | The same |
 | 130 | Cancelled, by \`cancel\`, SIGINT, SIGTERM or SIGHUP | Cancelled by a signal |
 
-Any verb exits 2 on a usage error or a refusal, as \`validate\` does on an error; advice alone is 0. \`doctor\` exits 1 if
-something that a run needs is missing, \`brake-test\` if a cap did not stop its maker, \`restore\` if it had to leave a file
-alone, and \`cancel\` if the run is still live after a minute. \`logs\` exits 0 however the run ended.
+Every command exits 2 if it is used wrongly or refuses to go ahead. \`validate\` exits 2 for an error, and 0 if it only has
+advice. \`logs\` exits 0 however the run ended. These exit 1:
+
+- \`doctor\`, if something that a run needs is missing;
+- \`brake-test\`, if a cap did not stop the agent;
+- \`restore\`, if it could not write a file that it had planned to;
+- \`cancel\`, if the run is still live after a minute.
 
 ## JSON output
 
 With \`--json\` a run prints one event a line, and nothing else on stdout: \`run.started\`, \`turn.started\`, \`check.ended\`,
-\`turn.ended\` and \`run.ended\`. Each has \`v\`, \`seq\` (from 1, without gaps) and \`at\`. Ignore fields that you do not know.
-The last line is the ending:
+\`turn.ended\` and \`run.ended\`. Each has \`v\` (the format's version), \`seq\` (from 1, without gaps) and \`at\` (the time).
+Ignore fields that you do not know. The last line is the ending:
 
 \`\`\`json
 {"type":"run.ended","runId":"...","outcome":"stopped","reason":"stalled","turns":3,"costUsd":0.31,"costBasis":"reported"}
@@ -35,9 +42,9 @@ The last line is the ending:
 |---|---|
 | \`done\` | \`passed\`, \`already-passing\` |
 | \`stopped\` | \`turn-cap\`, \`cost-cap\`, \`token-cap\`, \`time-cap\`, \`stalled\`, \`items-parked\`, \`unproven\`, \`quota\`, \`cancelled\`, \`agent-error\`, \`check-error\`, \`pull-request\`, \`internal-error\`, \`interrupted\` |
-| \`blocked\` | \`question\`, \`test-change\`, \`veto\`, \`permission\`, \`unexplained\` |
+| \`blocked\` | \`question\`, \`test-change\`, \`veto\`, \`permission\`, \`unexplained\`, \`unconfirmed\` |
 
-\`costUsd\` is \`null\` when nothing reported a cost. \`costBasis\` is \`reported\`, \`estimated\` or \`partial\`.
+\`costUsd\` is \`null\` when nothing reported a cost. \`costBasis\` is \`reported\`, \`estimated\`, or \`partial\` if a part is missing.
 \`history --json\` prints an array of endings, each also with \`loop\` and \`startedAt\`; a live run has \`"outcome": null\`.
 With exit code 2, the last line is \`{"type":"error","code":"...","message":"..."}\`.
 
@@ -45,11 +52,11 @@ With exit code 2, the last line is \`{"type":"error","code":"...","message":"...
 
 | Variable | Effect |
 |---|---|
-| \`DONEWHEN_HOME\` | Where history, snapshots and personal loops are kept. \`doctor\` shows the default |
+| \`DONEWHEN_HOME\` | The state folder, where history, snapshots and personal loops are kept. \`doctor\` shows the default |
 | \`DONEWHEN_AGENT_PATH\` | A folder to look in for agent CLIs before the PATH |
-| \`DONEWHEN_NARROW\` | \`always\` or \`never\` [run only some tests](speed.md) between turns, however long the suite takes |
+| \`DONEWHEN_NARROW\` | \`never\` runs all the tests after every turn. \`always\` [runs only some](speed.md), even in a quick suite |
 | \`NO_COLOR\`, \`FORCE_COLOR\` | Turn colour off, or on in a pipe. \`NO_COLOR\` wins |
-| \`GITHUB_ACTIONS\`, \`GITHUB_STEP_SUMMARY\` | A run appends its report to the summary, and text that the runner would take for a workflow command is broken with a space. The patch from \`diff\` stays exact, so redirect it to a file |`;
+| \`GITHUB_ACTIONS\`, \`GITHUB_STEP_SUMMARY\` | A run adds its report to the step summary. Output that GitHub would obey as a workflow command gets a space put in it. The patch from \`diff\` does not, so redirect it to a file |`;
 
 /** docs/cli.md, from the commander program that `createProgram` builds. */
 export function cliReference(program) {

@@ -2,9 +2,9 @@ const INTRODUCTION = `# The loop file
 
 <!-- Written by \`npm run docs\` from src/core/config/schema.ts and scripts/loop-reference.js. -->
 
-A loop is \`.donewhen/NAME.yaml\` (or \`.yml\`) in the workspace folder. Personal loops, in \`loops/\` under \`DONEWHEN_HOME\`,
-show in every workspace; a workspace's own loop hides a personal one of the same name. The name \`config\` is reserved.
-Only \`done\` is required. [Writing good conditions](conditions.md) has examples.
+A loop file keeps a job's goal, conditions and caps. Save it as \`.donewhen/NAME.yaml\` (or \`.yml\`) in your project's folder,
+called the _workspace folder_ below, and start it with \`donewhen run NAME\`. Only \`done\` is required.
+[Writing good conditions](conditions.md) has examples, and [How a run works](runs.md#words) explains the words.
 
 \`\`\`yaml
 goal: Fix the login flow.
@@ -14,6 +14,9 @@ done:
   - run: npm run lint
 caps: { turns: 4, cost: 5, time: 30m, stall: 3 }
 \`\`\`
+
+A _personal_ loop is in \`loops/\` in Donewhen's state folder, and works in every project that has no loop of the same
+name. No loop may be called \`config\`.
 
 An unknown key or a bad value is refused with its file, line and column, before anything is spent. \`donewhen validate\`
 and the editor report the same errors, and give advice too. [loop.schema.json](loop.schema.json) is the JSON Schema, for other editors.`;
@@ -26,16 +29,16 @@ const VALUES = `## Values
 | Duration | \`90s\`, \`30m\`, \`1h30m\`: always with a unit, and at most 14 days |
 | Percentage | \`90\` or \`90%\`. \`0.9\` is refused as ambiguous |
 | Tokens | \`500000\`, \`500k\` or \`2M\` |
-| List | \`[a, b]\`, or one \`- item\` a line. One item may stand alone, except in \`args\` |
+| List | \`[a, b]\`, or one \`- item\` a line. A single item needs no brackets, except in \`args\` |
 
-A cap is above zero and finite. It cannot be turned off, and one that is left out has its default.
+A cap must be above zero, and cannot be turned off. If you leave one out, it has its default.
 
-YAML has its own use for \`: \` and \` #\`, for a leading \`!\`, \`*\`, \`[\`, \`{\` or quote, and for a bare \`true\` or \`false\`. Put such
-a command in quotes. A loop file is UTF-8, and has at most 256 KB, 100 conditions and 100 aliases.
+YAML needs quotes around a command that contains \`: \` or \` #\`, that starts with \`!\`, \`*\`, \`[\`, \`{\` or a quote, or that
+is just \`true\` or \`false\`. A loop file is UTF-8, and has at most 256 KB, 100 conditions and 100 aliases.
 
 Commands run in the workspace folder, with \`node_modules/.bin\` and a \`.venv\` on the PATH. Checks get \`CI=1\`.
-In \`env\` a variable may add to itself, as in \`PATH: bin:$PATH\`; no other name is expanded.
-Conditions that name the same command share one execution.
+In \`env\` a variable may add to itself, as in \`PATH: bin:$PATH\`. No other variable is expanded.
+If several conditions have the same command, it runs once.
 
 ## A command as maker or checker
 
@@ -56,11 +59,11 @@ export function loopReference({ properties }) {
     '## Top level',
     table({ properties, required: ['done'] }),
     '## Conditions',
-    "Each item of `done` has one key that gives its kind, and that kind's options. Every kind takes these:",
+    'Each item of `done` starts with its kind, such as `run:`, and may have options. Every kind takes these:',
     table(conditions[0], (key) => shared.includes(key)),
     ...conditions.flatMap((form) => conditionSection(form, shared, takeBody.includes(form) ? body : [])),
     '### Body options',
-    "They apply to a file's content, a response's body or a command's stdout. All that are given must hold.",
+    'These check the content of a `file`, the response of an `http`, or the stdout of a `run`. All that you give must hold.',
     table(takeBody[0], (key) => body.includes(key)),
     ...['caps', 'agent', 'checker', 'schedule'].flatMap((key) => [`## \`${key}\``, table(mappingOf(properties[key]))]),
     '## `prices`',

@@ -10,15 +10,19 @@ import { STEERING_VERBS } from './verbs/steering.ts';
 const GROUPS = {
   'Running:': RUNNING_VERBS,
   'Loops:': LOOP_VERBS,
-  'Runs:': RECORD_VERBS,
+  'Results:': RECORD_VERBS,
   'Steering:': STEERING_VERBS,
-  'Sentences, exports and schedules:': OTHER_VERBS,
+  'Sentences, exports, hooks and schedules:': OTHER_VERBS,
 };
 
 const AFTERWORD = `
+A [loop] is a file in .donewhen/ with a goal, conditions and caps. Without one,
+the project's tests are the condition. A [run] is a run's id or a loop's name;
+by default, this folder's latest run. The maker is the agent that edits files,
+and the checker is a second model that reviews its work.
+
 Exit codes: 0 done, 1 stopped, 2 could not start, 3 blocked (needs a person),
-70 internal fault, 130 cancelled. A [run] is an id or a loop's name; by default,
-this folder's latest.`;
+70 internal fault, 130 cancelled.`;
 
 export function createProgram(): Command {
   const program = new Command('donewhen')

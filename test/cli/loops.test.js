@@ -21,7 +21,6 @@ test('init writes a valid loop from the project, whose hints are valid too once 
   expect(parse(uncommented)).toMatchObject({
     done: [{}, {}, { run: 'npm run build' }, { atLeast: '80%' }],
     worktree: true,
-    setup: 'npm ci',
   });
   writeFiles(donewhen.folder, { '.donewhen/more.yaml': uncommented });
   expect(await donewhen.json('validate')).toMatchObject({ exitCode: 0, ending: [] });

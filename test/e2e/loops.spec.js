@@ -45,10 +45,10 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
     await expect(activeFile).toContainText(/npm.test.*4.turns/);
   });
 
-  await test.step('a goal sentence is refused if it is a mood, and otherwise shown before it runs', async () => {
+  await test.step('a goal sentence is refused if it is an opinion, and otherwise shown before it runs', async () => {
     await editor.command('Donewhen: New Loop from a Goal Sentence');
     await editor.answer('what must be true', 'the code is clean');
-    await editor.answer('is a mood', 'npm test exits 0, or stop after 2 turns');
+    await editor.answer('is an opinion', 'npm test exits 0, or stop after 2 turns');
     await editor.answer('A name', 'from-goal');
     await editor.pick('This project');
     await expect(activeFile).toContainText('turns: 2');

@@ -16,7 +16,7 @@ export async function enableHook(name: string | undefined, { agent }: { agent?: 
     ...describeGuard(guard),
     ...files.map((file) => `The hook is in ${file}.`),
     ...(guard.agents.includes('codex') ? ["Codex's config.toml marks it as trusted."] : []),
-    'It holds for conversations that start from now on. `donewhen hook disable` takes it out again.',
+    'This applies to conversations that you start from now on. `donewhen hook disable` turns it off.',
   ]);
   return 0;
 }

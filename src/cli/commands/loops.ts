@@ -10,13 +10,13 @@ import { exportLoops } from '../../core/features/exports/export.ts';
 import { Refusal } from '../../core/model/refusal.ts';
 import { marked, toneOf } from '../../core/present/terminal/style.ts';
 import { indent, joinLines, oneLine, plain } from '../../core/present/terminal/text.ts';
-import { detectSetup } from '../../core/project/detect.ts';
 import { listRuns } from '../../core/store/history.ts';
 import { describeOutcome } from '../chosen-run.ts';
 import { print, printExactly, printJson, printLines, printTable, style } from '../output.ts';
 import { folder, root } from '../place.ts';
 
-const GOAL_HINT = '# goal: Say what the maker should do. Without this, it is to make the conditions hold.';
+const GOAL_HINT = '# goal: Say what you want done. Without a goal, the agent just makes the conditions hold.';
+const WORKTREE_HINT = '# To have the agent work in a copy, and put its result on a branch:\n# worktree: true\n';
 const BLANK = `# Nothing here showed how this project is tested. Put the command that must pass after "run:".
 done:
   - run:
@@ -28,7 +28,7 @@ const RECENT_RUNS = 200;
 export function init(name = 'tests'): number {
   const proposals = proposeConditions(folder);
   const isReady = proposals.some(({ recommended }) => recommended);
-  const text = [`${GOAL_HINT}\n`, isReady ? printedLoop(name, proposals) : BLANK, ...worktreeHint()].join('\n');
+  const text = [`${GOAL_HINT}\n`, isReady ? printedLoop(name, proposals) : BLANK, WORKTREE_HINT].join('\n');
   const file = saveLoop(folder, name, text);
   const next = `${isReady ? 'Run it' : 'Fill in the command, then run it'} with \`donewhen run ${loopNameOf(file)}\`.`;
   const lines = plain(text).trimEnd().split('\n');
@@ -46,12 +46,6 @@ function printedLoop(name: string, proposals: Proposal[]): string {
   const otherItems = print(false).match(/(?<=^ {2}).*/gm) ?? [];
   const comments = joinLines(otherItems.map((line) => `  # ${line}`));
   return print(true).replace(/^(?=caps:)/m, () => `${comments}\n`);
-}
-
-function worktreeHint(): string[] {
-  const setup = detectSetup(folder);
-  const lines = ['# To leave this folder free while it runs:', '# worktree: true', `# setup: ${setup}`];
-  return setup === null ? [] : [joinLines(lines)];
 }
 
 export function list({ json }: { json?: boolean }): number {

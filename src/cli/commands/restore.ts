@@ -73,7 +73,8 @@ function fileLines({ changes, left }: RestorePlan): string[] {
 function previewLines(plan: RestorePlan): string[] {
   const count = plural(plan.changes.length, 'file');
   if (plan.target === 'undo') {
-    const kept = plan.left.length > 0 ? ' Where a file is left, its earlier version is copied out for you.' : '';
+    const kept =
+      plan.left.length > 0 ? ' For each file that is left as it is, you get a copy of its earlier version.' : '';
     return [`This is a preview. Add --yes to put back ${count}.${kept}`];
   }
   return [

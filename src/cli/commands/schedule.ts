@@ -51,7 +51,7 @@ async function describeSchedules(): Promise<string[]> {
     const why = changed.join(' ') || 'No schedule is enabled here.';
     throw new Refusal('no-schedule', `${why} Enable one with \`donewhen schedule enable LOOP\`.`);
   }
-  return [`Keeping ${plural(due.length, 'schedule')}. Ctrl-C stops.`, ...indent([...due, ...changed].map(oneLine))];
+  return [`Running ${plural(due.length, 'schedule')}. Ctrl-C stops.`, ...indent([...due, ...changed].map(oneLine))];
 }
 
 /** One after another. The exit code is the highest of theirs. */

@@ -35,7 +35,7 @@ export async function cancel(id: string | undefined): Promise<number> {
 
   const record = chosenRun(runId);
   if (record.live) {
-    const advice = 'Its runner may be suspended, and will cancel as soon as it resumes.';
+    const advice = 'Its process may be suspended. It will be cancelled as soon as that resumes.';
     warn(`Run ${runId} has not ended after ${formatDuration(PATIENCE_MS)}. ${advice}`);
     return 1;
   }

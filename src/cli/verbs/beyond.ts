@@ -23,12 +23,12 @@ export const OTHER_VERBS: Verb[] = [
   },
   {
     usage: 'hook',
-    summary: 'Say whether your own conversations with agents in this folder are held to the proof',
+    summary: 'Show whether Donewhen checks your own agent conversations in this folder',
     load: async () => (await import('../commands/hook.ts')).hookStatus,
     verbs: [
       {
         usage: 'enable [loop]',
-        summary: 'Verify what an agent changes here whenever it stops, and send it back with what fails',
+        summary: "Check an agent's changes here whenever it stops, and send it back if they fail",
         load: async () => (await import('../commands/hook.ts')).enableHook,
         options: (verb) =>
           verb.option(
@@ -38,7 +38,7 @@ export const OTHER_VERBS: Verb[] = [
       },
       {
         usage: 'disable',
-        summary: "Stop that, and take the hook out of the agents' settings",
+        summary: "Stop checking, and remove the hook from the agents' settings",
         load: async () => (await import('../commands/hook.ts')).disableHook,
         options: (verb) => verb.option('--agent <name>', 'only for this agent'),
       },
@@ -46,26 +46,26 @@ export const OTHER_VERBS: Verb[] = [
   },
   {
     usage: 'schedule',
-    summary: "Fire this folder's enabled schedules, until it is stopped",
+    summary: "Keep running, and start this folder's scheduled loops when they are due",
     load: async () => (await import('../commands/schedule.ts')).schedule,
     options: (verb) =>
       verb
-        .option('--once', 'fire what is due, and exit')
+        .option('--once', 'start the loops that are due, and exit when they end')
         .option('--json', 'print one object for each firing, or the list as an array'),
     verbs: [
       {
         usage: 'enable <loop>',
-        summary: 'Let a loop, as it is now, fire on this machine',
+        summary: "Turn on a loop's schedule on this machine, until the loop changes",
         load: async () => (await import('../commands/schedule.ts')).enable,
       },
       {
         usage: 'disable <loop>',
-        summary: 'Stop a loop from firing',
+        summary: "Turn off a loop's schedule",
         load: async () => (await import('../commands/schedule.ts')).disable,
       },
       {
         usage: 'list',
-        summary: "Show each schedule's status, next firing and spend today",
+        summary: "Show each schedule's status, next time and spend today",
         load: async () => (await import('../commands/schedule.ts')).listSchedules,
       },
     ],

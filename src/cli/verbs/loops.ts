@@ -3,7 +3,7 @@ import type { Verb } from '../verb.ts';
 export const LOOP_VERBS: Verb[] = [
   {
     usage: 'init [name]',
-    summary: 'Write a loop file from what the project has',
+    summary: "Write a loop file from the project's tests and other checks",
     load: async () => (await import('../commands/loops.ts')).init,
   },
   {
@@ -26,9 +26,9 @@ export const LOOP_VERBS: Verb[] = [
   },
   {
     usage: 'brake-test [loop]',
-    summary: "Show each of a loop's caps stop a maker that never finishes",
+    summary: 'Test that the caps stop an agent that never finishes',
     load: async () => (await import('../commands/brake-test.ts')).brakeTest,
     options: (verb) =>
-      verb.option('--agent [name]', "use a real agent, by default the loop's own, under a small ceiling"),
+      verb.option('--agent [name]', "use a real agent, by default the loop's own; this costs up to $0.25"),
   },
 ];

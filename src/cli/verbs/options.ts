@@ -7,16 +7,23 @@ export function addRunFlags(verb: Command, aboutJson = 'print one JSON event a l
 
 export function addMakerFlags(verb: Command): void {
   verb
-    .option('--agent <name>', 'the maker: claude, codex, opencode, gemini, copilot, cursor, goose, kiro or qwen')
-    .option('--model <model>', "the maker's model");
+    .option(
+      '--agent <name>',
+      'the agent that edits files: claude, codex, opencode, gemini, copilot, cursor, goose, kiro or qwen',
+    )
+    .option('--model <model>', "that agent's model");
 }
 
 /** The flags that override a loop's caps. Their values are checked by the loop's own schema. */
 export function addCapFlags(verb: Command): void {
-  addAliased(verb, '--max-turns <n>', 'the most turns', ['--max-iterations', '--max-runs']);
-  addAliased(verb, '--max-cost <usd>', 'the most money, over makers and checkers', ['--max-budget-usd']);
-  addAliased(verb, '--max-time <duration>', 'the most working time, such as 90s or 1h30m', ['--max-duration']);
-  addAliased(verb, '--max-stall <n>', 'the most turns in a row without progress', ['--stall-threshold']);
+  addAliased(verb, '--max-turns <n>', 'stop after this many turns', ['--max-iterations', '--max-runs']);
+  addAliased(verb, '--max-cost <usd>', 'the budget in US dollars, for agent and checker together', [
+    '--max-budget-usd',
+  ]);
+  addAliased(verb, '--max-time <duration>', 'stop after this much working time, such as 90s or 1h30m', [
+    '--max-duration',
+  ]);
+  addAliased(verb, '--max-stall <n>', 'stop after this many turns in a row without progress', ['--stall-threshold']);
 }
 
 /** An option that also answers to the names that other loop tools give it. */

@@ -24,9 +24,9 @@ export const RECORD_VERBS: Verb[] = [
     load: async () => (await import('../commands/records.ts')).diff,
     options: (verb) =>
       verb
-        .option('--turn <n>', "only the maker's changes in this turn", wholeNumberFlag)
+        .option('--turn <n>', "only the agent's changes in this turn", wholeNumberFlag)
         .addOption(
-          new Option('--attempt <n>', 'the work of this one of several attempts')
+          new Option('--attempt <n>', 'only the work of this attempt, in a parallel run')
             .argParser(wholeNumberFlag)
             .conflicts('turn'),
         )
@@ -40,19 +40,21 @@ export const RECORD_VERBS: Verb[] = [
   },
   {
     usage: 'restore [run]',
-    summary: "Take back a run's changes; a preview without --yes",
+    summary: "Take back a run's changes; without --yes, only preview that",
     load: async () => (await import('../commands/restore.ts')).restore,
     options: (verb) =>
       verb
         .addOption(
-          new Option('--turn <n>', 'those made after this turn; 0 is the start')
+          new Option('--turn <n>', 'go back to the end of this turn; 0 is the start of the run')
             .argParser(wholeNumberFlag)
             .conflicts(['originals', 'undo']),
         )
         .addOption(
-          new Option('--originals', 'only the tests and configuration that the maker changed').conflicts('undo'),
+          new Option('--originals', 'put back only the tests and configuration that the agent changed').conflicts(
+            'undo',
+          ),
         )
-        .option('--undo', 'take back the latest restore; repeat it to go further back')
+        .option('--undo', 'undo the latest restore; repeat it to go further back')
         .option('--theirs', 'also take back your own edits to files that changed during the run')
         .option('-y, --yes', 'write the files')
         .option('--json', 'print the preview or the result as one object'),

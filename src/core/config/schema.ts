@@ -52,34 +52,37 @@ const schedule = is.into(scheduleKeys, ({ cron, dailyCost }): { cron: string; da
 
 const loopKeys = is.mapping(
   {
-    goal: is.optional(is.text, 'What the maker is asked to do. Default: make the conditions hold.'),
+    goal: is.optional(is.text, 'What you want done, in your own words. Default: make the conditions hold.'),
     goalFile: is.optional(is.text, 'A file that holds the goal, relative to the workspace folder.'),
     done: is.required(
       is.list(conditionSchema, MOST_CONDITIONS),
-      'The conditions. All must hold. A bare string is a `run`.',
+      'The conditions, which must all hold. A plain command is short for `run: COMMAND`.',
     ),
     caps: is.optional(capsSchema, 'The limits at which the run is stopped. None of them can be switched off.'),
     agent: is.optional(
       agentSchema,
-      'The maker: the agent that edits files. In a list, the next takes over from one that is stuck, out of quota or broken. Default: the first one installed.',
+      'The maker: the agent that edits files. If you list several, the next takes over when one is stuck, out of quota or broken. Default: the first one installed.',
     ),
     parallel: is.optional(
       is.count,
-      'How many makers work at once, each in a copy: on the items of a checklist, or else in a race that the first proven pass wins. Default: 1.',
+      'How many agents work at once, each in its own copy of the project. They share the items of a checklist, or else race for the same goal. Default: 1.',
     ),
     parallelChecks: is.optional(
       is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
-      'With `parallel`, let checks overlap. Only for tests that share no port, database or other service.',
+      'With `parallel`, let several checks run at once. Only for tests that share no port, database or other service.',
     ),
     checker: is.optional(
       checkerSchema,
-      "A second, read-only model that can veto a pass. Default: the maker's CLI on its cheap model, and none for a `command` maker.",
+      "A second, read-only model that reviews the work and can refuse it. Default: the maker's CLI, and none for a `command` or `acp` maker.",
     ),
     protect: is.optional(
       is.list(is.glob),
-      'Globs added to the originals: the files that a pass must not rest on changing.',
+      'Globs of more files to treat like tests: if the agent changes one, the conditions must hold with the original too.',
     ),
-    editable: is.optional(is.list(is.glob), 'Globs taken out of the originals, so that the maker may change them.'),
+    editable: is.optional(
+      is.list(is.glob),
+      'Globs of tests or configuration that the agent may change without your approval.',
+    ),
     shell: is.optional(
       is.text,
       'The shell for commands. Default: `bash -o pipefail`, else `sh`; `cmd.exe` on Windows. A command of several lines stops at the first that fails, as with `set -e`.',
@@ -95,7 +98,7 @@ const loopKeys = is.mapping(
     ),
     land: is.optional(
       is.word(['apply', 'commit', 'branch', 'pr']),
-      "What becomes of the maker's changes on done: applied to your files, committed, put on a branch, or opened as a pull request that must pass its checks.",
+      'Where the changes go when the run is done: into your files, a commit, a new branch, or a pull request that must pass CI.',
     ),
     branch: is.optional(
       is.field(parseBranch, { type: 'string' }),
@@ -106,8 +109,8 @@ const loopKeys = is.mapping(
       'With `land: pr`: merge the proven commit once its checks pass. A checklist then gets one pull request an item.',
     ),
 
-    schedule: is.optional(schedule, 'Check on a schedule, for free, and start a maker only when a condition fails.'),
-    notify: is.optional(is.command, 'A command that gets each ending as JSON on stdin.'),
+    schedule: is.optional(schedule, 'Check the conditions at set times, and start the agent only when one fails.'),
+    notify: is.optional(is.command, 'A command to run when a run ends. It gets the ending as JSON on stdin.'),
     version: is.optional(version, 'The version of this format.'),
   },
   '{ done: [npm test] }',

@@ -110,13 +110,13 @@ async function agentDiagnoses(agents: AgentSurvey[], folder: string): Promise<Di
 
 function sandboxDiagnosis({ title, sandbox }: AgentSurvey): Diagnosis {
   const name = `${title} sandbox`;
-  if (!sandbox) return { name, status: 'absent', detail: 'none is used, so it gets a list of commands' };
+  if (!sandbox) return { name, status: 'absent', detail: 'not used, so it may run only a list of commands' };
   if (sandbox.works) return { name, status: 'ok', detail: 'works' };
   return { name, status: 'absent', detail: sandbox.cause, advice: sandbox.advice };
 }
 
 function describeAgent({ installed, version, loggedIn }: AgentSurvey): string {
   if (!installed) return 'not installed';
-  const login = loggedIn === null ? 'its login shows only when it is used' : loggedIn ? 'logged in' : 'not logged in';
+  const login = loggedIn === null ? 'login unknown until it is used' : loggedIn ? 'logged in' : 'not logged in';
   return `${version ?? 'installed'}, ${login}`;
 }

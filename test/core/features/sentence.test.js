@@ -107,7 +107,7 @@ test.each([
 });
 
 test.each([
-  ['▸no more findings', 'is a mood: nothing could prove it'],
+  ['▸no more findings', 'is an opinion: nothing could prove it'],
   ['/goal tests pass and ▸the code is clean', 'Try "npm test exits 0 AND npm run lint exits 0"'],
   ['tests pass or ▸lint is clean', 'joined by "or"'],
   ['tests pass, or ▸stop after 0 turns', 'above zero'],
@@ -119,8 +119,8 @@ test.each([
   ['add a flag (max ▸3 tries) to the parser', 'is not a limit'],
   ['add a flag before I am back in ▸an hour', 'is not a limit'],
   ['tests pass, ▸stop by 6pm', 'is not a limit'],
-  ['▸just make it work', 'is a mood'],
-  ['▸make the code cleaner', 'is a mood'],
+  ['▸just make it work', 'is an opinion'],
+  ['▸make the code cleaner', 'is an opinion'],
   ['▸there are no eslint warnings left', 'in spite of warnings'],
   ['▸get CI green', 'only a command could show'],
   ['▸fewer than 10 lint errors', 'only a command could show'],

@@ -63,7 +63,7 @@ export function adviseOnCondition(
   }
   if (condition.kind === 'judge' && isUnprovable(condition.statement)) {
     const command = subject.commands().lint ?? testCommand(subject);
-    const why = 'This is a mood: a model can always find more, or be talked into less. State a fact, or use a command.';
+    const why = 'This is an opinion, which a model could judge either way. State a fact, or use a command.';
     const fix = replaceCondition(source, index, `Replace with ${command}`, `run: ${yamlText(command)}`);
     return problemAt(source, at('judge'), why, fix);
   }

@@ -45,7 +45,7 @@ const args = optional(
   z.array(field(parseLiteral, { type: ['string', 'number'] }), {
     error: ({ input }) => expected('a list with one argument an item, such as [--effort, high]', input).message,
   }),
-  'More arguments for the CLI, one an item.',
+  'More arguments for the CLI, as a list. They are passed as they are.',
 );
 
 const makerKeys = mapping(
@@ -57,15 +57,15 @@ const makerKeys = mapping(
     allow: optional(list(command), "Commands that it may run with any arguments, besides the conditions' own."),
     permissions: optional(
       word(PERMISSIONS),
-      "`project` (the default): any command in the agent's sandbox, or else the project's interpreters and scripts. `least`: only the conditions' commands. `full`: anything.",
+      "`project` (the default): any command in the agent's sandbox or, with no sandbox, the project's interpreters and scripts. `least`: only the conditions' commands and `allow`. `full`: anything.",
     ),
     network: optional(
       field(parseSwitch, { type: 'boolean', examples: [true, false] }),
-      "Open the whole network to Codex's sandbox, which otherwise cannot even use loopback.",
+      "Open the whole network to Codex's sandbox, which otherwise cannot even reach localhost.",
     ),
     context: optional(
       word(['fresh', 'resume']),
-      '`fresh` (the default): every turn starts clean. `resume`: one conversation for the whole run.',
+      '`fresh` (the default): every turn is a new conversation. `resume`: one conversation for the whole run.',
     ),
     args,
     prices,
@@ -77,7 +77,10 @@ const checkerKeys = mapping(
   {
     use: optional(word(AGENT_NAMES), "The agent CLI that reviews. Default: the maker's."),
     command: optional(command, 'A shell command as the checker, in place of `use`. It gets the prompt on stdin.'),
-    model: optional(text, "The model. Default: the CLI's cheap one."),
+    model: optional(
+      text,
+      "The model. Default: `haiku` for Claude Code, `flash` for Gemini CLI, and otherwise the CLI's own.",
+    ),
     agentFile: optional(text, 'A Claude Code agent file with the instructions and the model of the checker.'),
     args,
     prices,

@@ -7,16 +7,22 @@ const { turns, costUsd, timeMs, stall, silenceMs, reviews, retries, waitMs, ciMs
 const tokens = field(parseTokens, { type: ['integer', 'string'], examples: ['500k', '2M'] });
 
 const capKeys = {
-  turns: optional(count, `How many times the maker is invoked. Default: ${turns}.`),
-  cost: optional(cost, `US dollars, over makers, checkers and retries together. Default: ${formatMoney(costUsd)}.`),
-  time: optional(duration, `Working time, without pauses and quota waits. Default: ${formatDuration(timeMs)}.`),
+  turns: optional(count, `The most turns that the agent gets. Default: ${turns}.`),
+  cost: optional(
+    cost,
+    `The budget in US dollars, for agent, checker and retries together. Default: ${formatMoney(costUsd)}.`,
+  ),
+  time: optional(
+    duration,
+    `Working time, not counting pauses and waits for a quota. Default: ${formatDuration(timeMs)}.`,
+  ),
   stall: optional(count, `Turns in a row without progress. Default: ${stall}.`),
   tokens: optional(tokens, 'Tokens over the whole run.'),
   steps: optional(count, 'Tool calls inside one turn.'),
-  turnTime: optional(duration, 'How long the maker may work in one turn.'),
+  turnTime: optional(duration, 'How long the agent may work in one turn.'),
   silence: optional(duration, `How long an agent may print nothing. Default: ${formatDuration(silenceMs)}.`),
-  reviews: optional(count, `Vetoes by the checker before a person is asked. Default: ${reviews}.`),
-  retries: optional(count, `Failed turns on one checklist item before it is parked. Default: ${retries}.`),
+  reviews: optional(count, `How often the checker may refuse the work before you are asked. Default: ${reviews}.`),
+  retries: optional(count, `Failed turns on one checklist item before it is set aside. Default: ${retries}.`),
   wait: optional(duration, `The longest wait for a quota to reset. Default: ${formatDuration(waitMs)}.`),
   ci: optional(
     duration,

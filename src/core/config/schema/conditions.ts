@@ -22,8 +22,8 @@ import {
 
 const commonKeys = {
   name: optional(text, 'What reports call it. Default: its command, path or text.'),
-  timeout: optional(duration, 'How long one evaluation may take.'),
-  cwd: optional(text, 'The folder that it is evaluated in, relative to the workspace folder.'),
+  timeout: optional(duration, 'How long one check of it may take.'),
+  cwd: optional(text, 'The folder that it is checked in, relative to the workspace folder.'),
 };
 
 const bound = field(parseBound, { type: ['number', 'string'] });
@@ -32,7 +32,7 @@ const httpStatus = field(wholeNumber(100, 599), { type: 'integer', examples: [20
 
 const results = optional(
   text,
-  'The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read in place of the output.',
+  "The JUnit XML or TAP that the command writes: a file, a folder or a glob. It is read instead of the command's output.",
 );
 
 const KINDS = {
@@ -58,7 +58,7 @@ const KINDS = {
         'Holds when every test that passed at the start still passes, and so does every new one. For a linter: no new problem.',
       ),
       results,
-      test: optional(text, 'A test that must pass even if it failed at the start, by its name or a part of that.'),
+      test: optional(text, 'A test that must pass even if it failed at the start, given by its name or a part of it.'),
     },
     ({ unbroken, ...rest }) => ({ kind: 'unbroken' as const, command: unbroken, ...rest }),
   ),
@@ -67,7 +67,7 @@ const KINDS = {
     {
       regression: required(
         command,
-        "Holds when the command passes now, and the maker's new tests fail on the starting source.",
+        "Holds when the command passes now, and the agent's new tests fail on the old code.",
       ),
     },
     ({ regression, ...rest }) => ({ kind: 'regression' as const, command: regression, ...rest }),
@@ -76,7 +76,7 @@ const KINDS = {
   coverage: kind(
     {
       coverage: required(command, 'Holds when the command exits 0 with coverage of `atLeast`.'),
-      atLeast: required(percent, 'The lowest coverage that will do.'),
+      atLeast: required(percent, 'The lowest coverage that passes.'),
       metric: optional(word(['lines', 'statements', 'branches', 'functions']), 'What is covered. Default: `lines`.'),
       results: optional(
         text,
@@ -94,8 +94,8 @@ const KINDS = {
   number: kind(
     {
       number: required(command, 'Holds when the number that the command prints is `atLeast` or `atMost` a bound.'),
-      atLeast: optional(bound, 'The lowest value that will do.'),
-      atMost: optional(bound, 'The highest value that will do.'),
+      atLeast: optional(bound, 'The lowest value that passes.'),
+      atMost: optional(bound, 'The highest value that passes.'),
       pattern: optional(field(parseRegex, { type: 'string' }), 'A regular expression whose first group is the number.'),
     },
     ({ number, ...rest }, faults) => ({ kind: 'number' as const, command: number, ...withBounds(rest, faults) }),
@@ -140,7 +140,7 @@ const KINDS = {
 
   signal: kind(
     {
-      signal: required(text, "Holds when the maker's last message has the phrase. Refused as the only condition."),
+      signal: required(text, "Holds when the agent's last message has the phrase. It cannot be the only condition."),
     },
     ({ signal, ...rest }) => ({ kind: 'signal' as const, phrase: signal, ...rest }),
   ),

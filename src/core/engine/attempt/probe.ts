@@ -155,7 +155,7 @@ async function probeReads(probe: Probe, whole: Evaluated): Promise<void> {
     !showsTests && scripts.length > 0 && ofScripts.length === 0 && !(await notices(testFiles));
   const isBelieved = (await notices(paths)) || (await hasOtherSubject());
   if (probe.options.signal.aborted) return;
-  if (!isBelieved) throw new CannotCopy(`${probe.condition.name} takes no notice of the copy's ${listSome(paths)}`);
+  if (!isBelieved) throw new CannotCopy(`${probe.condition.name} does not use the copy's ${listSome(paths)}`);
   trust(probe, 'reads');
 }
 

@@ -32,7 +32,10 @@ export async function evaluateOtherTree(
   } catch (error) {
     if (!(error instanceof CannotCopy)) throw error;
     if (run.record.state.info.against)
-      throw new Refusal('no-swap', `The base has to be checked in a copy, and none works: ${error.cause}.`);
+      throw new Refusal(
+        'no-swap',
+        `The base has to be checked in a copy, and this project cannot be run in one: ${error.cause}.`,
+      );
     stayInPlace(attempt, error);
   }
   if (live.isPresumed) throw new NeedsWholeRun();
@@ -42,7 +45,9 @@ export async function evaluateOtherTree(
 
 export function stayInPlace({ run, otherTrees }: Attempt, { cause }: CannotCopy): void {
   otherTrees.inPlace = true;
-  run.record.notice(`This project cannot be run in a copy: ${cause}. So all is done in place, by swapping files.`);
+  run.record.notice(
+    `This project cannot be run in a copy: ${cause}. So other versions of the files are swapped into your folder for their checks.`,
+  );
 }
 
 /**

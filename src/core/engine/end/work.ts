@@ -82,7 +82,8 @@ export async function finishReturn({ record, files: { snapshots, latest } }: Wor
   const verdictOn = (path: string) => (returned.includes(path) ? 'maker' : 'other');
   for (const text of await reviewKeptFiles(snapshots, { turn: record.state.turns.length, verdictOn }))
     record.append({ type: 'notice', text });
-  if (left.length > 0) record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so yours stays.` });
+  if (left.length > 0)
+    record.append({ type: 'notice', text: `You changed ${listSome(left)} too, so your version stays.` });
   record.append({ type: 'copy.synced', synced: latest.tree, since: Date.now() });
 }
 

@@ -59,7 +59,7 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   const loopFile = loop.file && pathInRoot(root, loop.file);
   if (!earlier && !since && loopFile && inheritance.paths.includes(loopFile)) {
     const advice = `Look at it with \`donewhen diff ${unproven?.runId}\`; then undo or commit that change, or run \`donewhen accept ${unproven?.runId}\`.`;
-    throw new Refusal('loop-changed', `${loopFile} is as a maker left it, not as you wrote it. ${advice}`);
+    throw new Refusal('loop-changed', `${loopFile} was changed by the maker of an earlier run. ${advice}`);
   }
   const observations = unproven ? inheritedObservations(root, unproven, inheritance) : [];
   return {
@@ -91,10 +91,10 @@ function refuseIgnored(files: Snapshot, root: string, folder: string): void {
 }
 
 function cannotInherit(runId: string): Refusal {
-  const advice = `Look the files over, with \`git diff\` for one, and then run \`donewhen accept ${runId}\`.`;
+  const advice = `Review the changes, for example with \`git diff\`, and then run \`donewhen accept ${runId}\`.`;
   return new Refusal(
     'damaged',
-    `The snapshots of run ${runId} are damaged, so its unproven work cannot be told from yours. ${advice}`,
+    `The snapshots of run ${runId} are damaged, so Donewhen cannot tell its unproven work from yours. ${advice}`,
   );
 }
 

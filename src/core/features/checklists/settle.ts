@@ -86,7 +86,7 @@ export async function parkItem(
   const stay = work.filter(isTheirs).map(({ path }) => path);
   if (stay.length > 0) record.notice(`Not set aside, since the changes may be yours: ${listSome(stay, 10)}.`);
   if (skipped.length > 0)
-    record.notice(`Left as they are, being in use: ${listSome(skipped.map(({ path }) => path))}.`);
+    record.notice(`Left as they are, because they are in use: ${listSome(skipped.map(({ path }) => path))}.`);
 
   const kept =
     written.length > 0

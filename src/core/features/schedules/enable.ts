@@ -64,5 +64,5 @@ function requireSchedulable(folder: string, { name, file, schedule }: Loop) {
   }
   const { root, isRepository } = findRoot(folder);
   if (isRepository) return { file, cron: schedule.cron, root };
-  throw new Refusal('no-repository', `A scheduled run works in a git worktree, and ${folder} is not in a repository.`);
+  throw new Refusal('no-repository', `A scheduled run needs git for its result, and ${folder} is not in a repository.`);
 }

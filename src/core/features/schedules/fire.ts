@@ -34,7 +34,8 @@ interface Firing {
 
 type Result = Omit<Firing, 'loop'>;
 
-const SAME_FAILURE = 'No maker was started: one has already had its try at this failure on these files.';
+const SAME_FAILURE =
+  'No maker was started: an earlier run already worked on this failure, and no file has changed since.';
 const LEAST_USD = 0.01;
 const FAILURES_REMEMBERED = 50;
 

@@ -122,7 +122,7 @@ function conditionsFor(pieces: Read[], sentence: string, folder: string) {
     const open = prose.filter(({ start }) => start >= taskEnds);
     const mood = open.find(({ text }) => isUnprovable(text));
     if (mood) {
-      const why = 'is a mood: nothing could prove it, so the loop would end on a whim or never';
+      const why = 'is an opinion: nothing could prove it';
       throw refusalAt(mood.start, `${code(mood.text)} ${why}. Try "${commands.example}".`);
     }
     const result = open.find(({ bare }) => COMMAND_RESULT.test(bare) && !TESTS_PASS.test(bare));

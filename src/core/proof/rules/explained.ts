@@ -48,7 +48,7 @@ export async function isExplained(comparison: Comparison, claim: ClaimedPass): P
   const cause =
     edited.length > 0 ? listSome(edited) : "something outside the project's own files, such as build output";
   return unexplained(
-    `${cured?.name ?? condition.name} failed on the starting source and now passes on it, after a change to ${cause}, which no commit would hold.`,
+    `${cured?.name ?? condition.name} failed on the starting source and now passes on it, after a change to ${cause}, which would not be part of any commit.`,
   );
 }
 

@@ -8,6 +8,6 @@ export async function ranOnWhatIsDeclared(comparison: Comparison, { scope }: Cla
   if (scope.kind === 'data' || scope.kind === 'none') return undefined;
   const disagreements = await uninstalledDependencies(comparison, scope.reach.folders);
   if (disagreements.length === 0) return undefined;
-  const message = `${listSome(disagreements)}. The checks have to run on what is declared, so install the dependencies.`;
+  const message = `${listSome(disagreements)}. The checks have to run with the declared versions, so install the dependencies.`;
   return { finding: { kind: 'not-installed', blocks: true, message } };
 }

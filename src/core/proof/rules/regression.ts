@@ -4,7 +4,7 @@ import { tryNewTests } from '../new-tests.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
 const SHORTFALLS = {
-  none: 'passes, but no new test shows the change yet',
+  none: 'passes, but no new test shows the change',
   passing: 'the new tests also pass on the starting source, so they do not show the change',
 };
 

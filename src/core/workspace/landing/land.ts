@@ -82,7 +82,7 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
   const ignored =
     workTree === root ? [] : (request.ignored ?? []).filter((path) => locate(workTree, path).kind !== 'absent');
   return withNotes(landing, [
-    ...rescue(snapshots, large, 'being over the size limit'),
+    ...rescue(snapshots, large, 'because they are over the size limit'),
     ...rescue(snapshots, ignored, 'being ignored'),
   ]);
 }
@@ -107,7 +107,7 @@ async function keep(job: Job, failure?: string): Promise<Landing> {
   const deleted = job.changes.filter(({ after }) => !after).map(({ path }) => path);
   const folder = copyToRescueFolder(job.snapshots, changed);
   return withNotes({ result: 'kept', summary: failure ?? 'The work is unfinished.' }, [
-    ...(changed.length > 0 ? [`This is no git repository, so copies of the changed files are in ${folder}.`] : []),
+    ...(changed.length > 0 ? [`This is not a git repository, so copies of the changed files are in ${folder}.`] : []),
     ...(deleted.length > 0 ? [`The run deleted ${listSome(deleted)}, which was not done in your folder.`] : []),
   ]);
 }
@@ -142,7 +142,8 @@ async function onHead(job: Job): Promise<Landing> {
   // The next checklist item builds on this one, and must not be separated from it as if it were the person's.
   openLedger(storeFolder(root), job.runId).noteHead(await readHead(root));
   const { nested } = prepared;
-  const notes = nested.length > 0 ? [`Left uncommitted, being in another repository: ${listSome(nested)}.`] : [];
+  const notes =
+    nested.length > 0 ? [`Files left uncommitted because they are in another repository: ${listSome(nested)}.`] : [];
   const summary = hasCommitted ? 'Made 1 commit on the current branch.' : 'There was nothing left to commit.';
   return withNotes({ result: 'committed', summary }, notes);
 }
@@ -160,7 +161,7 @@ async function asBranch(job: Job): Promise<Landing> {
 async function onBranch(job: Job, { changes, entangled, nested }: Prepared, failure?: string): Promise<Landing> {
   const signing = failure || job.mode === 'keep' ? undefined : job.oversight;
   const { root, start } = job;
-  const notes = rescue(job.snapshots, nested, 'being in another repository');
+  const notes = rescue(job.snapshots, nested, 'because they are in another repository');
   if (changes.length === 0)
     return withNotes({ result: 'nothing', summary: failure ?? 'There was nothing to commit.' }, notes);
 

@@ -9,8 +9,8 @@ import type { Entries, Snapshots } from '../snapshots.ts';
 /** Copies work that did not land out of a work tree that is about to be removed, and says where it is. */
 export function rescue(snapshots: Snapshots, paths: string[], why: string): string[] {
   if (paths.length === 0) return [];
-  if (snapshots.workTree === snapshots.root) return [`Left uncommitted, ${why}: ${listSome(paths)}.`];
-  return [`Not landed, ${why}: ${listSome(paths)}. Copies are in ${copyToRescueFolder(snapshots, paths)}.`];
+  if (snapshots.workTree === snapshots.root) return [`Files left uncommitted ${why}: ${listSome(paths)}.`];
+  return [`Files not landed ${why}: ${listSome(paths)}. Copies are in ${copyToRescueFolder(snapshots, paths)}.`];
 }
 
 /** Copies the files and links among `paths`, and gives the folder. */

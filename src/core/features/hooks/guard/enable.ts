@@ -79,10 +79,10 @@ export function describeGuard({ loop, agents }: GuardedFolder): string[] {
   const turns = loop.caps.turns ?? DEFAULT_CAPS.turns;
   return [
     `Guarding this folder's conversations with ${agents.map((name) => hookedAgent(name).title).join(', ')}.`,
-    `An agent that stops after changing files is held to ${listSome(
+    `When an agent stops after changing files, Donewhen checks ${listSome(
       loop.done.map(({ name }) => name),
       10,
-    )}, and sent back up to ${plural(turns, 'time')}.`,
+    )}. If that fails, the agent is sent back, up to ${plural(turns, 'time')}.`,
     'Cost is not capped in these conversations.',
   ];
 }
@@ -93,14 +93,14 @@ async function loopFor(folder: string, name?: string): Promise<Loop> {
     if (!command)
       throw new Refusal(
         'no-tests',
-        'No tests were found here. Name a loop whose conditions are to hold, or write one with `donewhen init`.',
+        'No tests were found here. Name a loop to check instead, or write one with `donewhen init`.',
       );
     return { ...emptyLoop('conversation'), done: nameConditions([{ kind: 'unbroken', command }]) };
   }
   const { goalFile, land, parallel, ...loop } = await loadLoop(folder, name);
   const done = loop.done.filter(({ kind }) => !NOT_FOR_CONVERSATIONS.includes(kind));
   if (done.length === 0)
-    throw new Refusal('bad-loop', `The loop ${loop.name} has no condition that a conversation could be held to.`);
+    throw new Refusal('bad-loop', `The loop ${loop.name} has no condition that can be checked in a conversation.`);
   // The goal is whatever the person asks for.
   return { ...loop, done, goal: null, worktree: false };
 }

@@ -88,7 +88,7 @@ function parseSettings(text: string, file: string): unknown {
   if (errors.length === 0 && isMapping(settings) && isMapping(hooks)) return settings;
   throw new Refusal(
     'bad-settings',
-    `${file} is not a JSON object that can hold hooks, so it was left as it is. Mend it first.`,
+    `${file} is not a JSON object that can hold hooks, so it was left as it is. Fix it first.`,
   );
 }
 
