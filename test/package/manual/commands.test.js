@@ -28,6 +28,10 @@ const EXAMPLES = {
     prints: ['only read: sum.js:1', DONE],
     leaves: MENDED,
   },
+  'donewhen run --goal "Move the date helpers into their own module"': {
+    prints: ['only read: sum.js:1', DONE],
+    leaves: MENDED,
+  },
   'donewhen run --interactive': { typed: inATerminal, prints: [DONE], leaves: MENDED },
   'donewhen run --interactive --until "npm test"': { typed: inATerminal, prints: [DONE], leaves: MENDED },
   'donewhen run fix-login --interactive --max-cost 2': { typed: inATerminal, prints: ['of $2'], leaves: MENDED },
@@ -72,7 +76,7 @@ const EXAMPLES = {
   'donewhen schedule': {
     after: ['donewhen schedule enable nightly'],
     typed: untilInterrupted,
-    prints: ['Keeping 1 schedule'],
+    prints: ['Running 1 schedule'],
   },
 };
 
