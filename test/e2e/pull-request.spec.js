@@ -21,7 +21,7 @@ test('an issue becomes a merged pull request, through a red check and a reload',
   // Only gh gets the stand-in as its proxy. The editor would use it too.
   const variables = Object.entries(hub.env).map(([name, value]) => `${name}=${value}`);
   const tools = scratchFolder({
-    gh: `#!/bin/sh\n${variables.join(' ')} exec '${await findProgram('gh', process.env)}' "$@"`,
+    gh: `#!/bin/sh\n${variables.join(' ')} exec '${findProgram('gh', process.env)}' "$@"`,
   });
   // The editor takes its PATH from a login shell.
   const HOME = scratchFolder({ '.profile': `export PATH='${tools}${delimiter}${safePath()}'` });

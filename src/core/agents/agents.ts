@@ -40,7 +40,7 @@ export async function resolveAgent(
   const wanted = CLIS.filter(({ name }) => spec.use === null || name === spec.use);
   let loggedOut: AgentCli | undefined;
   for (const cli of wanted) {
-    const program = await findProgram(cli.name, withAgentPath(env));
+    const program = findProgram(cli.name, withAgentPath(env));
     if (!program) continue;
     // A loop's own arguments may choose a provider that needs no login.
     const loggedIn = spec.args?.length
@@ -58,7 +58,7 @@ export function surveyAgents(env: Environment): Promise<AgentSurvey[]> {
   return Promise.all(
     CLIS.map(async (cli) => {
       const { name, title } = cli;
-      const program = await findProgram(name, withAgentPath(env));
+      const program = findProgram(name, withAgentPath(env));
       if (!program) return { name, title, installed: false, loggedIn: null, advice: howToInstall(cli) };
       const run = (args: string[]) => probe([program, ...args], withAgentPath(env));
       const [{ stdout }, loggedIn, sandbox] = await Promise.all([

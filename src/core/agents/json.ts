@@ -1,11 +1,9 @@
+import { ifPossible } from '../model/if-possible.ts';
+
 // Agents' events change shape between versions, so they are read through accessors that cannot throw.
 
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => JSON.parse(text));
 }
 
 /** The value at a dotted path, such as `message.usage`. */

@@ -1,9 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { ifPossible } from '../model/if-possible.ts';
 import type { Environment } from '../process/environment.ts';
-import { replaceFile } from '../store/files.ts';
-import { type Line, tailLines } from '../store/json-lines.ts';
+import { namesIn, replaceFile } from '../store/files.ts';
+import { tailLines } from '../store/json-lines.ts';
 
 /** Writes a file for an agent to read, and returns its path. */
 export function writeSideFile(folder: string, name: string, content: string): string {
@@ -19,13 +20,8 @@ export function writeSideFile(folder: string, name: string, content: string): st
 export function followRecords(path: string, onRecord: (record: unknown) => void, start = 0): () => void {
   const read = tailLines(path, start);
   return () => {
-    let lines: Line<object>[] = [];
-    try {
-      lines = read();
-    } catch {
-      // The file is the agent's. If it cannot be read, the spend is reported as unknown.
-    }
-    for (const { value } of lines) onRecord(value);
+    // The file is the agent's. If it cannot be read, the spend is reported as unknown.
+    for (const { value } of ifPossible(read) ?? []) onRecord(value);
   };
 }
 
@@ -34,20 +30,20 @@ export function homeOf(env: Environment): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
 
+/** Where each agent keeps its settings and its records of conversations. */
+export const AGENT_HOMES = {
+  claude: (env: Environment) => env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'),
+  codex: (env: Environment) => env.CODEX_HOME || join(homeOf(env), '.codex'),
+  gemini: (env: Environment) => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini'),
+  copilot: (env: Environment) => env.COPILOT_HOME || join(homeOf(env), '.copilot'),
+};
+
 /** Zero for a file that is not there. */
 export function sizeOf(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    return 0;
-  }
+  return ifPossible(() => statSync(path).size) ?? 0;
 }
 
 /** The paths in a folder, or none if it is not there. */
 export function pathsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return namesIn(folder).map((name) => join(folder, name));
 }

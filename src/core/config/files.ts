@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { Refusal } from '../model/refusal.ts';
 import { stateHome } from '../process/home.ts';
+import { entriesOf } from '../store/files.ts';
 import { code, Mistake } from './values/mistake.ts';
 
 export interface LoopFile {
@@ -64,14 +65,6 @@ function loopsIn(folder: string, personal: boolean): LoopFile[] {
     .map((entry) => ({ name: loopNameOf(entry.name), file: join(folder, entry.name), personal }))
     .filter(({ name }) => !loopNameMistake(name))
     .sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
-}
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** A file's text without its byte order mark, or why there is none. */

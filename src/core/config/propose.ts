@@ -1,6 +1,6 @@
 import { DEFAULT_CAPS } from '../model/caps.ts';
 import { detectCommands } from '../project/detect.ts';
-import { namesIn, textOf } from '../project/ecosystems/folder.ts';
+import { namesIn, textOf } from '../store/files.ts';
 import { commandCondition, emptyLoop, nameConditions } from './defaults.ts';
 import type { UnnamedCondition } from './schema/conditions.ts';
 import type { Condition, Loop } from './schema.ts';

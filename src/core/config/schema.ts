@@ -8,7 +8,7 @@ import { type Condition, conditionSchema } from './schema/conditions.ts';
 import * as is from './schema/fields.ts';
 import { expected } from './values/mistake.ts';
 import { parseBranch, parseCron } from './values/notations.ts';
-import { parseLiteral, parseSwitch } from './values/words.ts';
+import { parseLiteral } from './values/words.ts';
 
 export type { AgentSpec, CheckerSpec } from './schema/agents.ts';
 export type { BodyOptions } from './schema/body.ts';
@@ -68,7 +68,7 @@ const loopKeys = is.mapping(
       'How many agents work at once, each in its own copy of the project. They share the items of a checklist, or else race for the same goal. Default: 1.',
     ),
     parallelChecks: is.optional(
-      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      is.onOrOff,
       'With `parallel`, let several checks run at once. Only for tests that share no port, database or other service.',
     ),
     checker: is.optional(
@@ -88,10 +88,7 @@ const loopKeys = is.mapping(
       'The shell for commands. Default: `bash -o pipefail`, else `sh`; `cmd.exe` on Windows. A command of several lines stops at the first that fails, as with `set -e`.',
     ),
     env: is.optional(is.orEmpty(env), 'More environment variables.'),
-    worktree: is.optional(
-      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
-      'Run in a copy of the current files, so that you can keep working.',
-    ),
+    worktree: is.optional(is.onOrOff, 'Run in a copy of the current files, so that you can keep working.'),
     setup: is.optional(
       is.command,
       'For a project that does not work in a plain copy: a command that prepares a fresh one, such as `npm ci`.',
@@ -105,7 +102,7 @@ const loopKeys = is.mapping(
       'The branch, for `land: branch` and `land: pr`. Default: a name made from the goal.',
     ),
     merge: is.optional(
-      is.field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      is.onOrOff,
       'With `land: pr`: merge the proven commit once its checks pass. A checklist then gets one pull request an item.',
     ),
 

@@ -31,17 +31,12 @@ const SHELL_TIMEOUT_MS = 15_000;
 
 /** What a run in `folder` needs, and whether it is here. Nothing is spent, and no test is run. */
 export async function diagnose(folder: string): Promise<{ findings: Diagnosis[]; agents: AgentSurvey[] }> {
-  const [git, shell, tests, agents] = await Promise.all([
-    examineGit(folder),
-    examineShell(folder),
-    examineTestCommand(folder),
-    surveyAgents(cleanEnv()),
-  ]);
+  const [git, shell, agents] = await Promise.all([examineGit(folder), examineShell(folder), surveyAgents(cleanEnv())]);
   const findings = [
     { name: 'Git', ...git },
     { name: 'Shell', ...shell },
     { name: 'State folder', ...examineStateFolder() },
-    { name: 'Test command', ...tests },
+    { name: 'Test command', ...examineTestCommand(folder) },
     ...(await agentDiagnoses(agents, folder)),
   ];
   return { findings, agents };
@@ -75,14 +70,13 @@ function examineStateFolder(): Finding {
   }
 }
 
-async function examineTestCommand(folder: string): Promise<Finding> {
+function examineTestCommand(folder: string): Finding {
   const command = detectTestCommand(folder);
   if (command === null) {
     return { status: 'absent', detail: 'none detected', advice: 'Say what must pass with --until, or in a loop file.' };
   }
   const [program = ''] = command.split(' ');
-  if (await findProgram(program, commandEnv(folder, findRoot(folder).root), folder))
-    return { status: 'ok', detail: command };
+  if (findProgram(program, commandEnv(folder, findRoot(folder).root), folder)) return { status: 'ok', detail: command };
   return { status: 'problem', detail: command, advice: `${program} is not on the PATH.` };
 }
 

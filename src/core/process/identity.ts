@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { ifPossible } from '../model/if-possible.ts';
 import { readProc, readProcess } from './tree/linux.ts';
 import { parsePs, ps } from './tree/ps.ts';
 import { askJob, hasJobs } from './windows/job.ts';
@@ -59,15 +60,11 @@ function thisMachine(): { host: string; boot: string } {
 
 /** Containers can share a host name and a home folder, and yet not see each other's processes. */
 function containerSuffix(): string {
-  try {
-    const namespace = readlinkSync('/proc/self/ns/pid');
-    return namespace === OUTSIDE_CONTAINERS ? '' : ` ${namespace}`;
-  } catch {
-    return '';
-  }
+  const namespace = ifPossible(() => readlinkSync('/proc/self/ns/pid')) ?? OUTSIDE_CONTAINERS;
+  return namespace === OUTSIDE_CONTAINERS ? '' : ` ${namespace}`;
 }
 
-function pidInUse(pid: number): boolean {
+export function pidInUse(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -33,11 +33,7 @@ export function commandEnv(cwd: string, root: string, extra: Environment = {}): 
 }
 
 /** The full path of a program, by the PATH of `env`. On Windows that may be a `.cmd` shim, which `startChild` runs. */
-export function findProgram(name: string, env: NodeJS.ProcessEnv, cwd = process.cwd()): Promise<string | null> {
-  return Promise.resolve(locateProgram(name, env, cwd));
-}
-
-export function locateProgram(name: string, env: NodeJS.ProcessEnv, cwd = process.cwd()): string | null {
+export function findProgram(name: string, env: NodeJS.ProcessEnv, cwd = process.cwd()): string | null {
   // `which` is given whole paths, because on Windows it would look for a bare name in the current folder first.
   const folders = (env[variableName(env, 'PATH')] ?? '').split(delimiter).filter(Boolean);
   const isPath = name.includes('/') || name.includes(sep);
@@ -111,7 +107,7 @@ function withOwnValue(value: string, name: string, before = ''): string {
 
 function defaultShell(env: Environment, platform: NodeJS.Platform): string {
   if (platform === 'win32') return env[variableName(env, 'ComSpec', platform)] ?? 'cmd.exe';
-  return locateProgram('bash', env) ? 'bash' : '/bin/sh';
+  return findProgram('bash', env) ? 'bash' : '/bin/sh';
 }
 
 function foldersUpTo(folder: string, root: string): string[] {

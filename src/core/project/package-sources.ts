@@ -2,7 +2,8 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, relative } from 'node:path';
 import type { Environment } from '../process/environment.ts';
 import { probe } from '../process/probe.ts';
-import { has, namesIn, textOf, upwardsFrom } from './ecosystems/folder.ts';
+import { namesIn, textOf } from '../store/files.ts';
+import { has, upwardsFrom } from './ecosystems/folder.ts';
 import { parseManifest } from './ecosystems/node.ts';
 
 /** Where a project's package managers write and download, as they are set up on this machine. */

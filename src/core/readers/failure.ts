@@ -1,5 +1,6 @@
 import type { Failure } from '../model/check.ts';
 import { clip } from '../model/format.ts';
+import { ifPossible } from '../model/if-possible.ts';
 
 export type Place = Pick<Failure, 'file' | 'line'>;
 
@@ -48,9 +49,5 @@ export function looksLikeTestFile(path: string): boolean {
 function withoutScheme(file: string): string {
   if (!file.startsWith('file://')) return file;
   const path = file.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '').replace(/\?.*/, '');
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
+  return ifPossible(() => decodeURIComponent(path)) ?? path;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { outerLines } from './lines.ts';
 
 /** What differs between two runs that went the same way. Other numbers stay: `got 3` and `got 4` are different news. */
@@ -17,7 +17,7 @@ const NOISE = [
 /** A hash of what the output says, whatever its times, addresses, line numbers, temporary paths and order of lines. */
 export function fingerprint(output: string): string {
   const lines = outerLines(output).filter(Boolean).map(withoutNoise).sort();
-  return createHash('sha256').update(lines.join('\n')).digest('hex').slice(0, 16);
+  return hash('sha256', lines.join('\n')).slice(0, 16);
 }
 
 function withoutNoise(line: string): string {

@@ -1,5 +1,5 @@
 /** The value, or whether the text is empty, truncated or malformed. */
-export function parseJson(text: string): { value: unknown } | { problem: string } {
+export function readJsonText(text: string): { value: unknown } | { problem: string } {
   const json = text.replace(/^\uFEFF/, '').trimEnd();
   if (!json) return { problem: 'it is empty' };
   try {

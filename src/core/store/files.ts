@@ -1,5 +1,8 @@
 import {
+  type Dirent,
+  existsSync,
   mkdirSync,
+  mkdtempSync,
   type PathLike,
   readdirSync,
   readFileSync,
@@ -9,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { ifPossible } from '../model/if-possible.ts';
 
 /** State holds prompts, source and output, so it is for its owner alone. */
 export const PRIVATE_FILE = 0o600;
@@ -19,15 +23,36 @@ export function makeFolder(path: string): string {
   return path;
 }
 
-/** Sorted, without hidden files, and empty if the folder is not there. */
+/** Empty for a folder that is not there, or cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
+  return ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
+
+export function namesIn(folder: string): string[] {
+  return ifPossible(() => readdirSync(folder)) ?? [];
+}
+
+/** The names in one of our own folders: sorted, and without hidden files. */
 export function listFolder(path: string): string[] {
-  try {
-    return readdirSync(path)
-      .filter((name) => !name.startsWith('.'))
-      .sort();
-  } catch {
-    return [];
-  }
+  return namesIn(path)
+    .filter((name) => !name.startsWith('.'))
+    .sort();
+}
+
+/** A file's text without its byte order mark. Empty for a file that is not there, or cannot be read. */
+export function textOf(...path: string[]): string {
+  return ifPossible(() => new TextDecoder().decode(readFileSync(join(...path)))) ?? '';
+}
+
+/** Empty for a file that is not there. One that cannot be read is an error. */
+export function readIfThere(file: string): string {
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+/** A new folder whose path starts with `prefix`. With `using`, it is removed at the end of the block. */
+export function temporaryFolder(prefix: string): { path: string } & Disposable {
+  const path = mkdtempSync(prefix);
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
 }
 
 /** Gives a file this content in one step, so that neither a kill nor a reader ever finds half of it. */
@@ -63,20 +88,12 @@ export function renameOver(from: PathLike, to: PathLike, platform = process.plat
 
 /** One of our own files, or `null` if it is missing or damaged. */
 export function readJson<T extends object>(path: string): T | null {
-  try {
-    return parseObject(readFileSync(path, 'utf8'));
-  } catch {
-    return null;
-  }
+  return parseObject(textOf(path));
 }
 
 export function parseObject<T extends object>(text: string): T | null {
-  try {
-    const value = JSON.parse(text);
-    return typeof value === 'object' ? value : null;
-  } catch {
-    return null;
-  }
+  const value = ifPossible(() => JSON.parse(text));
+  return typeof value === 'object' ? value : null;
 }
 
 export function errorCode(error: unknown): string {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmdirSync, rmSync, utimes } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ifPossible } from '../model/if-possible.ts';
 import { Refusal } from '../model/refusal.ts';
 import { stateHome } from '../process/home.ts';
 import { identify, isFromThisHost } from '../process/identity.ts';
@@ -16,12 +18,13 @@ import {
   TOUCH_EVERY_MS,
 } from './lock/holders.ts';
 
-export interface Lock {
+export interface Lock extends Disposable {
   release(): void;
 }
 
 /** Each retry follows someone else's release or death, so more than a few mean that something else is wrong. */
 const MOST_ATTEMPTS = 100;
+const RETRY_MS = 25;
 
 /** The right to check in, and write to, one work tree. A run holds it from before its journal begins until it ends. */
 export function acquireLock(root: string, workTree: string, runId: string | null): Lock {
@@ -44,7 +47,21 @@ export function tryLock(root: string, claim: Omit<Holder, 'process'>): Lock | Ho
     const advice = isDiskFull(error) ? 'Make room there, or set' : 'Set';
     throw new Refusal('no-state', `${cause} ${advice} DONEWHEN_HOME to a folder that it can write to.`);
   } finally {
-    ignoreFailure(() => rmSync(draft, { recursive: true }));
+    ifPossible(() => rmSync(draft, { recursive: true }));
+  }
+}
+
+/** Waits for as long as the holder `isBrief`, and at most `patienceMs`. Gives the lock, or the holder that still has it. */
+export async function waitForLock(
+  root: string,
+  claim: Omit<Holder, 'process'>,
+  patienceMs: number,
+  isBrief: (holder: Holder) => unknown,
+): Promise<Lock | Holder> {
+  for (let waited = 0; ; waited += RETRY_MS) {
+    const result = tryLock(root, claim);
+    if ('release' in result || !isBrief(result) || waited >= patienceMs) return result;
+    await sleep(RETRY_MS);
   }
 }
 
@@ -64,25 +81,25 @@ function renameIntoPlace(root: string, draft: string, folder: string): Holder | 
     } catch (error) {
       if (attempt === MOST_ATTEMPTS) throw error;
     }
+    // Someone else may have taken each of these steps first.
     for (const claim of claimsIn(folder)) {
       if (isAlive(claim)) return claim.holder;
       const abandoned = join(makeFolder(abandonedFolder(root)), basename(claim.file));
-      if (claim.holder) ignoreFailure(() => renameSync(claim.file, abandoned));
+      if (claim.holder) ifPossible(() => renameSync(claim.file, abandoned));
       else rmSync(claim.file, { force: true });
     }
-    ignoreFailure(() => rmdirSync(folder));
+    ifPossible(() => rmdirSync(folder));
   }
 }
 
 function holdLock(file: string): Lock {
   const touching = setInterval(() => utimes(file, new Date(), new Date(), () => {}), TOUCH_EVERY_MS).unref();
-  return {
-    release() {
-      clearInterval(touching);
-      rmSync(file, { force: true });
-      ignoreFailure(() => rmdirSync(dirname(file)));
-    },
+  const release = () => {
+    clearInterval(touching);
+    rmSync(file, { force: true });
+    ifPossible(() => rmdirSync(dirname(file)));
   };
+  return { release, [Symbol.dispose]: release };
 }
 
 function describeHolder({ process: owner, workTree, runId, recovering }: Holder): string {
@@ -90,11 +107,4 @@ function describeHolder({ process: owner, workTree, runId, recovering }: Holder)
   if (recovering) return `Donewhen (${who}) is clearing up after an interrupted run in ${workTree}. Try again shortly.`;
   if (!runId) return `Another Donewhen command (${who}) is checking or writing in ${workTree}. Try again when it ends.`;
   return `Run ${runId} (${who}) is already working in ${workTree}. Wait for it, or stop it with \`donewhen cancel ${runId}\`.`;
-}
-
-/** For a step that someone else may have taken first. */
-function ignoreFailure(step: () => void): void {
-  try {
-    step();
-  } catch {}
 }

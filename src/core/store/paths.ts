@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { stateHome } from '../process/home.ts';
 
@@ -40,5 +40,5 @@ export function nameFor(path: string): string {
 }
 
 export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return hash('sha256', text).slice(0, 16);
 }

@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, readJson, writeJson } from './files.ts';
+import { ifPossible } from '../model/if-possible.ts';
+import { listFolder, namesIn, readJson, writeJson } from './files.ts';
 import { readRecord } from './history.ts';
 import { unfinishedRuns } from './lock/holders.ts';
 import { runsFolder, treeFolder } from './paths.ts';
@@ -62,12 +63,8 @@ function measure(runFolder: string): RunFacts {
 }
 
 function bytesUnder(path: string): number {
-  try {
-    const stats = lstatSync(path);
-    if (!stats.isDirectory()) return stats.size;
-    return readdirSync(path).reduce((sum, name) => sum + bytesUnder(join(path, name)), 0);
-  } catch {
-    // Another run is pruning too.
-    return 0;
-  }
+  // Another run may be pruning too.
+  const stats = ifPossible(() => lstatSync(path));
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  return namesIn(path).reduce((sum, name) => sum + bytesUnder(join(path, name)), 0);
 }

@@ -1,9 +1,10 @@
-import { mkdtempSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { EXECUTABLE, examine, LINK, onDisk, PLAIN } from './disk.ts';
-import { type GitContext, git, isWindows } from './git.ts';
+import { temporaryFolder } from '../store/files.ts';
+import { examine, readFromDisk } from './disk.ts';
+import { type GitContext, git } from './git.ts';
 import { coverOf, joinNames, splitNames } from './names.ts';
+import { parseEntries } from './objects/trees.ts';
 import { inRepository } from './repository.ts';
 import type { Entries, Entry, Snapshot, Snapshots } from './snapshots.ts';
 
@@ -17,7 +18,7 @@ const SUBMODULE = '160000';
 export async function treeOfCommit(snapshots: Snapshots, files: Snapshot, commit: string): Promise<string> {
   const repository = inRepository(snapshots.workTree);
   const [committed, index, present] = await Promise.all([
-    readCommit(repository, commit),
+    git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]).then(parseEntries),
     readIndex(repository),
     snapshots.entries(files.tree),
   ]);
@@ -46,54 +47,39 @@ async function storeChanged(
   candidates: [string, Entry][],
   present: Map<string, Entry>,
 ): Promise<Entries> {
-  const scratch = mkdtempSync(join(tmpdir(), 'donewhen-'));
-  try {
-    const repository = inRepository(snapshots.workTree, { GIT_INDEX_FILE: join(scratch, 'index') });
-    const settings = ['core.splitIndex', 'core.sparseCheckout', 'core.ignoreStat'].map((name) => `${name}=false`);
-    repository.options?.push(...settings.flatMap((setting) => ['-c', setting]));
+  using scratch = temporaryFolder(join(tmpdir(), 'donewhen-'));
+  const repository = inRepository(snapshots.workTree, { GIT_INDEX_FILE: join(scratch.path, 'index') });
+  const settings = ['core.splitIndex', 'core.sparseCheckout', 'core.ignoreStat'].map((name) => `${name}=false`);
+  repository.options?.push(...settings.flatMap((setting) => ['-c', setting]));
 
-    const records = candidates.map(([path, { mode, id }]) => `${mode} ${id}\t${path}`);
-    await git(repository, ['update-index', '-z', '--index-info'], { input: joinNames(records) });
-    await git(repository, ['update-index', '-q', '--refresh']);
-    const differing = new Set(splitNames(await git(repository, ['diff-files', '-z', '--name-only'])));
-    const paths = candidates.map(([path]) => path).filter((path) => differing.has(path) || !present.has(path));
+  const records = candidates.map(([path, { mode, id }]) => `${mode} ${id}\t${path}`);
+  await git(repository, ['update-index', '-z', '--index-info'], { input: joinNames(records) });
+  await git(repository, ['update-index', '-q', '--refresh']);
+  const differing = new Set(splitNames(await git(repository, ['diff-files', '-z', '--name-only'])));
+  const paths = candidates.map(([path]) => path).filter((path) => differing.has(path) || !present.has(path));
 
-    const folder = join(scratch, 'files');
-    await git(repository, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: joinNames(paths) });
-    const entries: Entries = new Map();
-    for (const path of paths) entries.set(path, await storeFile(snapshots, folder, path));
-    return entries;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  const folder = join(scratch.path, 'files');
+  await git(repository, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: joinNames(paths) });
+  const entries: Entries = new Map();
+  for (const path of paths) entries.set(path, await storeFile(snapshots, folder, path));
+  return entries;
 }
 
 async function storeFile(snapshots: Snapshots, folder: string, path: string): Promise<Entry | null> {
   const found = examine(folder, path);
   if (found.kind !== 'file') return null;
-  const file = onDisk(folder, path);
-  if (found.stats.isSymbolicLink()) return snapshots.store(readlinkSync(file, 'buffer'), LINK);
-  return snapshots.store(readFileSync(file), !isWindows && found.stats.mode & 0o100 ? EXECUTABLE : PLAIN);
-}
-
-/** Each record is `<mode> <type> <id>`, a tab and the path. */
-async function readCommit(repository: GitContext, commit: string): Promise<Map<string, Entry>> {
-  const records = splitRecords(await git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]));
-  return new Map(records.map(({ path, fields: [mode = '', , id = ''] }) => [path, { mode, id }]));
+  const { content, mode } = readFromDisk(folder, path, found.stats);
+  return snapshots.store(content, mode);
 }
 
 /** Each record is `<tag> <mode> <id> <stage>`, a tab and the path. The tag `S` marks what a sparse checkout skips. */
 async function readIndex(repository: GitContext): Promise<{ entries: [string, Entry][]; skipped: string[] }> {
-  const records = splitRecords(await git(repository, ['ls-files', '-z', '-t', '--stage']));
-  return {
-    entries: records.map(({ path, fields: [, mode = '', id = ''] }) => [path, { mode, id }]),
-    skipped: records.filter(({ fields: [tag] }) => tag === 'S').map(({ path }) => path),
-  };
-}
-
-function splitRecords(output: Buffer): { fields: string[]; path: string }[] {
-  return splitNames(output).map((record) => {
-    const tab = record.indexOf('\t');
-    return { fields: record.slice(0, tab).split(' '), path: record.slice(tab + 1) };
+  const records = splitNames(await git(repository, ['ls-files', '-z', '-t', '--stage'])).map((record) => {
+    const [tag, mode = '', id = ''] = record.split(' ', 3);
+    return { tag, path: record.slice(record.indexOf('\t') + 1), entry: { mode, id } };
   });
+  return {
+    entries: records.map(({ path, entry }) => [path, entry]),
+    skipped: records.filter(({ tag }) => tag === 'S').map(({ path }) => path),
+  };
 }

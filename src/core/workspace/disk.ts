@@ -1,4 +1,4 @@
-import { accessSync, constants, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { accessSync, constants, lstatSync, type PathLike, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { toNamespacedPath } from 'node:path';
 import { errorCode } from '../store/files.ts';
 import { isWindows } from './git.ts';
@@ -6,6 +6,8 @@ import { encodePath, parentsOf } from './names.ts';
 
 /** A larger file is in no snapshot, so nothing may ever overwrite or delete it. */
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+
+export const GIB = 1024 ** 3;
 
 export const LINK = '120000';
 export const PLAIN = '100644';
@@ -26,7 +28,7 @@ export function examine(workTree: string, path: string): Found {
   if (!stats) return { kind: 'absent' };
   if (stats.isDirectory()) return { kind: 'folder', stats };
   if (stats.isSymbolicLink()) return { kind: 'file', stats };
-  if (!stats.isFile() || !isReadable(file)) return { kind: 'opaque', stats };
+  if (!stats.isFile() || !hasAccess(file, constants.R_OK)) return { kind: 'opaque', stats };
   return { kind: stats.size > MAX_FILE_BYTES ? 'too-large' : 'file', stats };
 }
 
@@ -61,11 +63,24 @@ function statOrNothing(file: Buffer): Stats | undefined {
   }
 }
 
-function isReadable(file: Buffer): boolean {
+/** `access` is one of the constants for reading, writing and running. */
+export function hasAccess(file: PathLike, access: number): boolean {
   try {
-    accessSync(file, constants.R_OK);
+    accessSync(file, access);
     return true;
   } catch {
     return false;
   }
+}
+
+/** `1.5 GiB`. */
+export function inGib(bytes: number): string {
+  return `${Number((bytes / GIB).toFixed(1))} GiB`;
+}
+
+/** Of the names that `groupOf` gives these files, the one with the most bytes. */
+export function heaviest(files: [path: string, bytes: number][], groupOf: (path: string) => string): [string, number] {
+  const groups = new Map<string, number>();
+  for (const [path, bytes] of files) groups.set(groupOf(path), (groups.get(groupOf(path)) ?? 0) + bytes);
+  return [...groups].reduce((a, b) => (b[1] > a[1] ? b : a));
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import { ifPossible } from '../model/if-possible.ts';
 import { type Mask, secretMasker, wordLikeSecrets } from '../process/secrets.ts';
 import { listFolder } from '../store/files.ts';
 import { git, orNull } from './git.ts';
@@ -50,12 +51,8 @@ async function envFilesOf({ root, folder, runId }: MaskedRun): Promise<Buffer[]>
 
 /** A `.env` can also be a Python environment, or a pipe from a password manager, on which a read would wait. */
 function readIfFile(file: string): Buffer[] {
-  try {
-    return statSync(file).isFile() ? [readFileSync(file)] : [];
-  } catch {
-    // What cannot be read here cannot be read and printed by a test either.
-    return [];
-  }
+  // What cannot be read here cannot be read and printed by a test either.
+  return ifPossible(() => (statSync(file).isFile() ? [readFileSync(file)] : [])) ?? [];
 }
 
 async function isInProject(root: string, tree: string, word: string): Promise<boolean> {

@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { entriesOf } from '../store/files.ts';
 
 const GENERATED =
   /(^|\/)(node_modules|\.?venv|dist|build|out|target|obj|coverage|htmlcov|test-results|__pycache__|\.\w*_?cache|\.(git|next|nuxt|tox|nyc_output|turbo|gradle|hypothesis)|[^/]+\.egg-info)\/$|\.(pyc|o|log|tsbuildinfo)$|(^|\/)\.(coverage|\w*cache|DS_Store)$/;
@@ -42,12 +42,4 @@ export function filesUnder(root: string, paths: readonly string[], most = Infini
     }
   }
   return files;
-}
-
-export function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

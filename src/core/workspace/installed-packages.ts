@@ -1,6 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf, filesUnder } from './ignored-files.ts';
+import { ifPossible } from '../model/if-possible.ts';
+import { entriesOf } from '../store/files.ts';
+import { filesUnder } from './ignored-files.ts';
 
 export const GIT_EXCLUDES = '.git/info/exclude';
 
@@ -60,9 +62,5 @@ function wasWritten(path: string, { from, to }: Period): boolean {
 
 /** Unlike the modification time, this cannot be set back. */
 function changeTime(path: string): number {
-  try {
-    return lstatSync(path).ctimeMs;
-  } catch {
-    return 0;
-  }
+  return ifPossible(() => lstatSync(path).ctimeMs) ?? 0;
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
-import { has, namesIn, textOf, upwardsFrom } from '../project/ecosystems/folder.ts';
+import { has, upwardsFrom } from '../project/ecosystems/folder.ts';
 import { parseManifest } from '../project/ecosystems/node.ts';
+import { namesIn, textOf } from '../store/files.ts';
 
 /** The version of a package, or nothing if it is not installed. */
 export type Installed = (name: string) => string | undefined;

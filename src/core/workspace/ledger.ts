@@ -1,7 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE, parseObject } from '../store/files.ts';
-import { readIfThere } from './objects/layout.ts';
+import { PRIVATE_FILE, parseObject, readIfThere } from '../store/files.ts';
 import type { Snapshot } from './scan/scanner.ts';
 
 /** One file for each run, which lists the objects that pruning must keep, and what each of its snapshots left out. */

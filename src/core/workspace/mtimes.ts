@@ -1,4 +1,5 @@
 import { lutimesSync, type Stats } from 'node:fs';
+import { ifPossible } from '../model/if-possible.ts';
 import { locate, onDisk } from './disk.ts';
 
 /**
@@ -35,11 +36,8 @@ export function trackMtimes(workTree: string): Mtimes {
       const used = known ?? previousSnapshot;
       latest.set(path, Math.max(time, used ?? 0));
       if (used === undefined || Math.floor(time) > Math.floor(used)) continue;
-      try {
-        lutimesSync(onDisk(workTree, path), stats.atime, next(path));
-      } catch {
-        // Only a file's owner may set its time.
-      }
+      // Only a file's owner may set its time.
+      ifPossible(() => lutimesSync(onDisk(workTree, path), stats.atime, next(path)));
     }
     previousSnapshot = Date.now() / 1000;
   }

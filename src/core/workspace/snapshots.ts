@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Refusal } from '../model/refusal.ts';
+import { oneAtATime } from '../process/queue.ts';
 import { locate, PLAIN, readFromDisk } from './disk.ts';
 import { explainFullDisk, orNull } from './git.ts';
 import { openLedger, readLedger } from './ledger.ts';
@@ -18,7 +19,7 @@ export type { Entries, Entry, TreeChange } from './objects/trees.ts';
 export type { Snapshot } from './scan/scanner.ts';
 
 /** The store, open for one work tree. What goes into it is kept for as long as the run is. */
-export interface Snapshots extends SnapshotReader {
+export interface Snapshots extends SnapshotReader, AsyncDisposable {
   root: string;
   workTree: string;
   runId: string | null;
@@ -74,7 +75,7 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
   let isFirst = earlier.length === 0;
   let latest = onlyToCompare ? undefined : earlier.at(-1)?.tree;
   let scan: (() => Promise<Snapshot>) | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const inOrder = oneAtATime();
 
   async function start(attempt: number): Promise<() => Promise<Snapshot>> {
     if (attempt > 1) prepare();
@@ -141,15 +142,12 @@ export async function openSnapshots(options: SnapshotsOptions): Promise<Snapshot
     runId,
     head,
     mtimes,
-    take() {
-      const snapshot = queue.then(() => explained(take));
-      queue = snapshot.catch(() => {});
-      return snapshot;
-    },
+    take: () => inOrder(() => explained(take)),
     capture: (path) => explained(() => capture(path)),
     store: (bytes, mode) => explained(() => storeBytes(bytes, mode)),
     overlay: (tree, entries) => explained(() => overlay(tree, entries)),
-    close: () => queue.then(close),
+    close: () => inOrder(close),
+    [Symbol.asyncDispose]: () => inOrder(close),
   };
 }
 

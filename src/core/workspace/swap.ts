@@ -68,8 +68,8 @@ export async function undoSwap({ root, workTree }: { root: string; workTree: str
     // A power cut can leave the journal empty, and that must not hold up every later command.
     const journal = readJson<Journal>(file);
     if (journal && existsSync(workTree)) {
-      const snapshots = await openSnapshots({ root, workTree, runId: journal.runId });
-      collisions.push(...(await putBack(snapshots, journal).finally(snapshots.close)));
+      await using snapshots = await openSnapshots({ root, workTree, runId: journal.runId });
+      collisions.push(...(await putBack(snapshots, journal)));
     }
     rmSync(file);
   }

@@ -1,12 +1,12 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ending } from '../model/events.ts';
+import { ifPossible } from '../model/if-possible.ts';
 import type { RunState } from '../model/state.ts';
 import { listFolder, readJson, writeJson } from '../store/files.ts';
 import { readRun } from '../store/journal.ts';
 import { runFolder, treeFolder } from '../store/paths.ts';
-import type { Baseline } from './baseline.ts';
-import { withUserEdits } from './baseline.ts';
+import { type Baseline, withUserEdits } from './baseline.ts';
 import { committedSince, readHead } from './head.ts';
 import { coverOf } from './names.ts';
 import type { Entries, Snapshot, Snapshots, TreeChange } from './snapshots.ts';
@@ -83,12 +83,8 @@ export function postponeRecord({ info: { root, runId, worktree }, copy }: RunSta
     if (!existsSync(folder)) return { landing: { result: 'nothing', summary: 'The worktree was deleted.' } };
     return { landing: { result: 'failed', summary: `The work is still in ${folder}.` } };
   }
-  try {
-    // An empty file, which even a full disk has room for.
-    writeFileSync(join(treeFolder(root), POSTPONED + runId), '');
-  } catch {
-    // The run must still get its ending.
-  }
+  // An empty file, which even a full disk has room for. Without it, the run must still get its ending.
+  ifPossible(() => writeFileSync(join(treeFolder(root), POSTPONED + runId), ''));
   return {};
 }
 

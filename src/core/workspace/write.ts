@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, posix } from 'node:path';
+import { ifPossible } from '../model/if-possible.ts';
 import { errorCode, renameOver } from '../store/files.ts';
 import { unsavedPaths } from '../store/unsaved.ts';
 import { blockedAbove, EXECUTABLE, type Found, LINK, locate, onDisk } from './disk.ts';
@@ -159,10 +160,7 @@ function removeEmptied(workTree: string, deleted: string[]): void {
   const deepestFirst = [...new Set(deleted.flatMap(parentsOf))].sort((a, b) => b.length - a.length);
   for (const folder of deepestFirst) {
     if (locate(workTree, folder).kind !== 'folder' || join(workTree, folder) === process.cwd()) continue;
-    try {
-      rmdirSync(onDisk(workTree, folder));
-    } catch {
-      // It holds something else.
-    }
+    // This fails if it holds something else.
+    ifPossible(() => rmdirSync(onDisk(workTree, folder)));
   }
 }

@@ -36,11 +36,11 @@ test("the project's tools come first, the nearest before the root's", async () =
   const cwd = join(root, 'packages/a');
   const env = commandEnv(cwd, root, { PATH: '/given', CI: '1' });
   expect([env.CI, env.PATH.split(delimiter).at(-1)]).toEqual(['1', '/given']);
-  expect(await findProgram('both', env)).toBe(join(cwd, 'node_modules/.bin/both'));
-  expect(await findProgram('pytest', env)).toBe(join(root, '.venv/bin/pytest'));
-  expect(await findProgram('./run.sh', env, cwd)).toBe(join(cwd, 'run.sh'));
-  expect(await findProgram('./notes.txt', env, cwd)).toBeNull();
-  expect(await findProgram('sh', env)).toBeNull();
+  expect(findProgram('both', env)).toBe(join(cwd, 'node_modules/.bin/both'));
+  expect(findProgram('pytest', env)).toBe(join(root, '.venv/bin/pytest'));
+  expect(findProgram('./run.sh', env, cwd)).toBe(join(cwd, 'run.sh'));
+  expect(findProgram('./notes.txt', env, cwd)).toBeNull();
+  expect(findProgram('sh', env)).toBeNull();
 });
 
 test.each([

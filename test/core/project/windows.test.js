@@ -52,7 +52,7 @@ test.each([
   ['[windows]\r\nsandbox = "elevated"', false],
   ['windows.sandbox = "elevated"', false],
   ['[features]\nelevated_windows_sandbox = true', false],
-])('with the settings %j, Codex is given a sandbox: %s', async (config, isGiven) => {
-  const flags = await windowsSandboxFlags(scratchFolder({ 'config.toml': config }));
+])('with the settings %j, Codex is given a sandbox: %s', (config, isGiven) => {
+  const flags = windowsSandboxFlags(scratchFolder({ 'config.toml': config }));
   expect(flags).toEqual(isGiven ? ['-c', 'windows.sandbox="unelevated"'] : []);
 });

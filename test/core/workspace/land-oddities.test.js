@@ -69,7 +69,7 @@ test('a link to another repository that the maker replaces with a folder is comm
 });
 
 test('the number of processes does not grow with the number of files', async () => {
-  const gitFile = await findProgram('git', process.env);
+  const gitFile = findProgram('git', process.env);
   async function processesFor(count) {
     const files = (text, end) =>
       Object.fromEntries(Array.from({ length: count }, (_, n) => [`d/"${n}".txt`, `${text}${n}${end}`]));

@@ -10,14 +10,10 @@ import { type KnownAgent, recognise } from './known.ts';
 const CANCEL_MS = 1500;
 
 /** Any agent that speaks the Agent Client Protocol, as a maker. */
-export async function acpAgent(
-  nameOrCommand: string,
-  env: Environment,
-  where: { cwd?: string; shell?: string },
-): Promise<Agent> {
+export function acpAgent(nameOrCommand: string, env: Environment, where: { cwd?: string; shell?: string }): Agent {
   const known = recognise(nameOrCommand);
   const { title, command } = known;
-  const missing = await missingProgram(command, withAgentPath(env), where);
+  const missing = missingProgram(command, withAgentPath(env), where);
   if (missing) {
     const advice = 'If it is installed outside the PATH, set DONEWHEN_AGENT_PATH to its folder.';
     throw new Refusal('no-agent', `${title} cannot start: ${missing} is missing or not executable. ${advice}`);

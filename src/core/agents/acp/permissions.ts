@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { pathInRoot } from '../../process/paths.ts';
 import { realPath } from '../../store/files.ts';
 import type { AgentRequest } from '../agent.ts';
 import { isAllowed } from '../allow.ts';
@@ -12,7 +12,7 @@ export function isPermitted(call: ToolCallUpdate, request: AgentRequest): boolea
   if (permissions === 'full' || call.kind === 'think') return true;
   if (call.kind === 'execute') return isAllowed(commandOf(call), request);
 
-  const paths = pathsOf(call).map((path) => withoutLinks(resolve(cwd, path)));
+  const paths = pathsOf(call).map((path) => realPath(resolve(cwd, path)));
   const areIn = (...folders: string[]) => paths.every((path) => folders.some((folder) => holds(folder, path)));
   if (call.kind === 'read' || call.kind === 'search') return areIn(root, ...readable);
   if (paths.length === 0) return false;
@@ -35,12 +35,5 @@ export function pathsOf({ locations, content }: ToolCallUpdate): string[] {
 }
 
 function holds(folder: string, path: string): boolean {
-  const within = relative(withoutLinks(folder), path);
-  return !/^\.\.([\\/]|$)/.test(within) && !isAbsolute(within);
-}
-
-/** The file, and some folders above it, may not exist yet. */
-function withoutLinks(path: string): string {
-  const parent = dirname(path);
-  return existsSync(path) || parent === path ? realPath(path) : join(withoutLinks(parent), basename(path));
+  return pathInRoot(realPath(folder), path) !== undefined;
 }

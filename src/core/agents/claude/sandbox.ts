@@ -30,7 +30,7 @@ export async function findSandbox(_program: string, env: Environment): Promise<S
   }
   for (const program of ['bwrap', 'socat']) {
     const advice = 'Install the packages bubblewrap and socat, such as with `sudo apt install bubblewrap socat`.';
-    if (!(await findProgram(program, env))) return { works: false, cause: `${program} is not installed`, advice };
+    if (!findProgram(program, env)) return { works: false, cause: `${program} is not installed`, advice };
   }
   const advice = 'It needs user namespaces, which a container or an AppArmor profile can forbid.';
   return unless(['bwrap', ...ISOLATED, 'true'], 'bwrap does not start', advice);

@@ -1,11 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../process/environment.ts';
+import { textOf } from '../../store/files.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
-import { homeOf } from '../side-files.ts';
+import { AGENT_HOMES } from '../side-files.ts';
 import { codexEvents } from './events.ts';
 import { describeCommands, findSandbox, permissionFlags, settings, windowsSandboxFlags } from './permissions.ts';
 import { followRollout } from './rollout.ts';
@@ -21,7 +20,7 @@ export const codex: AgentCli = {
   async isLoggedIn(env, run) {
     if (env.CODEX_API_KEY) return true;
     // Another provider has its own key, which `codex login` knows nothing of.
-    const config = await readFile(join(codexHome(env), 'config.toml'), 'utf8').catch(() => '');
+    const config = textOf(AGENT_HOMES.codex(env), 'config.toml');
     if (/^\s*model_provider\s*=/m.test(config) || env.OPENAI_API_KEY) return null;
     const { exitCode } = await run(['login', 'status']);
     return exitCode === 0 || (exitCode === 1 ? false : null);
@@ -29,7 +28,7 @@ export const codex: AgentCli = {
 
   async converse(program, request, report) {
     const { model, resume } = request;
-    const rollout = followRollout(codexHome(request.env), resume?.id, report);
+    const rollout = followRollout(AGENT_HOMES.codex(request.env), resume?.id, report);
     // Its sandbox may write to TMPDIR, which other programs use too. A path under `scratch` is too long for a socket.
     const temporary = request.sandbox && mkdtempSync(join(tmpdir(), 'donewhen-'));
     return {
@@ -41,7 +40,7 @@ export const codex: AgentCli = {
           'features.multi_agent=false',
           'features.unbounded_connection_retries=false',
         ),
-        ...(await windowsSandboxFlags(codexHome(request.env))),
+        ...windowsSandboxFlags(AGENT_HOMES.codex(request.env)),
         ...(model ? ['--model', model] : []),
         ...request.args,
         ...(resume ? ['resume', resume.id] : []),
@@ -58,7 +57,3 @@ export const codex: AgentCli = {
     };
   },
 };
-
-function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(homeOf(env), '.codex');
-}

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Environment } from '../../process/environment.ts';
 import { probe } from '../../process/probe.ts';
+import { textOf } from '../../store/files.ts';
 import type { AgentRequest, Grant, SandboxStatus } from '../agent.ts';
 import { writableFolders } from '../allow.ts';
 
@@ -51,8 +50,7 @@ const CHOSEN = /^\s*(\[windows\][^[]*^\s*|windows\.)sandbox\s*=|^[^#\n]*_windows
  * On Windows, Codex is read-only until a sandbox has been chosen, so a maker's turns would be paid for nothing. Where
  * the person has chosen none, these flags choose the one that needs no administrator.
  */
-export async function windowsSandboxFlags(codexHome: string, platform = process.platform): Promise<string[]> {
-  if (platform !== 'win32') return [];
-  const config = await readFile(join(codexHome, 'config.toml'), 'utf8').catch(() => '');
-  return CHOSEN.test(config) ? [] : ['-c', 'windows.sandbox="unelevated"'];
+export function windowsSandboxFlags(codexHome: string): string[] {
+  const isUnchosen = process.platform === 'win32' && !CHOSEN.test(textOf(codexHome, 'config.toml'));
+  return isUnchosen ? settings('windows.sandbox="unelevated"') : [];
 }

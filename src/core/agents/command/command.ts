@@ -16,12 +16,8 @@ const SHELL_WORDS = new Set(
 );
 
 /** Any shell command as a maker or a checker. */
-export async function commandAgent(
-  command: string,
-  env: Environment,
-  where: { cwd?: string; shell?: string },
-): Promise<Agent> {
-  const missing = await missingProgram(command, env, where);
+export function commandAgent(command: string, env: Environment, where: { cwd?: string; shell?: string }): Agent {
+  const missing = missingProgram(command, env, where);
   if (missing) {
     throw new Refusal('no-agent', `The command \`${command}\` cannot start: ${missing} is missing or not executable.`);
   }
@@ -56,14 +52,10 @@ export async function commandAgent(
 }
 
 /** Only a plain first word is judged, and only where the shell's own words are known. The rest is found by running. */
-export async function missingProgram(
-  command: string,
-  env: Environment,
-  { cwd, shell }: { cwd?: string; shell?: string },
-) {
+export function missingProgram(command: string, env: Environment, { cwd, shell }: { cwd?: string; shell?: string }) {
   const word = /^\s*([\w./-]+)(?=\s|$)(?!\s*\()/.exec(command)?.[1];
   if (!word || SHELL_WORDS.has(word) || shell || process.platform === 'win32') return undefined;
   if (word.includes('/') && !isAbsolute(word) && !cwd) return undefined;
   if (command.includes('||')) return undefined;
-  return (await findProgram(word, env, cwd)) ? undefined : word;
+  return findProgram(word, env, cwd) ? undefined : word;
 }

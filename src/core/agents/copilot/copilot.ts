@@ -5,7 +5,7 @@ import type { AgentRequest } from '../agent.ts';
 import { allowedStarts, forbiddenStarts, withoutSandbox } from '../allow.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
-import { homeOf } from '../side-files.ts';
+import { AGENT_HOMES } from '../side-files.ts';
 import { copilotEvents } from './events.ts';
 import { followUsage } from './usage.ts';
 
@@ -28,7 +28,7 @@ export const copilot: AgentCli = {
   async converse(program, request, report) {
     const { env, model, resume } = request;
     const id = resume?.id ?? randomUUID();
-    const log = join(env.COPILOT_HOME || join(homeOf(env), '.copilot'), 'session-state', id, 'events.jsonl');
+    const log = join(AGENT_HOMES.copilot(env), 'session-state', id, 'events.jsonl');
     const usage = followUsage(log, report);
     // Its own limit has a minimum, and counts the whole session.
     const credits = resume || request.prices ? 0 : Math.floor(request.limits.costUsd * CREDITS_PER_USD);

@@ -1,10 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Environment } from '../../process/environment.ts';
 import { onLines } from '../../process/lines.ts';
+import { textOf } from '../../store/files.ts';
 import type { AgentCli } from '../cli-agent.ts';
 import { onEvents } from '../events.ts';
-import { homeOf } from '../side-files.ts';
+import { AGENT_HOMES } from '../side-files.ts';
 import { followChat } from './chat.ts';
 import { exitFault, geminiEvents, retryFault } from './events.ts';
 import { createLinks, permissionFlags } from './permissions.ts';
@@ -20,13 +18,12 @@ export const gemini: AgentCli = {
   async isLoggedIn(env) {
     if (env.GEMINI_API_KEY) return true;
     // Without a sign-in method in its settings, a key may still be in one of the .env files that it reads.
-    const settings = await readFile(join(geminiHome(env), 'settings.json'), 'utf8').catch(() => '');
-    return settings.includes('"selectedType"') ? true : null;
+    return textOf(AGENT_HOMES.gemini(env), 'settings.json').includes('"selectedType"') ? true : null;
   },
 
   async converse(program, request, report) {
     const { model, resume } = request;
-    const chat = followChat(geminiHome(request.env), report);
+    const chat = followChat(AGENT_HOMES.gemini(request.env), report);
     const events = geminiEvents(chat, report);
     const links = createLinks();
     return {
@@ -59,7 +56,3 @@ export const gemini: AgentCli = {
     };
   },
 };
-
-function geminiHome(env: Environment): string {
-  return join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
-}

@@ -1,3 +1,4 @@
+import { ifPossible } from '../../model/if-possible.ts';
 import { countTokens, type Prices, type Tokens } from './usage.ts';
 
 /** Prices some tokens. `known` is false where the cautious rate had to stand in. */
@@ -24,12 +25,8 @@ export async function loadPricer(prices?: Prices): Promise<Pricer> {
       cache_write_tokens: cacheWrite,
       ...(cacheWriteHour && { cache_write_1h_tokens: cacheWriteHour }),
     };
-    try {
-      return calcPrice(usage, model.slice(model.lastIndexOf('/') + 1))?.total_price;
-    } catch {
-      // The library throws on counts that it finds inconsistent.
-      return undefined;
-    }
+    // The library throws on counts that it finds inconsistent.
+    return ifPossible(() => calcPrice(usage, model.slice(model.lastIndexOf('/') + 1))?.total_price);
   };
   return (model, tokens) => {
     if (countTokens(tokens) === 0) return { costUsd: 0, known: true };

@@ -1,4 +1,5 @@
 import { isMap, isNode, isPair, isScalar, isSeq, visit } from 'yaml';
+import { ifPossible } from '../../model/if-possible.ts';
 import type { TextRange } from '../problem.ts';
 import { keyName, type LoopSource, lineAround, locateNode, type Path, rangeOfNode } from '../source/locate.ts';
 import { readSource } from '../source/syntax.ts';
@@ -78,11 +79,7 @@ export function scalarAt({ document }: LoopSource, offset: number): ScalarPositi
 }
 
 export function roughValue({ document }: LoopSource): unknown {
-  try {
-    return document.toJS();
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => document.toJS());
 }
 
 /** Where each item of `done` starts, whether or not the file is valid. */

@@ -19,6 +19,7 @@ import {
   into,
   list,
   mapping,
+  onOrOff,
   optional,
   refuseKey,
   required,
@@ -60,7 +61,7 @@ const makerKeys = mapping(
       "`project` (the default): any command in the agent's sandbox or, with no sandbox, the project's interpreters and scripts. `least`: only the conditions' commands and `allow`. `full`: anything.",
     ),
     network: optional(
-      field(parseSwitch, { type: 'boolean', examples: [true, false] }),
+      onOrOff,
       "Open the whole network to Codex's sandbox, which otherwise cannot even reach localhost.",
     ),
     context: optional(

@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { isMapping } from '../values/mistake.ts';
+import { isObject } from '../../readers/json.ts';
 import { parseJsonPath, parseJsonValue, parseRegex, parseSought } from '../values/notations.ts';
 import { wholeNumber } from '../values/quantities.ts';
 import { parseText } from '../values/words.ts';
@@ -10,7 +10,7 @@ export const bodyKeys = {
   contains: optional(field(parseSought, { type: ['string', 'number'] }), 'Text that it must contain.'),
   matches: optional(field(parseRegex, { type: 'string' }), 'A JavaScript regular expression that it must match.'),
   schema: optional(
-    field((input): string | object => (isMapping(input) ? input : parseText(input)), { type: ['string', 'object'] }),
+    field((input): string | object => (isObject(input) ? input : parseText(input)), { type: ['string', 'object'] }),
     'A JSON Schema that it must satisfy: the path of one, or the schema itself.',
   ),
   at: optional(

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { ConditionKind } from '../../model/check.ts';
-import { isMapping } from '../values/mistake.ts';
+import { isObject } from '../../readers/json.ts';
 import { parseRegex, parseUrl } from '../values/notations.ts';
 import { parseBound, wholeNumber } from '../values/quantities.ts';
 import { alternatives } from '../values/words.ts';
@@ -179,7 +179,7 @@ export function kindsIn(condition: Record<string, unknown>): ConditionKind[] {
 }
 
 function formOf(condition: unknown): z.ZodMiniType {
-  if (!isMapping(condition)) return bareCommand;
+  if (!isObject(condition)) return bareCommand;
   const [only, another] = kindsIn(condition);
   return only && !another ? KINDS[only] : unclear;
 }

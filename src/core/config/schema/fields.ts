@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
-import { expected, isMapping, Mistake, type ValueParser } from '../values/mistake.ts';
+import { isObject } from '../../readers/json.ts';
+import { expected, Mistake, type ValueParser } from '../values/mistake.ts';
 import { parseGlob } from '../values/notations.ts';
 import { parseCost, parseCount, parseDuration, parsePercent } from '../values/quantities.ts';
-import { oneWordOf, parseCommand, parseText } from '../values/words.ts';
+import { oneWordOf, parseCommand, parseSwitch, parseText } from '../values/words.ts';
 
 /** Where a step of the schema reports its faults. */
 export type Faults = Pick<z.core.ParsePayload, 'issues' | 'value'>;
@@ -18,6 +19,7 @@ export interface IssueParams {
 export const text = field(parseText, { type: 'string' });
 export const command = field(parseCommand, { type: 'string', format: 'command' });
 export const glob = field(parseGlob, { type: 'string' });
+export const onOrOff = field(parseSwitch, { type: 'boolean', examples: [true, false] });
 export const count = field(parseCount, { type: 'integer', minimum: 1 });
 export const cost = field(parseCost, { type: ['number', 'string'], examples: [1, 5, 20] });
 export const duration = field(parseDuration, { type: 'string', examples: ['90s', '30m', '1h30m'] });
@@ -86,7 +88,7 @@ export function choice<const Options extends readonly z.ZodMiniType[]>(
 }
 
 export function wordOrMapping<Word extends z.ZodMiniType, Mapping extends z.ZodMiniType>(short: Word, long: Mapping) {
-  return choice([short, long], (input) => (isMapping(input) ? long : short));
+  return choice([short, long], (input) => (isObject(input) ? long : short));
 }
 
 /** Turns what `schema` has read into what a run uses, and may object to it. */

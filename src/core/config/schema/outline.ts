@@ -1,6 +1,6 @@
+import { isObject } from '../../readers/json.ts';
 import { loopSchema } from '../schema.ts';
 import { type Path, valueAtPath } from '../source/locate.ts';
-import { isMapping } from '../values/mistake.ts';
 import { kindsIn } from './conditions.ts';
 import { jsonSchemaOf } from './fields.ts';
 
@@ -53,7 +53,7 @@ function spread(form: JsonSchemaNode): JsonSchemaNode[] {
 function narrow(forms: JsonSchemaNode[], value: unknown): JsonSchemaNode[] {
   const hasOwnMapping = forms.some((form) => form.properties);
   const options = forms.flatMap((form) => (form.items && !hasOwnMapping ? spread(form.items) : [form]));
-  const [kind] = isMapping(value) ? kindsIn(value) : [];
+  const [kind] = isObject(value) ? kindsIn(value) : [];
   const ofKind = options.filter((form) => kind && form.required?.includes(kind));
   return ofKind.length > 0 ? ofKind : options;
 }

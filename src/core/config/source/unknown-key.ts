@@ -1,7 +1,8 @@
+import { isObject } from '../../readers/json.ts';
 import type { UnplacedProblem } from '../problem.ts';
 import { CONDITION_KINDS, kindsIn } from '../schema/conditions.ts';
 import { conditionForms, formsAt, keysOf } from '../schema/outline.ts';
-import { code, isMapping } from '../values/mistake.ts';
+import { code } from '../values/mistake.ts';
 import { fold, nearest } from '../values/nearest.ts';
 import { alternatives } from '../values/words.ts';
 import { quoteLine } from './edits.ts';
@@ -33,7 +34,7 @@ export function explainUnknownKeys(source: LoopSource, root: unknown, path: Path
   const known = keysAt(path, root);
   const mapping = valueAtPath(root, path);
   const isCondition = path[0] === 'done';
-  const lacksKind = isCondition && isMapping(mapping) && kindsIn(mapping).length === 0;
+  const lacksKind = isCondition && isObject(mapping) && kindsIn(mapping).length === 0;
   const unknown = keys.filter((key) => !known.includes(key));
   if (lacksKind && unknown.length === 0) {
     const message = `This condition needs one of ${alternatives(CONDITION_KINDS)}. Is it meant as part of the one above?`;

@@ -1,4 +1,5 @@
 import { clip } from '../../model/format.ts';
+import { isObject } from '../../readers/json.ts';
 
 /** Why a value was refused. The message continues a sentence that starts with the key or the flag. */
 export class Mistake {
@@ -24,12 +25,8 @@ export function code(text: string): string {
   return `\`${clip(text, 80).replace(/\p{Cc}+/gu, ' ')}\``;
 }
 
-export function isMapping(input: unknown): input is Record<string, unknown> {
-  return typeof input === 'object' && input !== null && !Array.isArray(input);
-}
-
 function describe(input: unknown): string {
   if (Array.isArray(input)) return 'not a list';
-  if (isMapping(input)) return 'not a mapping';
+  if (isObject(input)) return 'not a mapping';
   return String(input ?? '').trim() === '' ? 'but it is empty' : `not ${code(String(input))}`;
 }

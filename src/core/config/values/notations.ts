@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Cron } from 'croner';
 import { type JSONValue, jsonpath } from 'json-p3';
 import picomatch from 'picomatch';
+import { ifPossible } from '../../model/if-possible.ts';
 import { code, expected, Mistake } from './mistake.ts';
 import { notation, parseLiteral } from './words.ts';
 
@@ -37,12 +38,8 @@ export const parseGlob = notation((glob) => {
   }
   if (/^(?:\/|~\/|[a-z]:[\\/])/i.test(glob)) return expected('relative to the workspace folder', glob);
   if (/\\[\w*.]/.test(glob)) return expected('written with forward slashes', glob, glob.replaceAll('\\', '/'));
-  try {
-    picomatch.makeRe(glob, { strictBrackets: true, debug: true });
-    return glob;
-  } catch {
-    return new Mistake(`is not a valid glob: ${code(glob)}. Close its brackets, or put \\ before a literal one.`);
-  }
+  if (ifPossible(() => picomatch.makeRe(glob, { strictBrackets: true, debug: true }))) return glob;
+  return new Mistake(`is not a valid glob: ${code(glob)}. Close its brackets, or put \\ before a literal one.`);
 });
 
 /** YAML has values that JSON lacks, such as `.inf`. Nothing could ever equal one. */

@@ -1,8 +1,7 @@
 import { listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
-import { mergeEntries } from '../../workspace/merge.ts';
+import { mergeChanges } from '../../workspace/merge.ts';
 import type { TreeChange } from '../../workspace/snapshots.ts';
-import type { Write } from '../../workspace/write.ts';
 import { writeFiles } from '../../workspace/write.ts';
 import type { Attempt } from '../run.ts';
 
@@ -13,15 +12,7 @@ export async function mergeIntoFiles(
   keep: 'ours' | 'theirs',
 ): Promise<string[]> {
   const { snapshots } = files;
-  const writes: Write[] = [];
-  const conflicts: string[] = [];
-  for (const { path, before, after } of changes) {
-    const expected = await snapshots.capture(path);
-    const merged = await mergeEntries(snapshots, { base: before, ours: expected, theirs: after });
-    if (merged === 'conflict') conflicts.push(path);
-    if (merged !== 'conflict' || keep === 'theirs')
-      writes.push({ path, expected, next: merged === 'conflict' ? after : merged });
-  }
+  const { writes, conflicts } = await mergeChanges(snapshots, changes, snapshots.capture, keep);
   const { skipped } = await writeFiles(snapshots, writes);
   await files.record('tools');
   if (skipped.length === 0) return conflicts;

@@ -1,11 +1,9 @@
 import { listSome } from '../../model/format.ts';
-import type { RunState } from '../../model/state.ts';
-import { returnsToUser } from '../../model/state.ts';
+import { type RunState, returnsToUser } from '../../model/state.ts';
 import { factsOfEdits } from '../../workspace/authorship.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
-import { mergeEntries } from '../../workspace/merge.ts';
+import { mergeChanges } from '../../workspace/merge.ts';
 import type { Snapshots } from '../../workspace/snapshots.ts';
-import type { Write } from '../../workspace/write.ts';
 import { writeFiles } from '../../workspace/write.ts';
 import type { Attempt } from '../run.ts';
 
@@ -19,14 +17,7 @@ export async function takeInUserEdits({ run: { record }, files, baseline, userFi
   const found = userFiles && (await userEditsSinceSync(record.state, userFiles));
   if (!found || found.edits.length === 0) return false;
 
-  const writes: Write[] = [];
-  const conflicts: string[] = [];
-  for (const { path, before, after } of found.edits) {
-    const expected = await snapshots.capture(path);
-    const merged = await mergeEntries(snapshots, { base: before, ours: expected, theirs: after });
-    if (merged === 'conflict') conflicts.push(path);
-    writes.push({ path, expected, next: merged === 'conflict' ? after : merged });
-  }
+  const { writes, conflicts } = await mergeChanges(snapshots, found.edits, snapshots.capture, 'theirs');
   if (conflicts.length > 0 && !returnsToUser(record.state)) return false;
   if (conflicts.length > 0)
     record.notice(

@@ -1,4 +1,5 @@
 import type { Condition } from '../../config/schema.ts';
+import { ifPossible } from '../../model/if-possible.ts';
 import { keyOf, SLOW_MS } from '../../proof/observations.ts';
 import type { Run } from '../run.ts';
 
@@ -16,11 +17,8 @@ export async function withProgress<T>(run: Run, conditions: readonly Condition[]
   let ms = 0;
   const timer = setInterval(() => {
     ms += EVERY_MS;
-    try {
-      if (ms >= QUIET_MS) run.record.append({ type: 'check.progress', ms, lastMs });
-    } catch {
-      // A journal that cannot be written fails the check at its end, where the run can still be ended in order.
-    }
+    // A journal that cannot be written fails the check at its end, where the run can still be ended in order.
+    if (ms >= QUIET_MS) ifPossible(() => run.record.append({ type: 'check.progress', ms, lastMs }));
   }, EVERY_MS);
   return work().finally(() => clearInterval(timer));
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandCondition } from '../../config/defaults.ts';
 import type { Loop } from '../../config/schema.ts';
@@ -6,6 +6,7 @@ import { slashed } from '../../process/paths.ts';
 import { commandEnv } from '../../process/shell.ts';
 import { judgeCommand } from '../../proof/conditions/command.ts';
 import type { Evaluated } from '../../proof/conditions/kind.ts';
+import { temporaryFolder } from '../../store/files.ts';
 import { readHead } from '../../workspace/head.ts';
 import { latestSubjects } from '../../workspace/landing/history.ts';
 import {
@@ -123,15 +124,11 @@ async function withOriginalHooks<T>({ run, files, baseline }: Attempt, work: (sc
   const hooks = run.commits?.hooks;
   const trees = { base: baseline.tree, work: files.latest.tree };
   const writes = hooks ? await originalHookFiles(snapshots, hooks, trees) : [];
-  const scratch = mkdtempSync(join(run.runFolder, 'hooks-'));
-  try {
-    const outcome = await withFiles(snapshots, writes, () => work(scratch));
-    if ('skipped' in outcome) throw new FilesMoved(outcome.skipped.map(({ path }) => path));
-    for (const collision of outcome.collisions) run.record.notice(describeCollision(collision));
-    return outcome.value;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  using scratch = temporaryFolder(join(run.runFolder, 'hooks-'));
+  const outcome = await withFiles(snapshots, writes, () => work(scratch.path));
+  if ('skipped' in outcome) throw new FilesMoved(outcome.skipped.map(({ path }) => path));
+  for (const collision of outcome.collisions) run.record.notice(describeCollision(collision));
+  return outcome.value;
 }
 
 async function runHook({ run, site }: Attempt, name: HookName, scratch: string, call: HookCall) {

@@ -1,20 +1,15 @@
 import { existsSync } from 'node:fs';
 import { bestAttempt } from '../../model/attempts.ts';
-import type { Fact, FromAttempt } from '../../model/events.ts';
 import type { RunState } from '../../model/state.ts';
 import { openSnapshots } from '../../workspace/snapshots.ts';
 import { undoSwap } from '../../workspace/swap.ts';
-
-interface Journal {
-  readonly state: RunState;
-  append(fact: Fact & FromAttempt): void;
-}
+import type { Work } from '../end/work.ts';
 
 /**
  * For a run that was killed while several attempts worked: takes a last snapshot of each, and chooses the one that the
  * run would have gone on with. The rest of recovery then deals with that one as with a run's only attempt.
  */
-export async function settleAttempts(record: Journal): Promise<void> {
+export async function settleAttempts(record: Work['record']): Promise<void> {
   const { attempts = [], chosen, info, turns } = record.state;
   if (chosen) return;
   const { root, runId } = info;
@@ -27,13 +22,9 @@ export async function settleAttempts(record: Journal): Promise<void> {
     }
     try {
       await undoSwap({ root, workTree });
-      const snapshots = await openSnapshots({ root, workTree, runId });
-      try {
-        const { tree } = await snapshots.take();
-        record.append({ ...ended, snapshot: tree, changes: await snapshots.summarize(from, tree) });
-      } finally {
-        await snapshots.close();
-      }
+      await using snapshots = await openSnapshots({ root, workTree, runId });
+      const { tree } = await snapshots.take();
+      record.append({ ...ended, snapshot: tree, changes: await snapshots.summarize(from, tree) });
     } catch (error) {
       const text = `No last snapshot could be taken, so this work is only in ${workTree}: ${(error as Error).message}`;
       record.append({ type: 'notice', attempt, text });

@@ -1,17 +1,8 @@
 import { rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../model/refusal.ts';
 import { processTree } from '../../process/tree/end.ts';
-import {
-  abandonedFolder,
-  claimsIn,
-  currentClaims,
-  type Holder,
-  isAlive,
-  markerOf,
-  reaperFile,
-} from '../../store/lock/holders.ts';
-import { type Lock, tryLock } from '../../store/lock.ts';
+import { abandonedFolder, claimsIn, currentClaims, isAlive, markerOf, reaperFile } from '../../store/lock/holders.ts';
+import { waitForLock } from '../../store/lock.ts';
 
 /** How long to wait for someone else's recovery of the same work tree. */
 const PATIENCE_MS = 60_000;
@@ -25,25 +16,13 @@ export async function recover(root: string, details: Record<string, string> = {}
   const holders = [...unsettled, ...claimsIn(abandonedFolder(root))].flatMap(({ holder }) => holder ?? []);
 
   for (const holder of new Map(holders.map((holder) => [holder.workTree, holder])).values()) {
-    const lock = await lockForRecovery(root, holder);
-    if (!lock) continue;
-    try {
-      await clearUp(root, holder.workTree, details);
-    } finally {
-      lock.release();
-    }
+    const claim = { workTree: holder.workTree, runId: holder.runId, recovering: true };
+    const held = await waitForLock(root, claim, PATIENCE_MS, ({ recovering }) => recovering);
+    // A living command is at work in that tree, which leaves the clearing up for later.
+    if (!('release' in held)) continue;
+    using _lock = held;
+    await clearUp(root, holder.workTree, details);
   }
-}
-
-/** `null` if a living command is at work in that tree, which leaves the clearing up for later. */
-async function lockForRecovery(root: string, { workTree, runId }: Holder): Promise<Lock | null> {
-  for (let waited = 0; waited < PATIENCE_MS; waited += 25) {
-    const result = tryLock(root, { workTree, runId, recovering: true });
-    if ('release' in result) return result;
-    if (!result.recovering) break;
-    await sleep(25);
-  }
-  return null;
 }
 
 /** Each step can be repeated, and a dead holder is forgotten last, so a recovery that is itself killed loses nothing. */

@@ -76,44 +76,40 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
   if (!start || !origin || !existsSync(workTree)) return {};
   const { root, runId } = info;
   const folder = runFolder(root, runId);
-  const snapshots = await openSnapshots({ root, workTree, runId });
-  try {
-    const latest = await snapshots.take();
-    const known = lastSnapshot(state) || start;
-    const saves = readPendingSaves(folder, origin).filter(([path]) => !isIgnored(latest, path));
-    const baseline = openBaseline(snapshots, { tree: origin, accepted: state.checkpoint ?? origin }, () => {});
-    const edits = await editsOf(snapshots, known, saves);
-    for (const fact of factsOfEdits(edits)) record.append(fact);
-    await baseline.addUserEdits(edits, workTree !== root);
-    // What has changed since a pause began is the person's.
-    const isPaused = state.wait?.why === 'pause';
-    await recordUnproven(state, {
-      left: isPaused ? known : latest.tree,
-      origin: baseline.tree,
-      checkpoint: baseline.accepted,
-    });
-    const remains = { snapshot: latest.tree, changes: await snapshots.summarize(start, latest.tree) };
-    if (workTree === root) {
-      const suspect = isPaused ? undefined : { turn: state.turns.length, verdictOn: () => 'doubt' as const };
-      for (const text of await reviewKeptFiles(snapshots, suspect)) record.append({ type: 'notice', text });
-      return remains;
-    }
-
-    const wasAtWork = isPaused || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
-    const paths = wasAtWork ? (await snapshots.compare(known, latest.tree)).map(({ path }) => path) : [];
-    record.append({ type: 'files.touched', paths });
-    const files = {
-      snapshots,
-      latest,
-      touched: new Set(record.state.touched),
-      fromSetup: new Set<string>(),
-      hidden: () => [],
-    };
-    const work = { record, files, accepted: baseline.accepted, loop: frozenLoop(folder) ?? { done: [] }, rootIsLocked };
-    const landing = await keepWork(work);
-    if (returnsToUser(state) && ['applied', 'nothing'].includes(landing.result)) await finishReturn(work);
-    return { ...remains, landing };
-  } finally {
-    await snapshots.close();
+  await using snapshots = await openSnapshots({ root, workTree, runId });
+  const latest = await snapshots.take();
+  const known = lastSnapshot(state) || start;
+  const saves = readPendingSaves(folder, origin).filter(([path]) => !isIgnored(latest, path));
+  const baseline = openBaseline(snapshots, { tree: origin, accepted: state.checkpoint ?? origin }, () => {});
+  const edits = await editsOf(snapshots, known, saves);
+  for (const fact of factsOfEdits(edits)) record.append(fact);
+  await baseline.addUserEdits(edits, workTree !== root);
+  // What has changed since a pause began is the person's.
+  const isPaused = state.wait?.why === 'pause';
+  await recordUnproven(state, {
+    left: isPaused ? known : latest.tree,
+    origin: baseline.tree,
+    checkpoint: baseline.accepted,
+  });
+  const remains = { snapshot: latest.tree, changes: await snapshots.summarize(start, latest.tree) };
+  if (workTree === root) {
+    const suspect = isPaused ? undefined : { turn: state.turns.length, verdictOn: () => 'doubt' as const };
+    for (const text of await reviewKeptFiles(snapshots, suspect)) record.append({ type: 'notice', text });
+    return remains;
   }
+
+  const wasAtWork = isPaused || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
+  const paths = wasAtWork ? (await snapshots.compare(known, latest.tree)).map(({ path }) => path) : [];
+  record.append({ type: 'files.touched', paths });
+  const files = {
+    snapshots,
+    latest,
+    touched: new Set(record.state.touched),
+    fromSetup: new Set<string>(),
+    hidden: () => [],
+  };
+  const work = { record, files, accepted: baseline.accepted, loop: frozenLoop(folder) ?? { done: [] }, rootIsLocked };
+  const landing = await keepWork(work);
+  if (returnsToUser(state) && ['applied', 'nothing'].includes(landing.result)) await finishReturn(work);
+  return { ...remains, landing };
 }

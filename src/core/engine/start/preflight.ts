@@ -16,7 +16,7 @@ export async function resolveAgents(
   root: string,
 ): Promise<RunAgents> {
   refuseLandingNowhere(loop, root);
-  await refuseMissingCommands(loop, folder, root);
+  refuseMissingCommands(loop, folder, root);
   // Nothing caps the cost of the person's own conversation, so no checker is paid there unless the loop names one.
   if (conversation) {
     const checker = await resolveChecker({ ...loop, checker: loop.checker ?? 'off' }, { root, folder });
@@ -46,7 +46,7 @@ function refuseLandingNowhere({ land }: Loop, root: string): void {
  * Refuses a check whose program is plainly not there, before a run is recorded. What only a shell could tell is
  * found by the first check, which also comes before any turn.
  */
-async function refuseMissingCommands(loop: Loop, folder: string, root: string): Promise<void> {
+function refuseMissingCommands(loop: Loop, folder: string, root: string): void {
   const isPredictable = !loop.shell && !(loop.worktree && loop.setup) && process.platform !== 'win32';
   for (const condition of isPredictable ? loop.done : []) {
     if (!('command' in condition)) continue;
@@ -54,8 +54,7 @@ async function refuseMissingCommands(loop: Loop, folder: string, root: string): 
     const refusal = (why: string) => new Refusal('no-command', `The check "${condition.name}" cannot start: ${why}.`);
     if (!existsSync(cwd)) throw refusal(`there is no folder ${condition.cwd}`);
     const program = /^([\w./-]+)(?: [^|;()]*)?$/.exec(condition.command.trim())?.[1];
-    if (!program || BUILT_IN.test(program) || (await findProgram(program, commandEnv(cwd, root, loop.env), cwd)))
-      continue;
+    if (!program || BUILT_IN.test(program) || findProgram(program, commandEnv(cwd, root, loop.env), cwd)) continue;
     throw refusal(
       program.includes('/') ? `${program} was not found, or is not executable` : `${program} was not found on the PATH`,
     );

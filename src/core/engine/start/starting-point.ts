@@ -7,8 +7,8 @@ import { type Observation, readObservations } from '../../proof/observations.ts'
 import { runFolder } from '../../store/paths.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
-import { mergeEntries } from '../../workspace/merge.ts';
-import type { Entries, Snapshot, Snapshots } from '../../workspace/snapshots.ts';
+import { mergeIntoTree } from '../../workspace/merge.ts';
+import type { Snapshot, Snapshots } from '../../workspace/snapshots.ts';
 import { type Inheritance, inherit, ownerOf, readUnproven, type Unproven } from '../../workspace/unproven.ts';
 import type { ProjectLock } from './lock.ts';
 import type { OpenOptions } from './options.ts';
@@ -103,14 +103,7 @@ async function withWorkOf(snapshots: Snapshots, files: Snapshot, earlier: RunSta
   const [from, left] = [earlier.copy?.synced ?? earlier.start, lastSnapshot(earlier)];
   const touched = new Set(earlier.touched);
   const changes = from && left ? (await snapshots.compare(from, left)).filter(({ path }) => touched.has(path)) : [];
-  const theirs = await snapshots.entries(files.tree, [...touched]);
-  const entries: Entries = new Map();
-  const conflicts: string[] = [];
-  for (const { path, before, after } of changes) {
-    const merged = await mergeEntries(snapshots, { base: before, ours: theirs.get(path) ?? null, theirs: after });
-    if (merged === 'conflict') conflicts.push(path);
-    else entries.set(path, merged);
-  }
+  const { tree: work, conflicts } = await mergeIntoTree(snapshots, files.tree, changes, 'ours');
   const notice = `You have changed ${listSome(conflicts)} since, so the earlier run's version is left out.`;
-  return { work: await snapshots.overlay(files.tree, entries), notices: conflicts.length > 0 ? [notice] : [] };
+  return { work, notices: conflicts.length > 0 ? [notice] : [] };
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { AgentRequest } from '../../agents/agent.ts';
 import { makerPermissions } from '../../agents/claude/permissions.ts';
 import { withAgentPath } from '../../agents/cli-agent.ts';
-import { homeOf, pathsIn, writeSideFile } from '../../agents/side-files.ts';
+import { AGENT_HOMES, pathsIn, writeSideFile } from '../../agents/side-files.ts';
 import { type Exit, startChild } from '../../process/child.ts';
 import { processTree } from '../../process/tree/end.ts';
 import { MARKS_VARIABLE } from '../../process/tree/family.ts';
@@ -63,7 +63,7 @@ export function startClaude(request: AgentRequest, launch: Launch): ClaudeProces
       claude.exit = exit;
     }),
     findTranscript: () =>
-      pathsIn(join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'projects'))
+      pathsIn(join(AGENT_HOMES.claude(env), 'projects'))
         .map((project) => join(project, `${sessionId}.jsonl`))
         .find((path) => existsSync(path)),
     markCommands(envFile) {

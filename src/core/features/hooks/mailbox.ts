@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, listFolder, readJson, writeJson } from '../../store/files.ts';
+import { pidInUse } from '../../process/identity.ts';
+import { listFolder, readJson, writeJson } from '../../store/files.ts';
 import { poll } from '../../store/poll.ts';
 
 /** What the runner needs of one of Claude Code's hook events. */
@@ -79,9 +80,5 @@ export async function askRunner(folder: string, call: Partial<HookCall>): Promis
 
 /** By the pid alone: to ask for a start time costs a process on macOS and Windows, and hooks run around every tool. */
 function isAlive(pid = 0): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
+  return pid > 0 && pidInUse(pid);
 }

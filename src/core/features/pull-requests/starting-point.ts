@@ -10,8 +10,8 @@ import { folderOf } from '../../proof/conditions/kind.ts';
 import { withUserEdits } from '../../workspace/baseline.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
-import { mergeEntries } from '../../workspace/merge.ts';
-import type { Entries, Snapshot, Snapshots, TreeChange } from '../../workspace/snapshots.ts';
+import { mergeIntoTree } from '../../workspace/merge.ts';
+import type { Snapshot, Snapshots } from '../../workspace/snapshots.ts';
 import { ownerOf, readUnproven } from '../../workspace/unproven.ts';
 import { fixedTests } from './body.ts';
 import { fetchBranch, isAncestor, listBranches, type Remote } from './remote.ts';
@@ -77,7 +77,7 @@ export function startAgain({ remote, oversight }: Start, earlier: RunState, pull
     const left = await snapshots.overlay(pull.head.tree, new Map(uncommitted.map(({ path, after }) => [path, after])));
 
     const { head, pushed, theirs } = await catchUp(remote, pull, { snapshots, files, oversight });
-    const { tree: work, conflicts } = await withTheirs(snapshots, left, theirs);
+    const { tree: work, conflicts } = await mergeIntoTree(snapshots, left, theirs, 'theirs');
     const costUsd = (pull.earlier?.costUsd ?? 0) + (earlier.spend.costUsd ?? 0);
     return {
       tree: await withUserEdits(snapshots, origin, theirs),
@@ -123,16 +123,4 @@ async function catchUp(remote: Remote, { branch, head, pushed }: PullRequest, pl
   const latest = await fetchRevision(remote, branch, place);
   const common = (await isAncestor(remote, head.commit, latest.commit)) ? head : pushed;
   return { head: latest, pushed: latest, theirs: await place.snapshots.compare(common.tree, latest.tree) };
-}
-
-async function withTheirs(snapshots: Snapshots, work: string, theirs: TreeChange[]) {
-  const ours = await snapshots.entries(work);
-  const entries: Entries = new Map();
-  const conflicts: string[] = [];
-  for (const { path, before, after } of theirs) {
-    const merged = await mergeEntries(snapshots, { base: before, ours: ours.get(path) ?? null, theirs: after });
-    if (merged === 'conflict') conflicts.push(path);
-    entries.set(path, merged === 'conflict' ? after : merged);
-  }
-  return { tree: await snapshots.overlay(work, entries), conflicts };
 }

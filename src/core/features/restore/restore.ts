@@ -7,8 +7,7 @@ import { runFolder } from '../../store/paths.ts';
 import { GitError } from '../../workspace/git.ts';
 import { openSnapshots, type Snapshots } from '../../workspace/snapshots.ts';
 import { undoSwap } from '../../workspace/swap.ts';
-import type { RestoreOptions, RestorePlan, RestoreResult, RestoreTarget } from './plan.ts';
-import { planOf } from './plan.ts';
+import { planOf, type RestoreOptions, type RestorePlan, type RestoreResult, type RestoreTarget } from './plan.ts';
 import { stepsToTarget } from './steps.ts';
 import { restoreUndoably, stepsToUndo, undoLatest } from './undo.ts';
 
@@ -44,17 +43,15 @@ async function withRun<T>(root: string, runId: string, work: (snapshots: Snapsho
   const state = readRun(runFolder(root, runId));
   if (!state) throw new Refusal('no-run', `There is no run ${runId} in ${root}.`);
   if (state.info.worktree) throw worktreeRefusal(state);
-  const lock = acquireLock(root, root, null);
+  using _lock = acquireLock(root, root, null);
   try {
     await undoSwap({ root, workTree: root });
-    const snapshots = await openSnapshots({ root, runId, onlyToCompare: true });
-    return await work(snapshots, state).finally(snapshots.close);
+    await using snapshots = await openSnapshots({ root, runId, onlyToCompare: true });
+    return await work(snapshots, state);
   } catch (error) {
     throw error instanceof GitError
       ? new Refusal('no-snapshot', `Run ${runId} cannot be restored. ${error.message}`)
       : error;
-  } finally {
-    lock.release();
   }
 }
 

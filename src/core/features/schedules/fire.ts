@@ -45,24 +45,21 @@ const NOT_TRIED: Ending['reason'][] = ['agent-error', 'quota', 'interrupted', 'i
 /** Fires a schedule that is due. `null` if another process has done so, or is doing so now. */
 export async function fire(due: Schedule, options: Wiring): Promise<Firing | null> {
   await recover(due.root);
-  const lock = tryLock(due.root, { workTree: scheduleFolder(due), runId: null });
-  if (!('release' in lock)) return null;
-  try {
-    const schedule = enabledSchedules(due.folder).find(({ name }) => name === due.name);
-    if (!schedule || !isDue(schedule)) return null;
-    const moveOn = (last?: string) =>
-      updateFiringHistory(schedule, {
-        latest: { enabledAt: schedule.enabledAt, nextAt: nextFiring(schedule.cron), last },
-      });
+  const held = tryLock(due.root, { workTree: scheduleFolder(due), runId: null });
+  if (!('release' in held)) return null;
+  using _lock = held;
+  const schedule = enabledSchedules(due.folder).find(({ name }) => name === due.name);
+  if (!schedule || !isDue(schedule)) return null;
+  const moveOn = (last?: string) =>
+    updateFiringHistory(schedule, {
+      latest: { enabledAt: schedule.enabledAt, nextAt: nextFiring(schedule.cron), last },
+    });
 
-    // Before, so that a kill cannot repeat it, and after, so that times which passed meanwhile are not made up for.
-    moveOn();
-    const firing = await attempt(schedule, options).catch(asRefused);
-    moveOn(firing.summary);
-    return { loop: schedule.name, ...firing };
-  } finally {
-    lock.release();
-  }
+  // Before, so that a kill cannot repeat it, and after, so that times which passed meanwhile are not made up for.
+  moveOn();
+  const firing = await attempt(schedule, options).catch(asRefused);
+  moveOn(firing.summary);
+  return { loop: schedule.name, ...firing };
 }
 
 async function attempt(schedule: Schedule, options: Wiring): Promise<Result> {
@@ -108,9 +105,8 @@ function asRefused(error: unknown): Result {
 
 /** One name for the loop and the person's files, as both are now. The caller holds the schedule's lock. */
 async function filesKey(schedule: Consent): Promise<string> {
-  const snapshots = await openSnapshots({ root: schedule.root, runId: null, indexOf: scheduleFolder(schedule) });
-  const { tree } = await snapshots.take().finally(snapshots.close);
-  return `${schedule.content} ${tree}`;
+  await using snapshots = await openSnapshots({ root: schedule.root, runId: null, indexOf: scheduleFolder(schedule) });
+  return `${schedule.content} ${(await snapshots.take()).tree}`;
 }
 
 /** One name for what a run's first check found. */

@@ -1,5 +1,5 @@
 import type { Environment } from '../environment.ts';
-import { type Invocation, locateProgram } from '../shell.ts';
+import { findProgram, type Invocation } from '../shell.ts';
 import { hasJobs, inJob } from '../windows/job.ts';
 import { digitsOf, lockLimitOf } from './limit-mark.ts';
 
@@ -9,13 +9,13 @@ import { digitsOf, lockLimitOf } from './limit-mark.ts';
  */
 export function contained(invocation: Invocation, mark: string, where: { env: Environment; cwd: string }): Invocation {
   const [name = '', ...args] = invocation.argv;
-  const program = locateProgram(name, where.env, where.cwd);
+  const program = findProgram(name, where.env, where.cwd);
   if (!program) return invocation;
   if (process.platform === 'win32') {
     const located = { ...invocation, argv: [program, ...args] };
     return hasJobs() ? inJob(located) : located;
   }
   // prlimit becomes the program, so the pid and the exit code are the program's own.
-  const prlimit = lockLimitOf('self').hard === 'unlimited' && locateProgram('prlimit', { PATH: '/usr/bin:/bin' });
+  const prlimit = lockLimitOf('self').hard === 'unlimited' && findProgram('prlimit', { PATH: '/usr/bin:/bin' });
   return prlimit ? { argv: [prlimit, `--locks=${digitsOf(mark)}:`, '--', ...invocation.argv] } : invocation;
 }

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ifPossible } from '../../model/if-possible.ts';
 import { askJob, hasJobs } from '../windows/job.ts';
 import { type ProcessScan, watchFamily } from './family.ts';
 import { linuxTable } from './linux.ts';
@@ -44,11 +45,7 @@ export function processTree(mark: string, leaders: readonly number[], firstPid?:
 
 /** Whether the process, or for a negative pid the group, exists and is ours to signal. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
+  return ifPossible(() => process.kill(pid, signal)) ?? false;
 }
 
 async function endAll(find: () => ProcessScan): Promise<void> {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { ifPossible } from '../../model/if-possible.ts';
 
 /**
  * A daemon can shed its parent, its session, its environment and its open files, but it keeps its resource limits, and
@@ -17,10 +18,6 @@ export function digitsOf(mark: string): string {
 
 /** A process's limit on file locks, if it can be read. */
 export function lockLimitOf(pid: number | 'self'): { soft?: string; hard?: string } {
-  try {
-    const [, soft, hard] = LIMIT.exec(readFileSync(`/proc/${pid}/limits`, 'utf8')) ?? [];
-    return { soft, hard };
-  } catch {
-    return {};
-  }
+  const [, soft, hard] = LIMIT.exec(ifPossible(() => readFileSync(`/proc/${pid}/limits`, 'utf8')) ?? '') ?? [];
+  return { soft, hard };
 }

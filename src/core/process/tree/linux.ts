@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { ifPossible } from '../../model/if-possible.ts';
 import type { ProcessRow, ProcessTable } from './family.ts';
 import { lockLimitOf } from './limit-mark.ts';
 
@@ -52,23 +53,15 @@ export function readProcess(pid: number): ProcessRow | null {
   return { pid, parent, group, session, started: field(22), marks };
 }
 
-export function readProc(path: string): string | null {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
-    return null;
-  }
+export function readProc(path: string): string | undefined {
+  return ifPossible(() => readFileSync(`/proc/${path}`, 'utf8'));
 }
 
 /** 0 where the kernel does not say. */
 function lastPid(): number {
-  return Number(readProc('sys/kernel/ns_last_pid'));
+  return Number(readProc('sys/kernel/ns_last_pid') ?? 0);
 }
 
 function markedFile(pid: number): string {
-  try {
-    return readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`);
-  } catch {
-    return '';
-  }
+  return ifPossible(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)) ?? '';
 }

@@ -1,4 +1,5 @@
-import { type Ecosystem, has, namesIn, textOf } from './folder.ts';
+import { namesIn, textOf } from '../../store/files.ts';
+import { type Ecosystem, has } from './folder.ts';
 
 export const cargo: Ecosystem = (folder) => {
   if (!has(folder, 'Cargo.toml')) return {};

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** What a project can be checked and prepared with. Each is a shell command. */
@@ -17,23 +17,6 @@ export type Ecosystem = (folder: string, platform: NodeJS.Platform) => Commands;
 
 export function has(folder: string, ...names: string[]): boolean {
   return names.some((name) => existsSync(join(folder, name)));
-}
-
-/** Empty for a file that is not there. */
-export function textOf(folder: string, name: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(join(folder, name)));
-  } catch {
-    return '';
-  }
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 /** The folder and those above it, as far as the top of its repository. */

@@ -1,5 +1,6 @@
+import { textOf } from '../../store/files.ts';
 import { MAKEFILES, makeRules } from '../makefile.ts';
-import { type Ecosystem, textOf } from './folder.ts';
+import type { Ecosystem } from './folder.ts';
 
 export const make: Ecosystem = (folder) => {
   const targets = makeTargets(folder);

@@ -1,4 +1,6 @@
-import { type Ecosystem, has, textOf, upwardsFrom } from './folder.ts';
+import { ifPossible } from '../../model/if-possible.ts';
+import { textOf } from '../../store/files.ts';
+import { type Ecosystem, has, upwardsFrom } from './folder.ts';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
@@ -81,9 +83,5 @@ function installCommand(manager: Manager, home: string): string | undefined {
 
 /** A `package.json` that cannot be read says nothing. */
 export function parseManifest(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text.replace(/^\uFEFF/, '')));
-  } catch {
-    return {};
-  }
+  return Object(ifPossible(() => JSON.parse(text.replace(/^\uFEFF/, ''))));
 }

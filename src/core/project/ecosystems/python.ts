@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { type Ecosystem, has, namesIn, textOf, upwardsFrom } from './folder.ts';
+import { namesIn, textOf } from '../../store/files.ts';
+import { type Ecosystem, has, upwardsFrom } from './folder.ts';
 
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt', 'Pipfile'];
 const TEST_FILE = /^(?:test_.*|.*_test|conftest)\.py$/;

@@ -1,6 +1,6 @@
 import type { BodyOptions } from '../../config/schema.ts';
 import { clip } from '../../model/format.ts';
-import { parseJson } from '../../readers/json.ts';
+import { readJsonText } from '../../readers/json.ts';
 import type { Expectation } from './body/expectation.ts';
 import { expectValues } from './body/values.ts';
 import { bounded } from './bounded.ts';
@@ -61,7 +61,7 @@ async function expectOfJson(text: string, options: BodyOptions, where: Where): P
   // `equals: ok` is also met by the bare word, which is not JSON.
   const isAboutText =
     typeof equals === 'string' && [schema, at, minItems, having].every((option) => option === undefined);
-  const json = parseJson(text);
+  const json = readJsonText(text);
   const parsed = isAboutText && ('problem' in json || text.trim() === equals) ? { value: text.trim() } : json;
   if ('problem' in parsed) return [{ option: 'JSON', status: 'fails', says: parsed.problem }];
 

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { ConditionOf } from '../../config/schema.ts';
 import { plural } from '../../model/format.ts';
-import { parseJson } from '../../readers/json.ts';
+import { readJsonText } from '../../readers/json.ts';
 import { asksOfBody, judgeBody, MOST_BODY_BYTES, TOO_LARGE } from './body.ts';
 import type { Context, Evaluation } from './kind.ts';
 
@@ -30,7 +30,7 @@ export async function evaluateFile({ path, body }: ConditionOf<'file'>, context:
   }
 
   if (!text.trim()) return fails('it is empty', -2);
-  const parsed = isJson ? parseJson(text) : undefined;
+  const parsed = isJson ? readJsonText(text) : undefined;
   if (parsed && 'problem' in parsed) return fails(parsed.problem, -1);
   if (!asksOfBody(body)) return exists(size);
   const judged = await judgeBody(text, body, context);

@@ -1,11 +1,11 @@
-import { isObject, parseJson } from '../json.ts';
+import { isObject, readJsonText } from '../json.ts';
 import { hitCounter, type Metric, measure, type Reading } from './measure.ts';
 
 const COUNTERS = { lines: 's', statements: 's', branches: 'b', functions: 'f' };
 const MALFORMED = { problem: "it is malformed: not Istanbul's coverage-summary.json or coverage-final.json" };
 
 export function readIstanbul(text: string, metric: Metric): Reading {
-  const parsed = parseJson(text);
+  const parsed = readJsonText(text);
   if ('problem' in parsed) return parsed;
   const summary = pick(parsed.value, 'total', metric);
   if (summary === undefined) return readFinal(Object.entries(parsed.value as object), metric);

@@ -1,4 +1,5 @@
 import type { Failure } from '../../model/check.ts';
+import { ifPossible } from '../../model/if-possible.ts';
 import { placeIn, toMessage } from '../failure.ts';
 import { countCases, newRun, type TestRun, type TestStatus } from '../report.ts';
 
@@ -35,11 +36,7 @@ function replayEvents(lines: string[]): string[] {
 }
 
 function unquote(text: string): string {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return '\n';
-  }
+  return ifPossible(() => JSON.parse(text)) ?? '\n';
 }
 
 function readPackages(lines: string[]): TestRun[] {

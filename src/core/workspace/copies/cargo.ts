@@ -2,8 +2,8 @@ import { readFileSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { Environment } from '../../process/environment.ts';
+import { readIfThere } from '../../store/files.ts';
 import { onDisk } from '../disk.ts';
-import { readIfThere } from '../objects/layout.ts';
 import { ifReachable } from './folders.ts';
 import type { Relocation } from './relocate.ts';
 

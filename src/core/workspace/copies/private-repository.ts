@@ -2,10 +2,9 @@ import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'n
 import { cp } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join, resolve } from 'node:path';
-import { listFolder } from '../../store/files.ts';
+import { listFolder, readIfThere } from '../../store/files.ts';
 import { git, gitLine, orNull } from '../git.ts';
 import { encodePath, joinNames, splitNames } from '../names.ts';
-import { readIfThere } from '../objects/layout.ts';
 import { inRepository } from '../repository.ts';
 import { ruleFor } from '../scan/excludes.ts';
 

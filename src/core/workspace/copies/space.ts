@@ -1,12 +1,11 @@
 import { constants, copyFileSync, rmSync, type Stats, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
-import { onDisk } from '../disk.ts';
+import { GIB, heaviest, inGib, onDisk } from '../disk.ts';
 import { DRAFT_NAME } from '../scan/excludes.ts';
 
 type Files = [path: string, stats: Stats][];
 
-const GIB = 1024 ** 3;
 const MOST_COPIED_BYTES = 5 * GIB;
 /** Left for the builds in the copy, and for the run's own records. */
 const SPARE_BYTES = GIB / 4;
@@ -19,7 +18,11 @@ export function refuseIfTooLarge(source: string, copy: string, mirrored: Files, 
   const fits = (copied: Files) => bytesOf(copied) <= MOST_COPIED_BYTES && bytesOf(copied) + bytesOf(recorded) <= free;
   if (fits(mirrored) || (fits([]) && canClone(source, copy, mirrored))) return;
   if (bytesOf(mirrored) > MOST_COPIED_BYTES) {
-    const sizes = `${inGib(bytesOf(mirrored))}, most of it in ${heaviest(mirrored)}`;
+    const [top] = heaviest(
+      mirrored.map(([path, { size }]) => [path, size]),
+      (path) => path.replace(/\/.*/s, '/'),
+    );
+    const sizes = `${inGib(bytesOf(mirrored))}, most of it in ${top}`;
     throw new Refusal('no-copy', `its ignored files take ${sizes}, and the limit is ${inGib(MOST_COPIED_BYTES)}`);
   }
   const needed = inGib(bytesOf(mirrored) + bytesOf(recorded) + SPARE_BYTES);
@@ -42,17 +45,4 @@ function canClone(source: string, copy: string, files: Files): boolean {
   } finally {
     rmSync(trial, { force: true });
   }
-}
-
-function heaviest(files: Files): string {
-  const byTop = new Map<string, number>();
-  for (const [path, { size }] of files) {
-    const top = path.replace(/\/.*/s, '/');
-    byTop.set(top, (byTop.get(top) ?? 0) + size);
-  }
-  return [...byTop].reduce((a, b) => (b[1] > a[1] ? b : a))[0];
-}
-
-function inGib(bytes: number): string {
-  return `${Number((bytes / GIB).toFixed(1))} GiB`;
 }

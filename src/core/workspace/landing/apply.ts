@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { listSome } from '../../model/format.ts';
-import { type Lock, tryLock } from '../../store/lock.ts';
-import { mergeEntries } from '../merge.ts';
-import { sameEntry } from '../objects/trees.ts';
+import type { Holder } from '../../store/lock/holders.ts';
+import { waitForLock } from '../../store/lock.ts';
+import { mergeChanges } from '../merge.ts';
 import { openSnapshots, type Snapshots, type TreeChange } from '../snapshots.ts';
 import { undoSwap } from '../swap.ts';
-import { reversed, type Write, withPermissions, writeFiles } from '../write.ts';
+import { reversed, withPermissions, writeFiles } from '../write.ts';
 
 /** Why the work cannot land as asked, as a clause. Nothing has been changed. */
 export interface Obstacle {
@@ -31,37 +30,24 @@ export async function applyToRoot(
   changes: TreeChange[],
   { rootIsLocked, finish = async () => null }: ApplyOptions,
 ): Promise<Obstacle | null> {
-  const lock = rootIsLocked ? undefined : await waitForRoot(root);
-  if (lock && 'obstacle' in lock) return lock;
-  try {
-    await undoSwap({ root, workTree: root });
-    const snapshots = await openSnapshots({ root, runId });
-    return await writeAll(snapshots, changes, finish).finally(snapshots.close);
-  } finally {
-    lock?.release();
-  }
+  const held = rootIsLocked
+    ? undefined
+    : await waitForLock(root, { workTree: root, runId: null }, PATIENCE_MS, isBrief);
+  if (held && !('release' in held))
+    return { obstacle: `${isBrief(held) ? 'another Donewhen command' : `run ${held.runId}`} is working in your files` };
+  using _lock = held;
+  await undoSwap({ root, workTree: root });
+  await using snapshots = await openSnapshots({ root, runId });
+  return await writeAll(snapshots, changes, finish);
 }
 
 /** Another landing is brief. A run is not, and its check must not find the files changing under it. */
-async function waitForRoot(root: string): Promise<Lock | Obstacle> {
-  for (let waited = 0; ; waited += 50) {
-    const result = tryLock(root, { workTree: root, runId: null });
-    if ('release' in result) return result;
-    if (result.runId && !result.recovering) return { obstacle: `run ${result.runId} is working in your files` };
-    if (waited >= PATIENCE_MS) return { obstacle: 'another Donewhen command is working in your files' };
-    await sleep(50);
-  }
+function isBrief({ runId, recovering }: Holder): boolean {
+  return !runId || recovering === true;
 }
 
 async function writeAll(snapshots: Snapshots, changes: TreeChange[], finish: () => Promise<Obstacle | null>) {
-  const writes: Write[] = [];
-  const conflicts: string[] = [];
-  for (const { path, before, after } of changes) {
-    const expected = await snapshots.capture(path);
-    const next = await mergeEntries(snapshots, { base: before, ours: expected, theirs: after });
-    if (next === 'conflict') conflicts.push(path);
-    else if (!sameEntry(expected, next)) writes.push({ path, expected, next });
-  }
+  const { writes, conflicts } = await mergeChanges(snapshots, changes, snapshots.capture);
   if (conflicts.length > 0) return { obstacle: `it conflicts with your newer edits to ${listSome(conflicts)}` };
 
   const undo = writes.map((write) => reversed(withPermissions(snapshots.workTree, write)));

@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { temporaryFolder } from '../../store/files.ts';
 import { EXECUTABLE, LINK, locate, onDisk, PLAIN } from '../disk.ts';
 import { type GitContext, git, gitLine, orNull } from '../git.ts';
 import { encodePath, joinNames, parentsOf, splitNames } from '../names.ts';
@@ -38,28 +39,25 @@ export async function storeAsGitWould(
 
   const ids = new Map<string, string>();
   const [verbatim, converted]: [string[], string[]] = [[], []];
-  const scratch = mkdtempSync(join(storeFolder(root), 'commit-'));
-  try {
-    copyAttributes(workTree, scratch, paths);
-    for (const { path, entry } of fresh) {
-      signal?.throwIfAborted();
-      const input = await read(entry);
-      const isVerbatim = entry.mode === LINK || (await keepsCrlf(path, input));
-      // A filter's command may name files of the project, so it has to run there.
-      if (!isVerbatim && filtered.has(path)) {
-        ids.set(path, await gitLine(context, ['hash-object', '-w', '--stdin', `--path=${path}`], { input }));
-        continue;
-      }
-      mkdirSync(onDisk(scratch, posix.dirname(path)), { recursive: true });
-      writeFileSync(onDisk(scratch, path), input);
-      (isVerbatim ? verbatim : converted).push(path);
+  using folder = temporaryFolder(join(storeFolder(root), 'commit-'));
+  const scratch = folder.path;
+  copyAttributes(workTree, scratch, paths);
+  for (const { path, entry } of fresh) {
+    signal?.throwIfAborted();
+    const input = await read(entry);
+    const isVerbatim = entry.mode === LINK || (await keepsCrlf(path, input));
+    // A filter's command may name files of the project, so it has to run there.
+    if (!isVerbatim && filtered.has(path)) {
+      ids.set(path, await gitLine(context, ['hash-object', '-w', '--stdin', `--path=${path}`], { input }));
+      continue;
     }
-    const inScratch = withRootObjects(root, scratch);
-    for (const [path, id] of await storeAll(inScratch, converted, [])) ids.set(path, id);
-    for (const [path, id] of await storeAll(inScratch, verbatim, ['--no-filters'])) ids.set(path, id);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    mkdirSync(onDisk(scratch, posix.dirname(path)), { recursive: true });
+    writeFileSync(onDisk(scratch, path), input);
+    (isVerbatim ? verbatim : converted).push(path);
   }
+  const inScratch = withRootObjects(root, scratch);
+  for (const [path, id] of await storeAll(inScratch, converted, [])) ids.set(path, id);
+  for (const [path, id] of await storeAll(inScratch, verbatim, ['--no-filters'])) ids.set(path, id);
 
   const trustsModes = (await orNull(gitLine(context, ['config', '--type=bool', 'core.fileMode']))) !== 'false';
   function modeOf(path: string, { mode }: Entry): string {

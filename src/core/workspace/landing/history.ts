@@ -1,12 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { temporaryFolder } from '../../store/files.ts';
 import { PLAIN } from '../disk.ts';
 import { type GitContext, GitError, git, gitLine, orNull } from '../git.ts';
 import type { Blobs } from '../merge.ts';
 import { joinNames, splitNames } from '../names.ts';
-import { openBatch } from '../objects/batch.ts';
-import { measureObject } from '../objects/database.ts';
+import { openObjects } from '../objects/database.ts';
 import { storeFolder } from '../objects/layout.ts';
+import { parseEntries } from '../objects/trees.ts';
 import { inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 import { complaintOf, gitUnattended, type Oversight } from './unattended.ts';
@@ -19,15 +19,10 @@ export class SigningFailed extends Error {}
 
 export function repositoryBlobs(root: string): Blobs {
   const context = inRepository(root);
-  const reader = openBatch(context, ['cat-file', '--batch'], measureObject, IDLE_MS);
+  const objects = openObjects(context, (id) => new GitError(`The repository has no object ${id}.`), IDLE_MS);
   return {
     root,
-    async read({ id }) {
-      const answer = await reader.ask(`${id}\n`);
-      const start = answer.indexOf('\n') + 1;
-      if (start === answer.length) throw new GitError(`The repository has no object ${id}.`);
-      return answer.subarray(start, -1);
-    },
+    read: ({ id }) => objects.read(id),
     store: async (input, mode = PLAIN) => ({
       mode,
       id: await gitLine(context, ['hash-object', '-w', '--stdin'], { input }),
@@ -35,7 +30,7 @@ export function repositoryBlobs(root: string): Blobs {
   };
 }
 
-export async function committedFiles(root: string, commit: string | null): Promise<Entries> {
+export async function committedFiles(root: string, commit: string | null): Promise<Map<string, Entry>> {
   return commit ? listEntries(root, ['ls-tree', '-r', '-z', commit]) : new Map();
 }
 
@@ -63,25 +58,21 @@ export async function writeCommit(
   entries: Entries,
   signing?: Oversight,
 ): Promise<string> {
-  const folder = mkdtempSync(join(storeFolder(root), 'commit-'));
-  try {
-    const context = inRepository(root, { GIT_INDEX_FILE: join(folder, 'index'), ...(await missingIdentity(root)) });
-    context.options?.push('-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false');
-    await git(context, ['read-tree', parent ?? '--empty']);
-    await stage(context, entries);
-    // Or a partial clone would download every file that it has left out.
-    const tree = await gitLine(context, ['write-tree', '--missing-ok']);
-    const input = `${message.replaceAll('\0', '').trim()}\n`;
-    const args = ['commit-tree', tree, ...(parent ? ['-p', parent] : [])];
-    const signs = signing && (await orNull(gitLine(context, ['config', '--type=bool', 'commit.gpgSign']))) === 'true';
-    if (!signs) return await gitLine(context, args, { input });
-    const signed = await gitUnattended(context, [...args, '-S'], { ...signing, input, timeoutMs: SIGNING_MS });
-    signing.signal?.throwIfAborted();
-    if (signed.exitCode !== 0) throw new SigningFailed(`signing failed (${complaintOf(signed)})`);
-    return signed.stdout.trim();
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  using folder = temporaryFolder(join(storeFolder(root), 'commit-'));
+  const context = inRepository(root, { GIT_INDEX_FILE: join(folder.path, 'index'), ...(await missingIdentity(root)) });
+  context.options?.push('-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false');
+  await git(context, ['read-tree', parent ?? '--empty']);
+  await stage(context, entries);
+  // Or a partial clone would download every file that it has left out.
+  const tree = await gitLine(context, ['write-tree', '--missing-ok']);
+  const input = `${message.replaceAll('\0', '').trim()}\n`;
+  const args = ['commit-tree', tree, ...(parent ? ['-p', parent] : [])];
+  const signs = signing && (await orNull(gitLine(context, ['config', '--type=bool', 'commit.gpgSign']))) === 'true';
+  if (!signs) return await gitLine(context, args, { input });
+  const signed = await gitUnattended(context, [...args, '-S'], { ...signing, input, timeoutMs: SIGNING_MS });
+  signing.signal?.throwIfAborted();
+  if (signed.exitCode !== 0) throw new SigningFailed(`signing failed (${complaintOf(signed)})`);
+  return signed.stdout.trim();
 }
 
 /** Of the latest commits that people wrote, newest first. */
@@ -116,12 +107,8 @@ export async function createBranch(root: string, wanted: string, tip: string, ex
   return unique;
 }
 
-async function listEntries(root: string, args: string[]): Promise<Entries> {
-  const entries = splitNames(await git(inRepository(root), args)).map((line): [string, Entry] => {
-    const tab = line.indexOf('\t');
-    return [line.slice(tab + 1), { mode: line.slice(0, 6), id: /[0-9a-f]{40,}/.exec(line)?.[0] ?? '' }];
-  });
-  return new Map(entries);
+async function listEntries(root: string, args: string[]): Promise<Map<string, Entry>> {
+  return parseEntries(await git(inRepository(root), args));
 }
 
 async function missingIdentity(root: string): Promise<NodeJS.ProcessEnv> {

@@ -1,8 +1,9 @@
-import { accessSync, constants, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
+import { ifPossible } from '../../model/if-possible.ts';
 import { pathInRoot } from '../../process/paths.ts';
 import { listFolder, parseObject } from '../../store/files.ts';
-import { EXECUTABLE } from '../disk.ts';
+import { EXECUTABLE, hasAccess } from '../disk.ts';
 import { git, gitLine, orNull } from '../git.ts';
 import { readHead } from '../head.ts';
 import { joinNames, splitNames } from '../names.ts';
@@ -119,10 +120,5 @@ async function withOriginalKeys({ read, store }: Snapshots, { before, after }: T
 }
 
 function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  return hasAccess(file, constants.X_OK) && ifPossible(() => statSync(file).isFile()) === true;
 }

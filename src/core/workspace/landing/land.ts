@@ -56,8 +56,8 @@ interface Job extends LandRequest {
  */
 export async function land(request: LandRequest): Promise<Landing> {
   try {
-    const snapshots = await openSnapshots(request);
-    return await landFrom(snapshots, request).finally(snapshots.close);
+    await using snapshots = await openSnapshots(request);
+    return await landFrom(snapshots, request);
   } catch (error) {
     if (request.oversight?.signal?.aborted)
       return { result: 'failed', summary: `The landing was cancelled. The work is still in ${request.workTree}.` };

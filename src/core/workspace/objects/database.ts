@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../store/files.ts';
-import { GitError, orNull } from '../git.ts';
+import { type GitContext, GitError, orNull } from '../git.ts';
 import { openBatch } from './batch.ts';
 import { inStore } from './layout.ts';
 
@@ -16,17 +16,10 @@ export interface Database {
 }
 
 export function openDatabase(store: string, idleMs?: number): Database {
-  const reader = openBatch(inStore(store), ['cat-file', '--batch'], measureObject, idleMs);
+  const { read, close } = openObjects(inStore(store), notInStore, idleMs);
   const openWriter = (type: ObjectType) =>
     openBatch(inStore(store), ['hash-object', '-t', type, '-w', '--no-filters', '--stdin-paths'], measureLine, idleMs);
   const writers = { blob: openWriter('blob'), commit: openWriter('commit') };
-
-  async function read(id: string): Promise<Buffer> {
-    const answer = await reader.ask(`${checkedId(id)}\n`);
-    const start = answer.indexOf('\n') + 1;
-    if (start === answer.length) throw notInStore(id);
-    return answer.subarray(start, -1);
-  }
 
   async function hashObject(content: Buffer, type: ObjectType): Promise<string> {
     // If a kill leaves this file behind, `git prune` knows it by its name and removes it.
@@ -51,9 +44,21 @@ export function openDatabase(store: string, idleMs?: number): Database {
     read,
     write,
     async close() {
-      await Promise.all([reader.close(), writers.blob.close(), writers.commit.close()]);
+      await Promise.all([close(), writers.blob.close(), writers.commit.close()]);
     },
   };
+}
+
+/** Reads the objects of any repository. `missing` words the error for one that it does not have. */
+export function openObjects(context: GitContext, missing: (id: string) => GitError, idleMs?: number) {
+  const { ask, close } = openBatch(context, ['cat-file', '--batch'], measureObject, idleMs);
+  async function read(id: string): Promise<Buffer> {
+    const answer = await ask(`${checkedId(id)}\n`);
+    const start = answer.indexOf('\n') + 1;
+    if (start === answer.length) throw missing(id);
+    return answer.subarray(start, -1);
+  }
+  return { read, close };
 }
 
 /** Ids come from journals, and go into git's arguments and line-based input. */
@@ -71,7 +76,7 @@ function measureLine(received: Buffer): number | null {
 }
 
 /** `<id> <type> <size>`, the content and a newline; or the one line `<id> missing`. */
-export function measureObject(received: Buffer): number | null {
+function measureObject(received: Buffer): number | null {
   const end = received.indexOf('\n');
   if (end === -1) return null;
   const size = received.toString('latin1', 0, end).split(' ')[2];

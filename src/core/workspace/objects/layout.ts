@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeFolder, replaceFile } from '../../store/files.ts';
+import { makeFolder, readIfThere, replaceFile } from '../../store/files.ts';
 import { treeFolder } from '../../store/paths.ts';
 import { type GitContext, gitEnvironment, isWindows } from '../git.ts';
 
@@ -40,10 +40,6 @@ export function objectFormat(store: string): string {
 /** Writes the file unless it has this content already, because another run may be reading it. */
 export function ensureFile(file: string, content: Buffer | string): void {
   if (!existsSync(file) || !readFileSync(file).equals(Buffer.from(content))) replaceFile(file, content);
-}
-
-export function readIfThere(file: string): string {
-  return existsSync(file) ? readFileSync(file, 'utf8') : '';
 }
 
 function savedFormat(store: string): string | undefined {

@@ -33,11 +33,15 @@ export async function listTree(store: string, tree: string): Promise<ReadonlyMap
   const listing = await git(inStore(store), ['ls-tree', '-r', '-z', checkedId(tree)]).catch((error) => {
     throw error instanceof GitError && /not a tree|could not read/i.test(error.message) ? notInStore(tree) : error;
   });
-  // Each record is `<mode> blob <id>`, a tab and the path.
-  const files = splitNames(listing).map((record): [string, Entry] => {
-    const tab = record.indexOf('\t');
-    return [record.slice(tab + 1), { mode: record.slice(0, 6), id: record.slice(tab - tree.length, tab) }];
-  });
+  return parseEntries(listing);
+}
+
+/** What `ls-tree -z` or `ls-files -z --stage` prints. Each record starts with the mode, and has the id before its tab. */
+export function parseEntries(listing: Buffer): Map<string, Entry> {
+  const files = splitNames(listing).map((record): [string, Entry] => [
+    record.slice(record.indexOf('\t') + 1),
+    { mode: record.slice(0, 6), id: /[0-9a-f]{40,}/.exec(record)?.[0] ?? '' },
+  ]);
   return new Map(files);
 }
 

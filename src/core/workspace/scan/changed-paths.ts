@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { Refusal } from '../../model/refusal.ts';
-import { examine, locate } from '../disk.ts';
+import { examine, GIB, heaviest, inGib, locate } from '../disk.ts';
 import { coverOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
 import { isRepositoryTop } from '../root.ts';
@@ -29,7 +29,6 @@ export interface ChangedPaths {
   staged: boolean;
 }
 
-const GIB = 1024 ** 3;
 const MOST_UNTRACKED_BYTES = 2 * GIB;
 
 /** One `git status`, and another each time that it turns up something which git has to be told about. */
@@ -87,29 +86,18 @@ function classify(
     if (found.kind === 'too-large') paths.tooLarge.push(path);
     if (found.kind === 'opaque') paths.ignored.push(path);
   }
-  refuseTooMuchUntracked(
-    untracked.filter((path) => !alwaysRecorded.has(path)),
-    (path) => paths.present.get(path)?.size ?? 0,
-  );
+  const optional = untracked.filter((path) => !alwaysRecorded.has(path));
+  refuseTooMuchUntracked(optional.map((path) => [path, paths.present.get(path)?.size ?? 0]));
   return paths;
 }
 
 /** A data set that nobody has ignored, or a home folder, would take minutes to copy and could fill the disk. */
-function refuseTooMuchUntracked(untracked: string[], sizeOf: (path: string) => number): void {
-  const total = untracked.reduce((bytes, path) => bytes + sizeOf(path), 0);
+function refuseTooMuchUntracked(untracked: [path: string, bytes: number][]): void {
+  const total = untracked.reduce((sum, [, bytes]) => sum + bytes, 0);
   if (total <= MOST_UNTRACKED_BYTES) return;
-  const byTop = new Map<string, number>();
-  for (const path of untracked) {
-    const top = path.slice(0, path.indexOf('/') + 1) || 'the top folder';
-    byTop.set(top, (byTop.get(top) ?? 0) + sizeOf(path));
-  }
-  const [heaviest, bytes] = [...byTop].reduce((a, b) => (b[1] > a[1] ? b : a));
+  const [top, bytes] = heaviest(untracked, (path) => path.slice(0, path.indexOf('/') + 1) || 'the top folder');
   throw new Refusal(
     'too-large',
-    `A snapshot would have to copy ${inGib(total)} of untracked files, ${inGib(bytes)} of it in ${heaviest}, and the limit is ${inGib(MOST_UNTRACKED_BYTES)}. List what is not source in a .gitignore file.`,
+    `A snapshot would have to copy ${inGib(total)} of untracked files, ${inGib(bytes)} of it in ${top}, and the limit is ${inGib(MOST_UNTRACKED_BYTES)}. List what is not source in a .gitignore file.`,
   );
-}
-
-function inGib(bytes: number): string {
-  return `${Number((bytes / GIB).toFixed(1))} GiB`;
 }

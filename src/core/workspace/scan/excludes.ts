@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stateHome } from '../../process/home.ts';
 import { pathInRoot } from '../../process/paths.ts';
-import { readJson, realPath, writeJson } from '../../store/files.ts';
+import { readJson, realPath, textOf, writeJson } from '../../store/files.ts';
 import { EDITOR_RULES } from '../ignored-files.ts';
 import { parentsOf } from '../names.ts';
 import type { RepositoryFacts } from '../repository.ts';
@@ -35,7 +34,8 @@ export function excludeRules(workTree: string, repository: RepositoryFacts | nul
     ...(repository
       ? trackedNodeModules(repository.tracked).map((folder) => `!${ruleFor(folder)}`)
       : WITHOUT_REPOSITORY),
-    ...(repository?.excludeFiles.map(readOrNothing) ?? []),
+    // Git, too, goes on without a file of its own that it cannot read.
+    ...(repository?.excludeFiles.map((file) => textOf(file)) ?? []),
     ...ownState(workTree).map(ruleFor),
     DRAFT_NAME,
   ];
@@ -55,7 +55,7 @@ export function otherWorktrees(
   if (!repository?.tracked.length) return [];
   const worktrees = join(repository.commonFolder, 'worktrees');
   return untracked.filter((path) => {
-    const gitFolder = path.endsWith('/') && /^gitdir: (.+)/.exec(readOrNothing(join(workTree, path, '.git')))?.[1];
+    const gitFolder = path.endsWith('/') && /^gitdir: (.+)/.exec(textOf(workTree, path, '.git'))?.[1];
     return gitFolder && realPath(resolve(workTree, path, gitFolder, '..')) === realPath(worktrees);
   });
 }
@@ -91,13 +91,4 @@ function trackedNodeModules(tracked: string[]): string[] {
 function ownState(workTree: string): string[] {
   const path = pathInRoot(workTree, stateHome());
   return path ? [path] : [];
-}
-
-function readOrNothing(file: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(file));
-  } catch {
-    // Git, too, goes on without a file of its own that it cannot read.
-    return '';
-  }
 }

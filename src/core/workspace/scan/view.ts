@@ -1,12 +1,13 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { replaceFile } from '../../store/files.ts';
+import { readIfThere, replaceFile } from '../../store/files.ts';
 import { nameFor } from '../../store/paths.ts';
 import { isInside, PLAIN } from '../disk.ts';
 import { type GitContext, GitError, git, gitLine } from '../git.ts';
 import { encodePath, joinNames, splitNames } from '../names.ts';
 import type { Database } from '../objects/database.ts';
-import { ensureFile, inStore, objectFormat, readIfThere } from '../objects/layout.ts';
+import { ensureFile, inStore, objectFormat } from '../objects/layout.ts';
+import { parseEntries } from '../objects/trees.ts';
 import type { RepositoryFacts } from '../repository.ts';
 
 /** How the work tree differs from the base. Folders, which only `untracked` and `ignored` hold, end in a slash. */
@@ -94,17 +95,14 @@ export function openView({ store, workTree, indexOf, database, repository, disca
   /** Git touches an object that it is asked to write and finds in an alternate, so the person's are only ever read. */
   async function addByCopying(paths: string[], userObjects: string): Promise<void> {
     await update(['--add', '--remove', '--replace', '--info-only', '--stdin'], paths.toSorted());
-    const files = splitNames(await git(context, ['ls-files', '-z', '--stage'])).map((line) => ({
-      id: line.split(' ')[1] ?? '',
-      path: line.slice(line.indexOf('\t') + 1),
-    }));
+    const files = [...parseEntries(await git(context, ['ls-files', '-z', '--stage']))];
     const both = withAlternate(context, userObjects);
-    const input = files.map(({ id }) => `${id}\n`).join('');
+    const input = files.map(([, { id }]) => `${id}\n`).join('');
     const answers = await git(both, ['cat-file', '--batch-check=%(objectname)'], { input });
     const found = new Set(answers.toString().match(/^[0-9a-f]+$/gm));
     const pack = ['pack-objects', '--quiet', '--window=0', join(store, 'objects/pack/pack')];
     await git(both, pack, { input: [...found].map((id) => `${id}\n`).join('') });
-    const missing = files.filter(({ id }) => !found.has(id)).map(({ path }) => path);
+    const missing = files.filter(([, { id }]) => !found.has(id)).map(([path]) => path);
     await remove(missing);
     await add(missing);
   }

@@ -16,7 +16,7 @@ const once = (pattern, act) => {
 
 async function withoutGh({ donewhen }) {
   const folder = scratchFolder();
-  for (const name of ['git', 'sh', 'grep']) symlinkSync(await findProgram(name, process.env), join(folder, name));
+  for (const name of ['git', 'sh', 'grep']) symlinkSync(findProgram(name, process.env), join(folder, name));
   donewhen.env.PATH = folder;
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { textAt } from '../../../agents/json.ts';
-import { homeOf } from '../../../agents/side-files.ts';
+import { AGENT_HOMES, homeOf } from '../../../agents/side-files.ts';
 import type { Environment } from '../../../process/environment.ts';
 
 /** What Donewhen listens for, whatever an agent calls it. */
@@ -39,7 +39,7 @@ function blockOrTell(answer: GuardAnswer): object {
 export const HOOKED_AGENTS = {
   claude: {
     title: 'Claude Code',
-    settingsFile: (env) => join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'settings.json'),
+    settingsFile: (env) => join(AGENT_HOMES.claude(env), 'settings.json'),
     events: CLAUDE_EVENTS,
     entry: grouped,
     mostSendBacks: 8,
@@ -47,14 +47,14 @@ export const HOOKED_AGENTS = {
   },
   codex: {
     title: 'Codex',
-    settingsFile: (env) => join(env.CODEX_HOME || join(homeOf(env), '.codex'), 'hooks.json'),
+    settingsFile: (env) => join(AGENT_HOMES.codex(env), 'hooks.json'),
     events: CLAUDE_EVENTS,
     entry: grouped,
     answer: blockOrTell,
   },
   gemini: {
     title: 'Gemini CLI',
-    settingsFile: (env) => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini', 'settings.json'),
+    settingsFile: (env) => join(AGENT_HOMES.gemini(env), 'settings.json'),
     events: {
       message: 'BeforeAgent',
       'before-tool': 'BeforeTool',
@@ -68,7 +68,7 @@ export const HOOKED_AGENTS = {
   // VS Code's agent chat reads the same file, and takes its answer from `hookSpecificOutput`.
   copilot: {
     title: "Copilot CLI and VS Code's agent chat",
-    settingsFile: (env) => join(env.COPILOT_HOME || join(homeOf(env), '.copilot'), 'hooks', 'donewhen.json'),
+    settingsFile: (env) => join(AGENT_HOMES.copilot(env), 'hooks', 'donewhen.json'),
     header: { version: 1 },
     events: CLAUDE_EVENTS,
     entry: (command, timeout) => ({ type: 'command', command, timeout, timeoutSec: timeout }),

@@ -46,7 +46,7 @@ function withoutTrust(text: string): string {
 }
 
 async function listHooks(cwd: string, env: Environment): Promise<unknown[]> {
-  const program = await findProgram('codex', withAgentPath(env));
+  const program = findProgram('codex', withAgentPath(env));
   if (!program) throw new Refusal('no-agent', 'Codex is not installed, so its hook cannot be set up.');
   const server = startChild({
     argv: [program, 'app-server'],

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readJson, writeJson } from '../../../store/files.ts';
-import { tryLock } from '../../../store/lock.ts';
+import { waitForLock } from '../../../store/lock.ts';
 import { treeFolder } from '../../../store/paths.ts';
-import type { Snapshots } from '../../../workspace/snapshots.ts';
-import { openSnapshots } from '../../../workspace/snapshots.ts';
+import { openSnapshots, type Snapshots } from '../../../workspace/snapshots.ts';
 import { markShared } from './guarded-folders.ts';
 
 /** One conversation since the person last wrote to it. */
@@ -44,20 +42,18 @@ export async function withConversations<T>(
   work: (all: Conversations, snapshots: Snapshots) => Promise<T>,
 ): Promise<T> {
   const workTree = fileOf(root);
-  const lock = await waitForLock(root, workTree);
-  try {
-    const snapshots = await openSnapshots({ root, runId: null, onlyToCompare: true, indexOf: workTree });
-    const all = readConversations(root);
-    const result = await work(all, snapshots).finally(snapshots.close);
-    writeJson(workTree, all);
-    markShared(
-      root,
-      Object.values(all).some(({ paths, isOpen }) => paths && isOpen),
-    );
-    return result;
-  } finally {
-    lock.release();
-  }
+  const held = await waitForLock(root, { workTree, runId: null }, PATIENCE_MS, () => true);
+  if (!('release' in held)) throw new Error('another conversation kept the folder busy');
+  using _lock = held;
+  await using snapshots = await openSnapshots({ root, runId: null, onlyToCompare: true, indexOf: workTree });
+  const all = readConversations(root);
+  const result = await work(all, snapshots);
+  writeJson(workTree, all);
+  markShared(
+    root,
+    Object.values(all).some(({ paths, isOpen }) => paths && isOpen),
+  );
+  return result;
 }
 
 export async function beginStretch(all: Conversations, id: string, snapshots: Snapshots): Promise<void> {
@@ -106,14 +102,6 @@ export async function baseOfChanges(
   if ((await changedPaths(snapshots, own.atMessage, tree)).every((path) => others.has(path))) return undefined;
   const theirs = (await snapshots.compare(own.since, tree)).filter(({ path }) => others.has(path));
   return snapshots.overlay(own.since, new Map(theirs.map(({ path, after }) => [path, after])));
-}
-
-async function waitForLock(root: string, workTree: string) {
-  for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(20)) {
-    const lock = tryLock(root, { workTree, runId: null });
-    if ('release' in lock) return lock;
-  }
-  throw new Error('another conversation kept the folder busy');
 }
 
 async function changedPaths(snapshots: Snapshots, from: string, to: string): Promise<string[]> {

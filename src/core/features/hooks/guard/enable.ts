@@ -7,16 +7,13 @@ import type { Condition, Loop } from '../../../config/schema.ts';
 import { DEFAULT_CAPS } from '../../../model/caps.ts';
 import { listSome, plural } from '../../../model/format.ts';
 import { Refusal } from '../../../model/refusal.ts';
-import type { Environment } from '../../../process/environment.ts';
-import { cleanEnv } from '../../../process/environment.ts';
+import { cleanEnv, type Environment } from '../../../process/environment.ts';
 import { findProgram } from '../../../process/shell.ts';
 import { detectTestCommand } from '../../../project/detect.ts';
 import { findRoot } from '../../../workspace/root.ts';
-import type { HookedName } from './agents.ts';
-import { HOOKED_AGENTS, hookedAgent } from './agents.ts';
+import { HOOKED_AGENTS, type HookedName, hookedAgent } from './agents.ts';
 import { trustCodexHooks, untrustCodexHooks } from './codex-trust.ts';
-import type { GuardedFolder } from './guarded-folders.ts';
-import { guardedFolders, writeGuardedFolders, writeLauncher } from './guarded-folders.ts';
+import { type GuardedFolder, guardedFolders, writeGuardedFolders, writeLauncher } from './guarded-folders.ts';
 import { addHooks, removeHooks } from './settings.ts';
 
 /** A maker's word, and a list that Donewhen works through itself, mean nothing in the person's own conversation. */
@@ -40,7 +37,7 @@ export async function enableGuard({
 }: EnableOptions): Promise<{ guard: GuardedFolder; files: string[] }> {
   const env = cleanEnv();
   const loop = await loopFor(folder, name);
-  const chosen = agent ? [agentNamed(agent)] : await installedAgents(env);
+  const chosen = agent ? [agentNamed(agent)] : installedAgents(env);
   const others = guardedFolders().filter((each) => each.folder !== folder);
   const earlier = guardedFolders().find((each) => each.folder === folder)?.agents ?? [];
   const guard: GuardedFolder = { folder, root: findRoot(folder).root, loop, agents: earlier };
@@ -115,12 +112,10 @@ function agentNamed(given: string): HookedName {
   );
 }
 
-async function installedAgents(env: Environment): Promise<HookedName[]> {
-  const found: HookedName[] = [];
-  for (const name of NAMES) {
-    const hasSettings = name !== 'codex' && existsSync(dirname(hookedAgent(name).settingsFile(env)));
-    if (hasSettings || (await findProgram(name, withAgentPath(env)))) found.push(name);
-  }
+function installedAgents(env: Environment): HookedName[] {
+  const hasSettings = (name: HookedName) =>
+    name !== 'codex' && existsSync(dirname(hookedAgent(name).settingsFile(env)));
+  const found = NAMES.filter((name) => hasSettings(name) || findProgram(name, withAgentPath(env)));
   if (found.length > 0) return found;
   throw new Refusal(
     'no-agent',

@@ -2,12 +2,11 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { entriesAt, listAt, valueAt } from '../../../agents/json.ts';
-import { isMapping } from '../../../config/values/mistake.ts';
 import { Refusal } from '../../../model/refusal.ts';
 import type { Environment } from '../../../process/environment.ts';
+import { isObject } from '../../../readers/json.ts';
 import { readJson, writeJson } from '../../../store/files.ts';
-import type { GuardEvent, HookedName } from './agents.ts';
-import { hookedAgent } from './agents.ts';
+import { type GuardEvent, type HookedName, hookedAgent } from './agents.ts';
 import { hookCommand, hooksFolder } from './guarded-folders.ts';
 
 /** Past its timeout a hook counts as having let the agent go, so the one that checks must outlast the longest suite. */
@@ -85,7 +84,7 @@ function parseSettings(text: string, file: string): unknown {
   const errors: ParseError[] = [];
   const settings: unknown = parse(text.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
   const hooks = valueAt(settings, 'hooks') ?? {};
-  if (errors.length === 0 && isMapping(settings) && isMapping(hooks)) return settings;
+  if (errors.length === 0 && isObject(settings) && isObject(hooks)) return settings;
   throw new Refusal(
     'bad-settings',
     `${file} is not a JSON object that can hold hooks, so it was left as it is. Fix it first.`,

@@ -5,7 +5,7 @@ import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { plural } from '../../../model/format.ts';
-import { isObject, parseJson } from '../../../readers/json.ts';
+import { isObject, readJsonText } from '../../../readers/json.ts';
 import { bounded } from '../bounded.ts';
 import type { Context } from '../kind.ts';
 import type { Expectation } from './expectation.ts';
@@ -41,7 +41,7 @@ export async function expectSchema(
 }
 
 async function load(path: string): Promise<unknown> {
-  const parsed = parseJson(await readFile(path, 'utf8'));
+  const parsed = readJsonText(await readFile(path, 'utf8'));
   if ('problem' in parsed) throw new Error(parsed.problem);
   return parsed.value;
 }
