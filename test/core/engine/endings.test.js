@@ -88,6 +88,11 @@ test.each([
   expect(maker.prompts()).toEqual([]);
 });
 
+test('a check command may start with a word that the shell runs by itself', async () => {
+  const { run } = scriptedLoop({ files: { 'env.sh': 'READY=true' }, done: ['. ./env.sh && $READY'] });
+  expect((await run()).ending).toMatchObject({ outcome: 'done', reason: 'already-passing' });
+});
+
 test("the user's index, HEAD, refs and stash are byte-identical after a run with a swap", async () => {
   const { run, folder } = scriptedLoop({
     ...failing,

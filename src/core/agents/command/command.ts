@@ -2,18 +2,10 @@ import { isAbsolute } from 'node:path';
 import { Refusal } from '../../model/refusal.ts';
 import type { Environment } from '../../process/environment.ts';
 import { findProgram } from '../../process/shell.ts';
+import { SHELL_WORDS } from '../../project/commands/tools.ts';
 import type { Agent } from '../agent.ts';
 import { readVerdict } from '../verdict.ts';
 import { readCommandOutput } from './output.ts';
-
-/** Words that a shell runs by itself, with no program of that name. */
-const SHELL_WORDS = new Set(
-  (
-    '. alias break builtin case cd command continue coproc declare echo eval exec exit export false for function ' +
-    'getopts hash if kill let local mapfile popd printf pushd pwd read readarray readonly return select set shift ' +
-    'shopt source test time trap true type typeset ulimit umask unset until wait while'
-  ).split(' '),
-);
 
 /** Any shell command as a maker or a checker. */
 export function commandAgent(command: string, env: Environment, where: { cwd?: string; shell?: string }): Agent {

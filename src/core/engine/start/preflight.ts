@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Loop } from '../../config/schema.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { commandEnv, findProgram } from '../../process/shell.ts';
+import { SHELL_WORDS } from '../../project/commands/tools.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { isRepositoryTop } from '../../workspace/root.ts';
 import { type RunAgents, resolveAnyChecker, resolveChecker, resolveMakers } from '../agents.ts';
 import type { StartOptions } from './options.ts';
-
-const BUILT_IN =
-  /^(cd|exit|set|export|source|eval|exec|if|for|while|until|case|test|true|false|echo|printf|time|command|type|read|trap|ulimit|umask|unset|local|declare|let|pushd|shopt|wait|kill|alias|builtin|hash|function|return|select|mapfile|readonly|compgen)$/;
 
 /** All that can be refused without touching anything. */
 export async function resolveAgents(
@@ -54,7 +52,7 @@ function refuseMissingCommands(loop: Loop, folder: string, root: string): void {
     const refusal = (why: string) => new Refusal('no-command', `The check "${condition.name}" cannot start: ${why}.`);
     if (!existsSync(cwd)) throw refusal(`there is no folder ${condition.cwd}`);
     const program = /^([\w./-]+)(?: [^|;()]*)?$/.exec(condition.command.trim())?.[1];
-    if (!program || BUILT_IN.test(program) || findProgram(program, commandEnv(cwd, root, loop.env), cwd)) continue;
+    if (!program || SHELL_WORDS.has(program) || findProgram(program, commandEnv(cwd, root, loop.env), cwd)) continue;
     throw refusal(
       program.includes('/') ? `${program} was not found, or is not executable` : `${program} was not found on the PATH`,
     );
