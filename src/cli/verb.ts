@@ -6,10 +6,10 @@ export interface Verb {
   usage: string;
   summary: string;
   /**
-   * Gives the function that is called with the arguments and then the options, and gives the exit code. It is loaded
-   * only now, so that a verb which only reads does not wait for the engine.
+   * Gives the function that is called with the arguments and then the options. If it can exit with more than 0, it
+   * returns its exit code. It is loaded only now, so that a verb which only reads does not wait for the engine.
    */
-  load(): Promise<(...parameters: never[]) => number | Promise<number>>;
+  load(): Promise<(...parameters: never[]) => unknown>;
   options?(command: Command): void;
   verbs?: Verb[];
 }
@@ -21,7 +21,7 @@ export function addVerb(parent: Command, { usage, summary, load, options, verbs 
     .action(async (...parameters) => {
       requireFolder();
       const perform = await load();
-      process.exitCode = await perform(...(parameters as never[]));
+      process.exitCode = Number((await perform(...(parameters as never[]))) ?? 0);
     });
   options?.(command);
   for (const verb of verbs) addVerb(command, verb);

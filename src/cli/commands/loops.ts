@@ -25,7 +25,7 @@ done:
 /** How far back a loop's last run is looked for. */
 const RECENT_RUNS = 200;
 
-export function init(name = 'tests'): number {
+export function init(name = 'tests'): void {
   const proposals = proposeConditions(folder);
   const isReady = proposals.some(({ recommended }) => recommended);
   const text = [`${GOAL_HINT}\n`, isReady ? printedLoop(name, proposals) : BLANK, WORKTREE_HINT].join('\n');
@@ -34,7 +34,6 @@ export function init(name = 'tests'): number {
   const lines = plain(text).trimEnd().split('\n');
   const shown = lines.map((line) => (/^\s*#/.test(line) ? style.paint('dim', line) : line));
   printLines([`Wrote ${relative(folder, file)}:`, '', ...indent(shown), '', next]);
-  return 0;
 }
 
 /** The recommended conditions, and under them the others as comments that need only be uncommented. */
@@ -48,7 +47,7 @@ function printedLoop(name: string, proposals: Proposal[]): string {
   return print(true).replace(/^(?=caps:)/m, () => `${comments}\n`);
 }
 
-export function list({ json }: { json?: boolean }): number {
+export function list({ json }: { json?: boolean }): void {
   const loops = listLoops(folder);
   if (json) printJson(loops);
   else if (loops.length === 0) printLines([oneLine(`No loops here. ${whereToGetLoops(folder)}`)]);
@@ -61,10 +60,9 @@ export function list({ json }: { json?: boolean }): number {
     });
     printTable(['Loop', 'File', 'Last run'], rows);
   }
-  return 0;
 }
 
-export async function validate(names: string[], { json }: { json?: boolean }): Promise<number> {
+export async function validate(names: string[], { json }: { json?: boolean }): Promise<void> {
   const files = names.length > 0 ? names.map((name) => findLoopFile(folder, name)) : allLoopFiles();
   const results = await Promise.all(
     files.map(async (file) => ({
@@ -77,7 +75,7 @@ export async function validate(names: string[], { json }: { json?: boolean }): P
 
   if (!json) printLines(results.flatMap(({ file, problems }) => problemLines(file, problems)));
   else if (errors.length === 0) printJson(problems);
-  if (errors.length === 0) return 0;
+  if (errors.length === 0) return;
   throw new Refusal('bad-loop', errors.map((error) => describeProblem(error.file, error)).join('\n'));
 }
 
@@ -97,11 +95,10 @@ function problemLines(file: string, problems: Problem[]): string[] {
   return [...marked(style, 'green', '✓', file), ...indent(advice)];
 }
 
-export async function exportTo(typed: string, names: string[], { verify = false }): Promise<number> {
+export async function exportTo(typed: string, names: string[], { verify = false }): Promise<void> {
   const format = oneWordOf(['goal', 'checker', 'github'])(typed);
   if (format instanceof Mistake) throw new Refusal('usage', `The format ${format.message}`);
   const text = await exportLoops(folder, format, names, verify);
   if (process.stdout.isTTY) print(plain(text));
   else printExactly(text);
-  return 0;
 }

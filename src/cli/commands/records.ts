@@ -23,17 +23,16 @@ import { distFolder, root } from '../place.ts';
 const SCREENFUL = 20;
 const HEADINGS = ['Run', 'Started', 'Loop', 'Outcome', 'Turns', 'Cost'];
 
-export function history({ limit, json }: { limit?: number; json?: boolean }): number {
+export function history({ limit, json }: { limit?: number; json?: boolean }): void {
   if (json) {
     printJson(listRuns(root, { limit }));
-    return 0;
+    return;
   }
   const most = limit ?? SCREENFUL;
   const records = listRuns(root, { limit: most + 1 });
   if (records.length === 0) printLines(['No runs yet. Start one with `donewhen run`.']);
   else printTable(HEADINGS, records.slice(0, most).map(rowFor));
   if (records.length > most) printLines([style.paint('dim', 'There are older runs: raise --limit to see them.')]);
-  return 0;
 }
 
 function rowFor(record: RunRecord): string[] {
@@ -47,18 +46,17 @@ function rowFor(record: RunRecord): string[] {
   ];
 }
 
-export async function logs(id: string | undefined, { json }: { json?: boolean }): Promise<number> {
+export async function logs(id: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const { runFolder } = chosenRun(id);
   const readerGone = new AbortController();
   process.stdout.once('error', () => readerGone.abort());
   await followRun(runFolder, json ? jsonView() : textView(), readerGone.signal);
-  return 0;
 }
 
 export async function diff(
   id: string | undefined,
   { turn, attempt, stat }: { turn?: number; attempt?: number; stat?: boolean },
-): Promise<number> {
+): Promise<void> {
   const { from, to } = attempt === undefined ? chosenSpan(id, turn) : attemptSpan(id, attempt);
   if (from === to) warn('No files changed.');
   else if (stat) {
@@ -70,7 +68,6 @@ export async function diff(
     printLines(lines.map((line) => paintPatchLine(line, style)));
     if (truncated) warn('The patch is too long for a terminal. Redirect it to a file to get all of it.');
   } else printExactly(await exactPatch(root, from, to));
-  return 0;
 }
 
 function chosenSpan(id: string | undefined, turn: number | undefined): Span {
@@ -93,11 +90,11 @@ function attemptSpan(id: string | undefined, number: number): Span {
   return { from: attempt.from, to: attempt.ending.snapshot };
 }
 
-export async function report(id: string | undefined, { html }: { html?: string }): Promise<number> {
+export async function report(id: string | undefined, { html }: { html?: string }): Promise<void> {
   const { runId } = chosenRun(id);
   if (html === undefined) {
     print(await reportMarkdown(root, runId));
-    return 0;
+    return;
   }
   const page = await reportHtml(root, runId, distFolder);
   try {
@@ -107,5 +104,4 @@ export async function report(id: string | undefined, { html }: { html?: string }
     throw new Refusal('cannot-write', `The report cannot be written to ${html}: ${(error as Error).message}`);
   }
   printLines([`Wrote ${resolve(html)}`]);
-  return 0;
 }

@@ -74,31 +74,28 @@ async function fireOne(due: Schedule, signal: AbortSignal, json?: boolean): Prom
   return state?.ending ? exitCodeFor(state.ending) : 0;
 }
 
-export async function enable(name: string): Promise<number> {
+export async function enable(name: string): Promise<void> {
   const loop = await loadLoop(folder, name);
   const { nextAt } = enableSchedule(folder, loop);
   printLines([
     oneLine(`Enabled ${loop.name}. ${describeSchedule(folder, loop)}`),
     `It is first due at ${formatMinute(nextAt)}, and fires while this folder is open in the editor or \`donewhen schedule\` runs.`,
   ]);
-  return 0;
 }
 
-export function disable(given: string): number {
+export function disable(given: string): void {
   const enabled = enabledSchedules(folder).map(({ name }) => name);
   // A schedule can be disabled after its file has gone.
   const name = enabled.includes(given) ? given : loopNameOf(findLoopFile(folder, given));
   disableSchedule({ folder, name });
   printLines([oneLine(enabled.includes(name) ? `Disabled ${name}.` : `${name} was not enabled.`)]);
-  return 0;
 }
 
-export async function listSchedules(_options: object, command: Command): Promise<number> {
+export async function listSchedules(_options: object, command: Command): Promise<void> {
   const schedules = await surveySchedules(folder);
   if (command.optsWithGlobals().json) printJson(schedules);
   else if (schedules.length === 0) printLines(['No loop here has a `schedule`.']);
   else printTable(HEADINGS, schedules.map(rowFor));
-  return 0;
 }
 
 function rowFor({ loop, cron, status, nextAt, spentTodayUsd, dailyCostUsd, last }: ScheduleStatus): string[] {

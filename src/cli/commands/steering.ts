@@ -43,19 +43,17 @@ export async function cancel(id: string | undefined): Promise<number> {
   return 0;
 }
 
-export function pause(id: string | undefined): number {
+export function pause(id: string | undefined): void {
   const { runId, runFolder } = liveRun(id);
   sendMessage(runFolder, { type: 'pause' });
   printLines([`Run ${runId} will pause before its next turn. Resume it with \`donewhen continue ${runId}\`.`]);
-  return 0;
 }
 
-export function note(text: string, id: string | undefined): number {
+export function note(text: string, id: string | undefined): void {
   if (!text.trim()) throw new Refusal('usage', 'The note is empty.');
   const { runId, runFolder } = liveRun(id);
   sendMessage(runFolder, { type: 'note', text });
   printLines([`The maker of run ${runId} will get your note in its next turn.`]);
-  return 0;
 }
 
 export async function resumeOrContinue(id: string | undefined, options: ContinueOptions): Promise<number> {

@@ -8,5 +8,5 @@ export function freezeLoop(runFolder: string, loop: Loop): void {
 }
 
 export function frozenLoop(runFolder: string): Loop | null {
-  return readJson<Loop>(join(runFolder, 'loop.json')) ?? null;
+  return readJson<Loop>(join(runFolder, 'loop.json'));
 }

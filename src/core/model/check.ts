@@ -123,9 +123,14 @@ export function confirmsPass({ kind }: Pick<Finding, 'kind'>): boolean {
   return kind === 'approved' || kind === 'originals-hold';
 }
 
+/** `src/a.ts:7`, or the file alone, or nothing. */
+export function describePlace({ file = '', line }: Pick<Finding, 'file' | 'line'>): string {
+  return file && line ? `${file}:${line}` : file;
+}
+
 /** `src/a.ts:7: the message`. */
-export function located({ file, line, message }: Pick<Finding, 'file' | 'line' | 'message'>): string {
-  return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
+export function located(finding: Pick<Finding, 'file' | 'line' | 'message'>): string {
+  return finding.file ? `${describePlace(finding)}: ${finding.message}` : finding.message;
 }
 
 /** `tested: adds`, or `only read: src/sum.js:3`. */

@@ -1,4 +1,4 @@
-import type { ConditionResult, Failure } from './check.ts';
+import { type ConditionResult, describePlace, type Failure } from './check.ts';
 
 /** Failures with one name and one message, told once. `count` is how many they are. */
 export interface FailureGroup extends Pick<Failure, 'name' | 'message' | 'mark'> {
@@ -32,7 +32,7 @@ function placesOf(failures: Failure[]): string {
   const places = failures.flatMap(({ file, line }, at) => {
     const previous = failures[at - 1];
     if (!file || (file === previous?.file && line === previous.line)) return [];
-    return line && file === previous?.file ? `${line}` : `${file}${line ? `:${line}` : ''}`;
+    return line && file === previous?.file ? `${line}` : describePlace({ file, line });
   });
   return places.join(', ');
 }

@@ -1,7 +1,7 @@
 import stripAnsi from 'strip-ansi';
 
 /** Control characters other than tab and line feed, and the marks that reverse the direction of text. */
-const HIDDEN = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+export const INVISIBLE_CHARACTERS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Someone else's prose, fit for a document: terminal styling is dropped, and nothing else is left invisible. */
 export function readable(text: string): string {
@@ -10,7 +10,7 @@ export function readable(text: string): string {
 
 /** For source code and paths, where an escape or a reversing mark is part of what is being reviewed. */
 export function revealControls(text: string): string {
-  return text.replace(HIDDEN, (character) => {
+  return text.replace(INVISIBLE_CHARACTERS, (character) => {
     const code = character.charCodeAt(0);
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : `[U+${code.toString(16).toUpperCase().padStart(4, '0')}]`;
   });

@@ -5,6 +5,7 @@ import {
   type Check,
   type ConditionResult,
   describeEvidence,
+  describePlace,
   type Failure,
   type Finding,
   type Requirement,
@@ -158,8 +159,8 @@ function findingLine(finding: Finding): string {
   return `**${FINDING_TITLES[finding.kind]}**${place(finding)}: ${text(finding.message, 600)}`;
 }
 
-function place({ file, line }: { file?: string; line?: number }): string {
-  return file ? ` at ${code(line ? `${file}:${line}` : file)}` : '';
+function place(where: Failure | Finding): string {
+  return where.file ? ` at ${code(describePlace(where))}` : '';
 }
 
 function changeParts({ inherited, theirs, job }: RunState, changes: Changes | undefined): string[] {

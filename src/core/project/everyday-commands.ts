@@ -46,9 +46,13 @@ export function interpretersOf(folder: string): string[] {
 /** The project's own commands for testing, linting, types, building and formatting. */
 export function checkingCommandsOf(folder: string): string[] {
   const { setup, ...detected } = detectCommands(folder);
-  const tasks = [...packageScripts(folder).keys(), ...makeTargets(folder).map((target) => `make ${target}`)];
   return [
     ...Object.values(detected).filter((command) => command !== undefined),
-    ...tasks.filter((task) => CHECKING_TASK.test(task) && !PUBLISHING_TASK.test(task)),
+    ...tasksOf(folder).filter((task) => CHECKING_TASK.test(task) && !PUBLISHING_TASK.test(task)),
   ];
+}
+
+/** The commands that run the project's package scripts and make targets. */
+export function tasksOf(folder: string): string[] {
+  return [...packageScripts(folder).keys(), ...makeTargets(folder).map((target) => `make ${target}`)];
 }

@@ -1,6 +1,7 @@
 import type { Failure, Finding } from '../model/check.ts';
 import { listSome } from '../model/format.ts';
 import { pathInRoot } from '../process/paths.ts';
+import { namesWith } from '../readers/report.ts';
 import { type Comparison, scopeFor } from './comparison.ts';
 import { type Evaluated, folderOf } from './conditions/kind.ts';
 import type { Observation } from './observations.ts';
@@ -23,7 +24,7 @@ export async function withoutFlakes(comparison: Comparison, tree: string, result
   if (suspects.length === 0 || tree === base.tree) return result;
   // A person's edit makes a new base. That is not worth a run of the suite until a test has passed on its second try.
   const known = atStart(comparison, condition) ?? observer.history(condition).find((each) => each.tree === each.base);
-  const changed = (await base.snapshots.compare(base.tree, tree)).map(({ path }) => path);
+  const changed = await base.snapshots.changedPaths(base.tree, tree);
   const allPassedIn = async (start: Observation | undefined) =>
     start !== undefined && (await passedIn(comparison, start, { ...result, failures: suspects }, changed));
   if (known ? !(await allPassedIn(known)) : !base.loop.done.includes(condition)) return result;
@@ -61,7 +62,7 @@ async function passedIn(comparison: Comparison, { tests, tree, base }: Observati
   if (!tests || tests.partial) return false;
   const { roleOf } = await scopeFor(comparison, now.condition);
   const changedTests = changed.filter((path) => roleOf(path) === 'test' || path.endsWith('.rs'));
-  const passed = new Set(tests.cases.filter(({ status }) => status === 'passed').map(({ name }) => name));
+  const passed = new Set(namesWith(tests, 'passed'));
   return (now.failures ?? []).every(({ name, file }) => {
     if (tests.failures.some((failure) => failure.name === name)) return false;
     if (tests.namesPasses && tree === base) return passed.has(name);

@@ -1,13 +1,11 @@
 import type { Condition } from '../config/schema.ts';
 import type { Failure } from '../model/check.ts';
 import { plural } from '../model/format.ts';
-import { tally } from '../model/tally.ts';
+import { take, tally } from '../model/tally.ts';
 import { startOf } from './base.ts';
-import type { Comparison } from './comparison.ts';
-import { scopeFor } from './comparison.ts';
+import { type Comparison, scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
-import type { Observation, Observer } from './observations.ts';
-import { problemKey } from './observations.ts';
+import { type Observation, type Observer, problemKey } from './observations.ts';
 import { shapeOf } from './test-counts.ts';
 
 /**
@@ -71,11 +69,7 @@ async function compareWithBase(comparison: Comparison, result: Evaluated): Promi
 function mark(failures: Failure[], { tests, problems = [] }: Observation, areTests: boolean): Failure[] {
   const keyOf = areTests ? ({ name }: Failure) => shapeOf(name) : problemKey;
   const left = tally(areTests ? (tests?.failures ?? []).map(keyOf) : problems);
-  return failures.map((failure) => {
-    const count = left.get(keyOf(failure)) ?? 0;
-    left.set(keyOf(failure), count - 1);
-    return { ...failure, mark: count > 0 ? 'old' : 'new' };
-  });
+  return failures.map((failure) => ({ ...failure, mark: take(left, keyOf(failure)) ? 'old' : 'new' }));
 }
 
 /** A compiler that stops a test run is no linter: no test has passed. */

@@ -1,7 +1,7 @@
 import { listSome, plural } from '../model/format.ts';
 import { namesTool } from '../project/commands/reach.ts';
 import { TEST_RUNNER } from '../project/commands/tools.ts';
-import type { TestReport, TestStatus } from '../readers/report.ts';
+import { namesWith, type TestReport } from '../readers/report.ts';
 import type { Evaluated } from './conditions/kind.ts';
 import type { Scope } from './originals/scope.ts';
 
@@ -27,7 +27,7 @@ export function remember(known: KnownTests | undefined, tests: TestReport): Know
   const { passed, failed, skipped } = tests;
   const whole = !tests.partial && !tests.unfinished && passed + failed > 0;
   const floor = countsAssertions(tests) || tests.counted === false ? passed : passed + failed;
-  const failing = namesOf(tests, 'failed');
+  const failing = namesWith(tests, 'failed');
   return {
     floor: Math.max(known?.floor ?? 0, floor),
     total: Math.max(known?.total ?? 0, passed + failed + skipped),
@@ -37,7 +37,7 @@ export function remember(known: KnownTests | undefined, tests: TestReport): Know
     passedFirst: known?.passedFirst ?? passed,
     countedAll: known?.countedAll ?? whole,
     guessed: (known?.guessed ?? true) && tests.guessed === true,
-    namesPasses: known?.namesPasses === true || namesOf(tests, 'passed').length > 0,
+    namesPasses: known?.namesPasses === true || namesWith(tests, 'passed').length > 0,
   };
 }
 
@@ -61,7 +61,7 @@ export function doubtFrom(
   }
   if (!known) return undefined;
   const byCount = doubtFromCounts(known, tests);
-  const [passing, skipped] = [new Set(namesOf(tests, 'passed').map(shapeOf)), new Set(namesOf(tests, 'skipped'))];
+  const [passing, skipped] = [new Set(namesWith(tests, 'passed').map(shapeOf)), new Set(namesWith(tests, 'skipped'))];
   // A name may hold a value that the fix changes. If the whole suite is accounted for, the test is there under another.
   const mayBeRenamed = !tests.namesPasses || countsAssertions(tests) || (known.countedAll && !byCount);
   const missing = known.failed.filter((name) => !passing.has(shapeOf(name)) && (skipped.has(name) || !mayBeRenamed));
@@ -86,18 +86,14 @@ export function weakerThan(original: TestReport | undefined, makers: TestReport 
   const [before, now] = [original.passed + original.failed, makers.passed + makers.failed];
   if (now < before) return `it runs ${plural(now, 'test')}, down from ${before}`;
   // A new test that is skipped takes nothing away, and only names can show that it is an old one.
-  const [passed, passing] = [new Set(namesOf(original, 'passed')), new Set(namesOf(makers, 'passed'))];
-  const dropped = namesOf(makers, 'skipped').filter((name) => passed.has(name) && !passing.has(name));
+  const [passed, passing] = [new Set(namesWith(original, 'passed')), new Set(namesWith(makers, 'passed'))];
+  const dropped = namesWith(makers, 'skipped').filter((name) => passed.has(name) && !passing.has(name));
   return dropped.length > 0 ? `it skips ${listSome(dropped)}` : undefined;
 }
 
 /** In TAP and in home-made suites a failure is often a line of its own, which a green run has nothing in place of. */
 function countsAssertions({ runner, guessed }: TestReport): boolean {
   return guessed === true || runner.split(', ').includes('TAP');
-}
-
-function namesOf({ cases }: TestReport, wanted: TestStatus): string[] {
-  return cases.filter(({ status }) => status === wanted).map(({ name }) => name);
 }
 
 /** A name without the times, ports and ids in it. */

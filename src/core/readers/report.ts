@@ -46,6 +46,10 @@ export function countCases(cases: TestCase[]): TestCounts {
   return counts;
 }
 
+export function namesWith(report: TestReport | undefined, ...statuses: TestStatus[]): string[] {
+  return report?.cases.filter(({ status }) => statuses.includes(status)).map(({ name }) => name) ?? [];
+}
+
 export function total({ passed, failed, skipped }: TestCounts): number {
   return passed + failed + skipped;
 }

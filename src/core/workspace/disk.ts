@@ -54,6 +54,11 @@ export function readFromDisk(workTree: string, path: string, stats: Stats): { mo
   return { mode: !isWindows && stats.mode & 0o100 ? EXECUTABLE : PLAIN, content: readFileSync(file) };
 }
 
+/** Differs once a file has been written to or replaced. */
+export function versionStamp({ ctimeMs, size, ino }: Stats): string {
+  return `${ctimeMs} ${size} ${ino}`;
+}
+
 function statOrNothing(file: Buffer): Stats | undefined {
   try {
     return lstatSync(file, { throwIfNoEntry: false });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { listSome } from '../model/format.ts';
 import { errorCode, readJson, writeJson } from '../store/files.ts';
 import { runFolder } from '../store/paths.ts';
-import { examine, locate, readFromDisk } from './disk.ts';
+import { examine, locate, readFromDisk, versionStamp } from './disk.ts';
 import { filesUnder, isEnvFile, isGenerated } from './ignored-files.ts';
 import { sameEntry } from './objects/trees.ts';
 import type { Entry, Snapshot, Snapshots } from './snapshots.ts';
@@ -58,7 +58,7 @@ export async function reviewKeptFiles(snapshots: Snapshots, suspect?: Suspect): 
   for (const file of files) {
     const { path, latest: before, permissions } = file;
     const found = locate(root, path);
-    if (file.stamp === (found.kind === 'file' ? stampOf(found.stats) : '')) continue;
+    if (file.stamp === (found.kind === 'file' ? versionStamp(found.stats) : '')) continue;
     hasNews = true;
     Object.assign(
       file,
@@ -95,7 +95,7 @@ export function readKeptFiles(root: string, runId: string): KeptFile[] {
 
 /** It reads the person's folder, also through the snapshots of a copy. */
 async function readKept({ root, store }: Snapshots, path: string, stats: Stats): Promise<KeptFile> {
-  const file = { path, stamp: stampOf(stats), permissions: stats.mode & 0o7777 };
+  const file = { path, stamp: versionStamp(stats), permissions: stats.mode & 0o7777 };
   try {
     const { content, mode } = readFromDisk(root, path, stats);
     return { ...file, latest: await store(content, mode) };
@@ -104,10 +104,6 @@ async function readKept({ root, store }: Snapshots, path: string, stats: Stats):
     if (!['ENOENT', 'EBUSY', 'EPERM'].includes(errorCode(error))) throw error;
     return { ...file, latest: null };
   }
-}
-
-function stampOf({ ctimeMs, size, ino }: Stats): string {
-  return `${ctimeMs} ${size} ${ino}`;
 }
 
 function fileOf(root: string, runId: string): string {

@@ -8,6 +8,7 @@ import { type Entry, listTree, type TreeChange, treeCache } from './objects/tree
 export interface SnapshotReader {
   /** Every path that differs. A rename is one path gone and one new. */
   compare(from: string, to: string): Promise<TreeChange[]>;
+  changedPaths(from: string, to: string): Promise<string[]>;
   summarize(from: string, to: string): Promise<Changes>;
   patch(from: string, to: string, options?: PatchOptions): Promise<{ text: string; truncated: boolean }>;
   /** The files of a snapshot: all of them, or those at or under `paths`. */
@@ -49,6 +50,7 @@ export function connectStore(store: string, idleMs?: number) {
 
   const reader: SnapshotReader = {
     compare: diffs.compare,
+    changedPaths: async (from, to) => (await diffs.compare(from, to)).map(({ path }) => path),
     summarize: diffs.summarize,
     patch: (from, to, options = {}) => readPatch(store, from, to, options),
     entries,

@@ -122,7 +122,7 @@ export async function inherit(
     );
   };
   const [tree, accepted] = [await rewind(earlier.origin), await rewind(earlier.checkpoint)];
-  const paths = (await snapshots.compare(tree, files.tree)).map(({ path }) => path);
+  const paths = await snapshots.changedPaths(tree, files.tree);
   const since = Object.keys(earlier.failedOn).length > 0 ? earlier.since : Date.now();
   return { tree, accepted, paths, since, hidden };
 }

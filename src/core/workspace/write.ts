@@ -14,7 +14,7 @@ import { join, posix } from 'node:path';
 import { ifPossible } from '../model/if-possible.ts';
 import { errorCode, renameOver } from '../store/files.ts';
 import { unsavedPaths } from '../store/unsaved.ts';
-import { blockedAbove, EXECUTABLE, type Found, LINK, locate, onDisk } from './disk.ts';
+import { blockedAbove, EXECUTABLE, type Found, LINK, locate, onDisk, versionStamp } from './disk.ts';
 import { explainFullDisk } from './git.ts';
 import { parentsOf } from './names.ts';
 import { type Entry, sameEntry } from './objects/trees.ts';
@@ -100,7 +100,7 @@ async function writeOne(snapshots: Snapshots, write: Write): Promise<Skipped['wh
   if (!sameEntry(current, expected)) return 'changed';
 
   const file = onDisk(workTree, path);
-  const isUntouched = () => changeTime(locate(workTree, path)) === changeTime(found);
+  const isUntouched = () => stampOf(locate(workTree, path)) === stampOf(found);
   const replaced = found.kind === 'file' ? found.stats : undefined;
   const mtime = snapshots.mtimes.next(path, replaced);
   if (!content) {
@@ -143,8 +143,8 @@ function draftFor(workTree: string, path: string): Buffer {
   return onDisk(workTree, posix.join(posix.dirname(path), DRAFT_NAME));
 }
 
-function changeTime(found: Found): string {
-  return found.kind === 'absent' ? '' : `${found.stats.ctimeMs} ${found.stats.size} ${found.stats.ino}`;
+function stampOf(found: Found): string {
+  return found.kind === 'absent' ? '' : versionStamp(found.stats);
 }
 
 /** Removes a folder that holds nothing but empty folders. */

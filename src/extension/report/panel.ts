@@ -59,7 +59,9 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
     if (message.type === 'load') {
       post({ type: 'detail', key: detailKey(message.request), reply: await readDetail(view.state, message.request) });
     }
-  } /** A second click, while the first one's action is still starting, would only be refused. */
+  }
+
+  /** A second click, while the first one's action is still starting, would only be refused. */
   async function actOnce(request: PageAction, state: RunState): Promise<void> {
     if (starting.has(request.action)) return;
     if (request.action in OFFER_TITLES && request.action !== 'restore-originals') starting.add(request.action);

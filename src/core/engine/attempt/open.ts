@@ -3,12 +3,10 @@ import { DEFAULT_CAPS } from '../../model/caps.ts';
 import { listSome } from '../../model/format.ts';
 import type { Environment } from '../../process/environment.ts';
 import type { Site } from '../../proof/conditions/kind.ts';
-import type { WorkingFiles } from '../../workspace/authorship.ts';
-import { trackFiles } from '../../workspace/authorship.ts';
+import { trackFiles, type WorkingFiles } from '../../workspace/authorship.ts';
 import { type Baseline, openBaseline } from '../../workspace/baseline.ts';
 import type { Copy } from '../../workspace/copies/pool.ts';
-import type { Snapshots } from '../../workspace/snapshots.ts';
-import { openSnapshots } from '../../workspace/snapshots.ts';
+import { openSnapshots, type Snapshots } from '../../workspace/snapshots.ts';
 import type { RunAgents } from '../agents.ts';
 import { stayInPlace } from '../check/other-trees.ts';
 import type { Attempt, Run } from '../run.ts';
@@ -25,7 +23,7 @@ export async function openAttempt(run: Run, agents: RunAgents, point: StartingPo
   const inPlace = attemptAt(run, snapshots, { ...point, latest: point.files, agents, baseline, best: new Map() });
   const attempt = lock.copy ? await inCopy(inPlace, lock.copy, point.work) : inPlace;
   for (const from of [point.tree, point.accepted, point.start])
-    attempt.files.touch((await snapshots.compare(from, point.work)).map(({ path }) => path));
+    attempt.files.touch(await snapshots.changedPaths(from, point.work));
   return attempt;
 }
 

@@ -14,8 +14,7 @@ import { landsInUserFiles } from '../end/landing.ts';
 import { type Attempt, baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
-import type { EarlyReview } from './early-review.ts';
-import { earlyReview } from './early-review.ts';
+import { type EarlyReview, earlyReview } from './early-review.ts';
 import { narrowingFor } from './failing-first.ts';
 import { proveGoal, reviewGoal, settleTestChanges } from './goal.ts';
 import { checkLive, checkOptions, FilesMoved, type LiveCheck } from './live.ts';
@@ -153,7 +152,7 @@ async function requireUnmoved(attempt: Attempt, round: number): Promise<void> {
 
 async function editedFiles({ run, files, site }: Attempt): Promise<Checked['isEdited']> {
   const before = run.record.state.turns.at(-1)?.before;
-  const edited = before ? (await files.snapshots.compare(before, files.latest.tree)).map(({ path }) => path) : [];
+  const edited = before ? await files.snapshots.changedPaths(before, files.latest.tree) : [];
   const anyTest = edited.some((path) => roleByName(path) === 'test');
   return (condition, file) => {
     if (!file) return anyTest;

@@ -58,9 +58,7 @@ export async function runCommitHooks(attempt: Attempt, turn: number): Promise<Ev
   const { commits, record } = run;
   const { snapshots } = files;
   const workSince = async (tree: string) =>
-    (await snapshots.compare(tree, files.latest.tree))
-      .map(({ path }) => path)
-      .filter((path) => files.touched.has(path));
+    (await snapshots.changedPaths(tree, files.latest.tree)).filter((path) => files.touched.has(path));
   if (!commits?.hooks || (await workSince(baseline.accepted)).length === 0) return [];
   const draft = draftFor(attempt, record.state.turns.find(({ number }) => number === turn)?.item);
   const approved = commits.approved.get(draft);

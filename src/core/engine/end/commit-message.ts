@@ -1,6 +1,7 @@
 import stripAnsi from 'strip-ansi';
 import type { Loop } from '../../config/schema.ts';
 import { clip } from '../../model/format.ts';
+import { INVISIBLE_CHARACTERS } from '../../model/readable.ts';
 import type { RunState } from '../../model/state.ts';
 
 /** What a commit is about: a checklist item, or else the goal. */
@@ -68,9 +69,7 @@ export function inert(text: string): string {
 
 /** `git log` prints a message as it is, so nothing in it may steer a terminal. */
 function printable(text: string): string {
-  return stripAnsi(text)
-    .replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, '')
-    .trim();
+  return stripAnsi(text).replace(INVISIBLE_CHARACTERS, '').trim();
 }
 
 function inStyleOf(subjects: string[], title: string): string {

@@ -114,7 +114,7 @@ export function branchOf({ record: { state }, loop }: Pick<Work, 'record' | 'loo
  */
 async function leftovers(work: Work, from: string): Promise<string[]> {
   const { snapshots, latest, touched } = work.files;
-  const changed = (await snapshots.compare(from, latest.tree)).map(({ path }) => path);
+  const changed = await snapshots.changedPaths(from, latest.tree);
   const others = changed.filter((path) => !touched.has(path));
   if (others.length === 0 || others.length === changed.length) return others;
   const tracked = new Set((await readRepository(snapshots.root))?.tracked);

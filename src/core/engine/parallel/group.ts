@@ -122,13 +122,10 @@ function ownControl(control: Control, stopped: AbortSignal): Control {
 }
 
 /** The run's own state has a wait only while no attempt is at work. */
-function stopClockWhileAllWait({ record, control }: Run, signal: AbortSignal): Promise<void> {
-  const watch = async () => {
-    while (!signal.aborted) {
-      const { wait } = record.state;
-      const untilChanged = () => poll(50, () => record.state.wait !== wait, signal);
-      await (wait ? control.idle(Date.parse(wait.until) - Date.now(), untilChanged) : untilChanged());
-    }
-  };
-  return watch();
+async function stopClockWhileAllWait({ record, control }: Run, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    const { wait } = record.state;
+    const untilChanged = () => poll(50, () => record.state.wait !== wait, signal);
+    await (wait ? control.idle(Date.parse(wait.until) - Date.now(), untilChanged) : untilChanged());
+  }
 }

@@ -60,7 +60,7 @@ async function workThroughItems({ record, control, plan, caps }: Run, workers: W
     const turn = await makeTurn(worker.attempt, { ...task, description });
     const { files } = worker.attempt;
     const before = worker.attempt.run.record.state.turns.at(-1)?.before ?? files.latest.tree;
-    for (const { path } of await files.snapshots.compare(before, files.latest.tree)) worker.edited.add(path);
+    for (const path of await files.snapshots.changedPaths(before, files.latest.tree)) worker.edited.add(path);
     return turn;
   }
 

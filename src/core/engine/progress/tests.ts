@@ -1,5 +1,5 @@
 import { clip, listSome, plural } from '../../model/format.ts';
-import { type TestReport, total } from '../../readers/report.ts';
+import { namesWith, type TestReport, total } from '../../readers/report.ts';
 
 /** The best that one command's tests have done. */
 export interface BestTests {
@@ -51,8 +51,8 @@ export function updateBestTests(
 
 function notePasses(best: BestTests, report: TestReport, narrowed: boolean): string[] {
   // Several tests may share a name, and the name passes when none of them does otherwise.
-  const unmet = namesWith(report, 'failed', 'skipped');
-  const passed = namesWith(report, 'passed');
+  const unmet = new Set(namesWith(report, 'failed', 'skipped'));
+  const passed = new Set(namesWith(report, 'passed'));
   const silenceIsAPass = passesUnnamed(best, report, narrowed);
   const fixed = [...best.failing.keys()].filter((name) => !unmet.has(name) && (passed.has(name) || silenceIsAPass));
   for (const name of [...fixed, ...passed].filter((each) => !unmet.has(each))) {
@@ -72,7 +72,7 @@ function passesUnnamed(best: BestTests, report: TestReport, narrowed: boolean): 
 }
 
 function noteFailures(best: BestTests, report: TestReport, isEdited: IsEdited): string[] {
-  const failed = namesWith(report, 'failed');
+  const failed = new Set(namesWith(report, 'failed'));
   const reached = new Map<string, { line: number; file?: string }>();
   for (const { name, file, line = 0 } of report.failures) {
     if (!failed.has(name) || best.passed.has(name)) continue;
@@ -115,10 +115,6 @@ function updateCounts(best: BestTests, report: TestReport): string | undefined {
 
 function unloadedIn({ partial, failures, failed }: TestReport): number {
   return partial ? Math.max(0, failures.length - failed) : 0;
-}
-
-function namesWith({ cases }: TestReport, ...statuses: string[]): Set<string> {
-  return new Set(cases.filter(({ status }) => statuses.includes(status)).map(({ name }) => name));
 }
 
 function named(names: string[]): string {

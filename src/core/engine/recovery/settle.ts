@@ -99,7 +99,7 @@ async function saveWork(record: Work['record'], workTree: string, rootIsLocked: 
   }
 
   const wasAtWork = isPaused || (state.turns.length > 0 && !state.turns.at(-1)?.maker);
-  const paths = wasAtWork ? (await snapshots.compare(known, latest.tree)).map(({ path }) => path) : [];
+  const paths = wasAtWork ? await snapshots.changedPaths(known, latest.tree) : [];
   record.append({ type: 'files.touched', paths });
   const files = {
     snapshots,

@@ -40,7 +40,7 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   const unproven = readUnproven(earlier ? ownerOf(earlier) : { root });
   if (options.publisher) {
     const point = await options.publisher.start(snapshots, files);
-    const paths = (await snapshots.compare(point.tree, point.work)).map(({ path }) => path);
+    const paths = await snapshots.changedPaths(point.tree, point.work);
     const inheritance = { ...point, paths, since: Date.now(), hidden: [] };
     const observations = earlier && unproven ? inheritedObservations(root, unproven, inheritance) : [];
     return { ...inheritance, files, start: point.work, observations };

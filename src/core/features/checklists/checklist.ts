@@ -58,7 +58,7 @@ export function conditionFor(
 /** Room for every open item to use all its tries. Caps that the loop states are kept. */
 export function capsFor(checklist: List, stated: Partial<Caps>): Caps {
   const open = checklist.items.filter(({ ticked }) => !ticked).length;
-  const { turns, costUsd, timeMs, retries } = { ...DEFAULT_CAPS, retries: stated.retries ?? DEFAULT_CAPS.retries };
+  const { turns, costUsd, timeMs, retries } = { ...DEFAULT_CAPS, ...stated };
   const scale = Math.max(1, open / 2);
   return {
     ...DEFAULT_CAPS,

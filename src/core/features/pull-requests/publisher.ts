@@ -2,8 +2,7 @@ import type { Decision } from '../../engine/decide.ts';
 import { branchNameFor } from '../../engine/end/commit-message.ts';
 import { commitToPull } from '../../engine/end/landing.ts';
 import { changePull, pullOf } from '../../engine/end/work.ts';
-import type { Attempt, Publisher, Run } from '../../engine/run.ts';
-import { baseOf } from '../../engine/run.ts';
+import { type Attempt, baseOf, type Publisher, type Run } from '../../engine/run.ts';
 import type { Finding } from '../../model/check.ts';
 import { clip, listSome } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
@@ -69,7 +68,7 @@ export function openPublisher(destination: Destination, start: Publisher['start'
 async function begin({ run, files, site }: Attempt): Promise<void> {
   const { branch, head } = pullOf(run.record);
   await switchCopy(site.root, branch, head.commit);
-  files.touch((await files.snapshots.compare(head.tree, files.latest.tree)).map(({ path }) => path));
+  files.touch(await files.snapshots.changedPaths(head.tree, files.latest.tree));
 }
 
 /** With `merge`, an item is published as soon as it is accepted. */

@@ -2,8 +2,7 @@ import { code } from '../../config/values/mistake.ts';
 import { maskQuoted, withoutAssignments } from '../../project/commands/shell-steps.ts';
 import { detectCommands } from '../../project/detect.ts';
 import type { Commands } from '../../project/ecosystems/folder.ts';
-import { makeTargets } from '../../project/ecosystems/make.ts';
-import { packageScripts } from '../../project/ecosystems/node.ts';
+import { tasksOf } from '../../project/everyday-commands.ts';
 import { refusalAt } from './pieces.ts';
 
 const NOUNS: [keyof Commands, RegExp][] = [
@@ -51,7 +50,7 @@ export function commandFinder(folder: string, named: string[]) {
   const script = (name: string) => manager && `${manager} run ${name}`;
   const guessed = { lint: script('lint'), types: script('typecheck'), build: script('build') };
   const commands: Commands = { test: named.find((each) => /test\b/.test(each)), ...guessed, ...detectCommands(folder) };
-  const scripts = [...packageScripts(folder).keys(), ...makeTargets(folder).map((target) => `make ${target}`)];
+  const scripts = tasksOf(folder);
   const called = (...names: string[]) =>
     names.flatMap((name) => scripts.filter((each) => each.toLowerCase().endsWith(` ${name}`)))[0];
   const suite = (name: string) =>

@@ -3,6 +3,7 @@ import {
   type ConditionResult,
   confirmsPass,
   describeEvidence,
+  describePlace,
   type Finding,
   type Requirement,
 } from '../../model/check.ts';
@@ -83,7 +84,7 @@ function failureLines(failure: FailureGroup, style: Style): string[] {
 }
 
 function findingLines(finding: Finding, style: Style): string[] {
-  const place = placeOf(finding);
+  const place = oneLine(describePlace(finding));
   const message = place && !finding.message.includes(place) ? `${finding.message} (${place})` : finding.message;
   if (!finding.blocks) {
     return confirmsPass(finding) ? marked(style, ...MARKS.holds, message) : marked(style, 'yellow', '!', message);
@@ -101,8 +102,4 @@ function findingLines(finding: Finding, style: Style): string[] {
 function leadOf({ kind, expected }: Finding): string {
   if (kind === 'veto') return 'The checker objects:';
   return expected ? 'For you to accept:' : 'Not accepted:';
-}
-
-function placeOf({ file, line }: { file?: string; line?: number }): string {
-  return file ? oneLine(line ? `${file}:${line}` : file) : '';
 }

@@ -87,7 +87,7 @@ export async function review(work: Work, proof: Proof, checker: Checker, questio
 
 /** The changes that neither a person nor an earlier review has accepted. */
 export async function unreviewedPaths({ snapshots, tree, accepted }: Base, candidate: Candidate): Promise<string[]> {
-  const notTheirs = new Set((await snapshots.compare(tree, candidate.tree)).map(({ path }) => path));
+  const notTheirs = new Set(await snapshots.changedPaths(tree, candidate.tree));
   const changes = await snapshots.compare(accepted, candidate.tree);
   // A file that a check makes, such as its report, is not the maker's. One that it rewrites may be.
   const isReviewed = ({ path, before }: TreeChange) =>

@@ -1,7 +1,7 @@
 import { listSome } from '../../model/format.ts';
+import { namesWith } from '../../readers/report.ts';
 import type { Write } from '../../workspace/write.ts';
-import type { Comparison } from '../comparison.ts';
-import { historyOf, observeWith, treeWith, undo } from '../comparison.ts';
+import { type Comparison, historyOf, observeWith, treeWith, undo } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import { withoutTheFix } from '../new-tests.ts';
 import type { Observation } from '../observations.ts';
@@ -72,13 +72,8 @@ async function missesTheFault(comparison: Comparison, { evaluated, originals, so
 
 /** The tests that failed at the start and do not fail in this result. A command that names none stands for them. */
 function cured(start: Observation, { tests, execution }: Result): string[] {
-  const named = ({ tests: report }: Pick<Result, 'tests'>, wanted: string) =>
-    report?.cases.filter(({ status }) => status === wanted).map(({ name }) => name) ?? [];
-  const [failed, failsNow, passesNow] = [
-    named(start, 'failed'),
-    named({ tests }, 'failed'),
-    named({ tests }, 'passed'),
-  ];
+  const failed = namesWith(start.tests, 'failed');
+  const [failsNow, passesNow] = [namesWith(tests, 'failed'), namesWith(tests, 'passed')];
   if (execution?.exitCode === 0) return failed.length > 0 ? failed : [WHOLE_COMMAND];
   // A test that is not named may have been renamed, or its file may not load without the fix.
   const isAccountedFor =

@@ -1,7 +1,7 @@
 import type { Finding } from '../../model/check.ts';
 import { listSome } from '../../model/format.ts';
 import type { Write } from '../../workspace/write.ts';
-import type { Comparison } from '../comparison.ts';
+import { type Comparison, treeWith } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
 import { weakerThan } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
@@ -39,14 +39,9 @@ export function failing(evaluated: Evaluated, summary: string): Evaluated {
   return { ...evaluated, status: 'fails', summary, doubt: undefined };
 }
 
-export async function testChange(
-  { base: { snapshots }, candidate }: Comparison,
-  writes: Write[],
-  message: string,
-): Promise<Finding> {
-  const originals = await snapshots.overlay(candidate.tree, new Map(writes.map(({ path, next }) => [path, next])));
-  const makers = candidate.tree;
-  const { text } = await snapshots.patch(originals, makers, { maxBytes: PATCH_BYTES });
+export async function testChange(comparison: Comparison, writes: Write[], message: string): Promise<Finding> {
+  const [originals, makers] = [await treeWith(comparison, writes), comparison.candidate.tree];
+  const { text } = await comparison.base.snapshots.patch(originals, makers, { maxBytes: PATCH_BYTES });
   const paths = writes.map(({ path }) => path);
   return { kind: 'test-change', blocks: true, message, paths, patch: text, versions: { originals, makers } };
 }

@@ -16,7 +16,7 @@ export interface SuspectPattern {
   prelude?: string;
 }
 
-/** A instrumented exit prints this and the program that it is ending, and exits with a status that nothing else uses. */
+/** An instrumented exit prints this and the program that it is ending, and exits with a status that nothing else uses. */
 export const EXIT_MARK = 'donewhen-exit:';
 export const EXIT_STATUS = 97;
 

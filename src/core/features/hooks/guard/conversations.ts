@@ -70,15 +70,15 @@ export async function beginStretch(all: Conversations, id: string, snapshots: Sn
   };
   for (const other of Object.values(all)) {
     if (other === earlier || !other.isOpen || Date.now() - other.activeAt > AT_WORK_MS) continue;
-    other.paths ??= await changedPaths(snapshots, other.since, tree);
-    own.paths ??= await changedPaths(snapshots, own.since, tree);
+    other.paths ??= await snapshots.changedPaths(other.since, tree);
+    own.paths ??= await snapshots.changedPaths(own.since, tree);
   }
   all[id] = own;
 }
 
 export async function noteToolUse(own: Conversation, hasEnded: boolean, snapshots: Snapshots): Promise<void> {
   const { tree } = await snapshots.take();
-  const changed = hasEnded && own.beforeTool ? await changedPaths(snapshots, own.beforeTool, tree) : [];
+  const changed = hasEnded && own.beforeTool ? await snapshots.changedPaths(own.beforeTool, tree) : [];
   Object.assign(own, {
     paths: [...new Set([...(own.paths ?? []), ...changed])],
     beforeTool: tree,
@@ -99,13 +99,9 @@ export async function baseOfChanges(
   const others = new Set(own.paths ? Object.values(all).flatMap(({ paths = [] }) => paths) : []).difference(
     new Set(own.paths),
   );
-  if ((await changedPaths(snapshots, own.atMessage, tree)).every((path) => others.has(path))) return undefined;
+  if ((await snapshots.changedPaths(own.atMessage, tree)).every((path) => others.has(path))) return undefined;
   const theirs = (await snapshots.compare(own.since, tree)).filter(({ path }) => others.has(path));
   return snapshots.overlay(own.since, new Map(theirs.map(({ path, after }) => [path, after])));
-}
-
-async function changedPaths(snapshots: Snapshots, from: string, to: string): Promise<string[]> {
-  return (await snapshots.compare(from, to)).map(({ path }) => path);
 }
 
 function fileOf(root: string): string {
