@@ -11,6 +11,7 @@ import { unweighed } from '../../proof/rules/special-casing.ts';
 import { takeInUserEdits } from '../attempt/user-edits.ts';
 import { runCommitHooks } from '../end/commit-hooks.ts';
 import { landsInUserFiles } from '../end/landing.ts';
+import { findLeakedSecrets } from '../end/secrets.ts';
 import { type Attempt, baseOf } from '../run.ts';
 import type { Checked, Demands } from './checked.ts';
 import { checkerFor } from './checker.ts';
@@ -69,7 +70,7 @@ async function proveUntilSettled(
     try {
       const live = await checkLive(attempt, demands.conditions, options, narrowingFor(run, turn, demands), early.start);
       const { comparison, weighed: found } = await proveLive(live, demands, turn);
-      const complaints = isOpposed(found.toReview) ? [] : await runCommitHooks(attempt, turn);
+      const complaints = isOpposed(found.toReview) ? [] : await objectionsToCommit(attempt, turn);
       const refused = { ...found.proof, evaluated: [...found.proof.evaluated, ...complaints] };
       const weighed = complaints.length > 0 ? { proof: refused, toReview: refused } : found;
       const isReviewed = checker !== null && !isOpposed(weighed.toReview);
@@ -131,6 +132,10 @@ async function proveLive(live: LiveCheck, { isRequired, item }: Demands, turn: n
   const broken = (await unmetIn(again)).map(({ condition }) => `the result of ${condition.name}`);
   if (again.moved.length + broken.length > 0) throw new FilesMoved([...again.moved, ...broken]);
   return { comparison, weighed };
+}
+
+async function objectionsToCommit(attempt: Attempt, turn: number): Promise<Evaluated[]> {
+  return [...(await runCommitHooks(attempt, turn)), ...(await findLeakedSecrets(attempt))];
 }
 
 /** Whether the conditions would hold if the person made the work their own. That gives a `regression` no new test. */
