@@ -96,6 +96,42 @@ const PLACES = [
 ];
 
 test.each(PLACES)(
+  "%s, land: branch leaves the person's files as they were, and a note builds on the branch",
+  async (_, local) => {
+    const maker = `if [ -f done.txt ]; then echo Wrote more.txt | tee more.txt
+  else echo Wrote done.txt and a.txt, deleted old.txt | tee done.txt; sed 1s/one/fixed/ a.txt > t; mv t a.txt; rm old.txt; fi`;
+    const { root, run, donewhen, read } = project(maker, {
+      files: { 'a.txt': lines('one', 'two', 'three'), 'old.txt': '' },
+      local: { ...local, 'a.txt': lines('one', 'two', 'mine') },
+      land: 'branch',
+      checker: { command: 'echo PASS' },
+    });
+    const expectOnBranchAlone = ({ ending, stdout }, ...paths) => {
+      expect(ending, stdout).toMatchObject({ outcome: 'done', turns: 1, landing: { result: 'branched' } });
+      expect(git(root, 'diff', '--name-only', 'main', ending.landing.branch).split('\n')).toEqual(paths);
+      expect(git(root, 'show', `${ending.landing.branch}:a.txt`)).toBe('fixed\ntwo\nthree');
+      expect([git(root, 'status', '--short'), ...read('a.txt')]).toEqual([' M a.txt', lines('one', 'two', 'mine')]);
+    };
+    expectOnBranchAlone(await run(), 'a.txt', 'done.txt', 'old.txt');
+    expectOnBranchAlone(await donewhen.json('continue', '--note', 'More'), 'a.txt', 'done.txt', 'more.txt', 'old.txt');
+  },
+);
+
+test('in place, a checklist with land: branch leaves a clean working tree', async () => {
+  const { root, run } = project('echo Wrote $DONEWHEN_TURN.txt | tee $DONEWHEN_TURN.txt', {
+    files: { 'TASKS.md': lines(...[1, 2].map((name) => `- [ ] Write ${name} \`check: test -f ${name}.txt\``)) },
+    local: UNCOPYABLE,
+    done: [{ checklist: 'TASKS.md' }],
+    land: 'branch',
+  });
+  const { branch } = (await run()).ending.landing;
+  expect([git(root, 'status', '--short'), git(root, 'diff', '--name-only', 'main', branch)]).toEqual([
+    '',
+    '1.txt\n2.txt\nTASKS.md',
+  ]);
+});
+
+test.each(PLACES)(
   '%s, parking an item keeps edits from another editor, and an added task is worked on',
   async (_, local) => {
     const task = (name) => `- [ ] Write ${name} \`check: test -f ${name}.txt\``;

@@ -22,6 +22,10 @@ export async function openAttempt(run: Run, agents: RunAgents, point: StartingPo
   const baseline = baselineFor(run, point);
   const inPlace = attemptAt(run, snapshots, { ...point, latest: point.files, agents, baseline, best: new Map() });
   const attempt = lock.copy ? await inCopy(inPlace, lock.copy, point.work) : inPlace;
+  if (!lock.copy && point.work !== point.files.tree) {
+    const changes = await snapshots.compare(point.files.tree, point.work);
+    await attempt.files.write(changes.map(({ path, before, after }) => ({ path, expected: before, next: after })));
+  }
   for (const from of [point.tree, point.accepted, point.start])
     attempt.files.touch(await snapshots.changedPaths(from, point.work));
   return attempt;

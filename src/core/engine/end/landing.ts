@@ -6,6 +6,7 @@ import { detectSetup } from '../../project/detect.ts';
 import { changesDependencies } from '../../proof/dependencies.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import { applyToRoot } from '../../workspace/landing/apply.ts';
+import { branchChanges } from '../../workspace/landing/history.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
 import { sameEntry } from '../../workspace/objects/trees.ts';
 import type { Entries } from '../../workspace/snapshots.ts';
@@ -52,7 +53,9 @@ export async function landResult(attempt: Attempt, isDone: boolean): Promise<Lan
   let last: Landing | undefined;
   if (isDone && mode && mode !== 'pr') last = await landProven(attempt, mode, messageFor(attempt), isInUserFiles);
   else if (!isInUserFiles) last = await keepWork(workOf(attempt), isDone);
-  return withInstallAdvice(attempt, withItems(attempt.landings, last));
+  const landing = withItems(attempt.landings, last);
+  if (isDone && !record.state.copy && landing?.result === 'branched') return takeOutOfUserFiles(attempt, landing);
+  return withInstallAdvice(attempt, landing);
 }
 
 /** Commits what the pull request's branch does not have yet. Nothing is pushed. */
@@ -73,6 +76,19 @@ export async function commitToPull(attempt: Attempt, item?: string): Promise<Lan
   const tree = await treeOfCommit(files.snapshots, files.latest, landing.commit);
   changePull(run.record, { local: landing.branch, head: { commit: landing.commit, tree } });
   return landing;
+}
+
+/** Work that was done in place and is now on a branch leaves the person's files, or git would not switch to that branch. */
+async function takeOutOfUserFiles({ run, files, baseline }: Attempt, landing: Landing): Promise<Landing> {
+  const { snapshots, latest, doubtful } = files;
+  const onBranch = await branchChanges(snapshots.root, landing.branch ?? '');
+  // A checklist's accepted work has moved on with each item.
+  const withoutWork = run.plan.items.length > 0 ? baseline.tree : baseline.accepted;
+  const changes = await snapshots.compare(latest.tree, withoutWork);
+  const landed = changes.filter(({ path }) => onBranch?.paths.has(path) && !doubtful.has(path));
+  const failure = await applyToRoot(snapshots, landed, { rootIsLocked: true });
+  const note = failure ? `It is in your files too, because ${failure.obstacle}.` : 'It was taken out of your files.';
+  return { ...landing, summary: `${landing.summary} ${note}` };
 }
 
 /** Says whether the attempt's files are now in the person's folder. */

@@ -7,8 +7,9 @@ import { type Observation, readObservations } from '../../proof/observations.ts'
 import { runFolder } from '../../store/paths.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
 import { isIgnored } from '../../workspace/ignored-files.ts';
+import { branchChanges } from '../../workspace/landing/history.ts';
 import { mergeIntoTree } from '../../workspace/merge.ts';
-import type { Snapshot, Snapshots } from '../../workspace/snapshots.ts';
+import type { Snapshot, Snapshots, TreeChange } from '../../workspace/snapshots.ts';
 import { type Inheritance, inherit, ownerOf, readUnproven, type Unproven } from '../../workspace/unproven.ts';
 import type { ProjectLock } from './lock.ts';
 import type { OpenOptions } from './options.ts';
@@ -18,7 +19,7 @@ export interface StartingPoint extends Inheritance {
   files: Snapshot;
   /** Where the run's diff begins. */
   start: string;
-  /** The tree to work on: the person's, with the work of the worktree run that this one continues. */
+  /** The tree to work on: the person's, with the work that the run before this one left in a copy or on a branch. */
   work: string;
   observations: Observation[];
   notices: string[];
@@ -46,13 +47,16 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
     return { ...inheritance, files, start: point.work, observations };
   }
   const wasApart = Boolean(earlier?.info.worktree && unproven);
-  const { work, notices } =
-    earlier && wasApart ? await withWorkOf(snapshots, files, earlier) : { work: files.tree, notices: [] };
+  const landed = earlier && !wasApart ? await workOnBranch(snapshots, files, earlier) : [];
+  const left = earlier && wasApart ? await workInCopy(snapshots, earlier) : landed;
+  const { work, notices } = await withWork(snapshots, files, left);
   const since = options.conversation?.since;
   const inheritance = await inherit(snapshots, { ...files, tree: since ?? work }, unproven, !wasApart).catch(() => {
     if (unproven && unproven.left !== unproven.origin) throw cannotInherit(unproven.runId);
     return inherit(snapshots, files, null);
   });
+  // That work is proven, but this run's branch has to hold it too. A checklist goes on with the branch that it has.
+  const accepted = landed.length > 0 && earlier?.items.length === 0 ? files.tree : inheritance.accepted;
   const ignoredThen = new Set(options.conversation?.ignored ?? files.ignored);
   inheritance.hidden.push(...files.ignored.filter((path) => !ignoredThen.has(path)));
 
@@ -64,6 +68,7 @@ export async function findStartingPoint({ snapshots }: ProjectLock, options: Ope
   const observations = unproven ? inheritedObservations(root, unproven, inheritance) : [];
   return {
     ...inheritance,
+    accepted,
     files,
     start: against && earlier?.start ? earlier.start : (since ?? files.tree),
     work,
@@ -98,11 +103,27 @@ function cannotInherit(runId: string): Refusal {
   );
 }
 
-/** Merges the work of a worktree run into the person's files as they are now. Nothing is written to disk. */
-async function withWorkOf(snapshots: Snapshots, files: Snapshot, earlier: RunState) {
+async function workInCopy(snapshots: Snapshots, earlier: RunState): Promise<TreeChange[]> {
   const [from, left] = [earlier.copy?.synced ?? earlier.start, lastSnapshot(earlier)];
   const touched = new Set(earlier.touched);
-  const changes = from && left ? (await snapshots.compare(from, left)).filter(({ path }) => touched.has(path)) : [];
+  return from && left ? (await snapshots.compare(from, left)).filter(({ path }) => touched.has(path)) : [];
+}
+
+/** What a run that ended done put on a branch, unless the person has since merged or deleted that. */
+async function workOnBranch(snapshots: Snapshots, files: Snapshot, { ending }: RunState): Promise<TreeChange[]> {
+  const branch = ending?.outcome === 'done' && ending.landing?.result === 'branched' && ending.landing.branch;
+  const found = branch ? await branchChanges(snapshots.root, branch) : null;
+  if (!found) return [];
+  const [from, to] = [
+    found.base && (await treeOfCommit(snapshots, files, found.base)),
+    await treeOfCommit(snapshots, files, found.tip),
+  ];
+  return (await snapshots.compare(from ?? files.tree, to)).filter(({ path }) => found.paths.has(path));
+}
+
+/** Merges an earlier run's work into the person's files as they are now. Nothing is written to disk. */
+async function withWork(snapshots: Snapshots, files: Snapshot, changes: TreeChange[]) {
+  if (changes.length === 0) return { work: files.tree, notices: [] };
   const { tree: work, conflicts } = await mergeIntoTree(snapshots, files.tree, changes, 'ours');
   const notice = `You have changed ${listSome(conflicts)} since, so the earlier run's version is left out.`;
   return { work, notices: conflicts.length > 0 ? [notice] : [] };

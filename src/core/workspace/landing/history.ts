@@ -6,7 +6,7 @@ import type { Blobs } from '../merge.ts';
 import { joinNames, splitNames } from '../names.ts';
 import { openObjects } from '../objects/database.ts';
 import { storeFolder } from '../objects/layout.ts';
-import { parseEntries } from '../objects/trees.ts';
+import { parseEntries, sameEntry } from '../objects/trees.ts';
 import { inRepository } from '../repository.ts';
 import type { Entries, Entry } from '../snapshots.ts';
 import { complaintOf, gitUnattended, type Oversight } from './unattended.ts';
@@ -84,6 +84,16 @@ export async function latestSubjects(root: string): Promise<string[]> {
 
 export function branchTip(root: string, branch: string): Promise<string | null> {
   return orNull(gitLine(inRepository(root), ['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`]));
+}
+
+/** What a branch has that `HEAD` has not: the commit where they part, its own, and the paths that differ between those. */
+export async function branchChanges(root: string, branch: string) {
+  const tip = await branchTip(root, branch);
+  if (!tip) return null;
+  const base = await orNull(gitLine(inRepository(root), ['merge-base', 'HEAD', tip]));
+  const [before, after] = [await committedFiles(root, base), await committedFiles(root, tip)];
+  const paths = [...before.keys(), ...after.keys()].filter((path) => !sameEntry(before.get(path), after.get(path)));
+  return { base, tip, paths: new Set(paths) };
 }
 
 /** Takes the first free name. With `extend` it first tries to move the wanted branch forward, unless it is checked out. */
