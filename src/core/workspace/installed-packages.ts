@@ -31,7 +31,8 @@ export function editedPackages(root: string, ignored: string[], period: Period, 
     .filter((folder) => INSTALLED.test(folder))
     .flatMap((folder) => {
       // What a package manager wrote is older than the record that it leaves.
-      const installedAt = Math.max(...INSTALL_RECORDS.map((name) => changeTime(join(root, folder, name))));
+      const records = [...INSTALL_RECORDS, ...(wasInstallExpected ? pythonRecords(join(root, folder)) : [])];
+      const installedAt = Math.max(...records.map((name) => changeTime(join(root, folder, name))));
       if (wasInstallExpected && installedAt === 0) return [];
       return findWritten(root, folder, { ...period, from: Math.max(period.from, installedAt) }) ?? [];
     });
@@ -40,6 +41,16 @@ export function editedPackages(root: string, ignored: string[], period: Period, 
 /** Whether anything has been installed or edited in a folder of packages, by whoever. */
 export function packagesChangedSince(root: string, ignored: string[], from: number): boolean {
   return ignored.some((folder) => INSTALLED.test(folder) && findWritten(root, folder, { from, to: Infinity }));
+}
+
+/** A Python installer ends each package by writing the list of its files. */
+function pythonRecords(environment: string): string[] {
+  const libraries = ['Lib', ...entriesOf(join(environment, 'lib')).map(({ name }) => `lib/${name}`)];
+  return libraries.flatMap((library) =>
+    entriesOf(join(environment, library, 'site-packages'))
+      .filter(({ name }) => name.endsWith('.dist-info'))
+      .map(({ name }) => `${library}/site-packages/${name}/RECORD`),
+  );
 }
 
 /** Links are not followed: those to the project's own packages lead to files that snapshots hold. */
