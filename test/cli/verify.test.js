@@ -188,3 +188,13 @@ test('with no checker, a judge condition is refused', async () => {
   const { verify } = branchWith({ 'sum.js': FIXED }, { agent: 'claude', done: ['node --test', { judge: 'It adds.' }] });
   expect(await verify('loop')).toMatchObject({ exitCode: 2, ending: { type: 'error' } });
 });
+
+test('tests of another kind that the changes bring do not take the place of those that the base has', async () => {
+  const files = { 'package.json': '{}', Makefile: 'test:\n\tnode sum.test.js\n' };
+  const passing = {
+    'package.json': '{ "scripts": { "test": "node --test new.test.js" } }',
+    'new.test.js': `${HEADER}test('is new', () => {});`,
+  };
+  const { events, ending } = await branchWith(passing, { files }).verify();
+  expect([events[0].conditions[0].name, ending.reason]).toEqual(['make test', 'unproven']);
+});

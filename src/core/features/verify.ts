@@ -11,7 +11,8 @@ import { describeBase } from '../model/format.ts';
 import { Refusal } from '../model/refusal.ts';
 import type { RunState } from '../model/state.ts';
 import { pathInRoot } from '../process/paths.ts';
-import { chooseBase, listCommitted, readCommitted } from '../workspace/base-commit.ts';
+import { testCommandsByEcosystem } from '../project/detect.ts';
+import { chooseBase, inCheckout, listCommitted, readCommitted } from '../workspace/base-commit.ts';
 import { findRoot } from '../workspace/root.ts';
 import { startRun } from './start.ts';
 
@@ -38,7 +39,9 @@ export async function verifyChanges({ folder, name, flags, ...wiring }: VerifyOp
   const { root } = findRoot(folder);
   const against = await chooseBase(root, flags.base);
   const load = (name: string) => loadLoopAt({ root, folder, against }, name);
-  const { loop } = await resolveLoop(folder, name, { goal: flags.goal, until: flags.until }, load);
+  const testCommand =
+    name === undefined && !flags.until?.length ? await testsOfBase({ root, folder, against }) : undefined;
+  const { loop } = await resolveLoop(folder, name, { goal: flags.goal, until: flags.until, testCommand }, load);
   const inPlace: Loop = {
     ...loop,
     name: name === undefined ? 'verify' : loop.name,
@@ -48,6 +51,16 @@ export async function verifyChanges({ folder, name, flags, ...wiring }: VerifyOp
     land: undefined,
   };
   return startRun({ ...wiring, folder, loop: inPlace, checkOnly: true, against });
+}
+
+/** Where there are tests of several kinds, the first that the base has too. A new `package.json` must not outrank them. */
+async function testsOfBase({ root, folder, against }: Source): Promise<string | undefined> {
+  const now = testCommandsByEcosystem(folder);
+  if (now.filter(Boolean).length < 2) return undefined;
+  const then = await inCheckout(root, against.commit, (top) =>
+    testCommandsByEcosystem(join(top, pathInRoot(root, folder) ?? '')),
+  );
+  return now.find((command, at) => command && then[at]);
 }
 
 /** The changes must not choose what they are measured with, so a loop in the repository is read as the base has it. */

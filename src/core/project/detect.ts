@@ -14,6 +14,11 @@ export function detectTestCommand(folder: string): string | null {
   return detectCommands(folder).test ?? null;
 }
 
+/** The test command of each ecosystem that has one, in the same order for every folder. */
+export function testCommandsByEcosystem(folder: string): (string | undefined)[] {
+  return ECOSYSTEMS.map((ecosystem) => ecosystem(folder, process.platform).test);
+}
+
 /** What installs the dependencies in a fresh checkout, going by the lock files. */
 export function detectSetup(folder: string): string | null {
   return detectCommands(folder).setup ?? null;

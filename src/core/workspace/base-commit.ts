@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Against } from '../model/events.ts';
 import { Refusal } from '../model/refusal.ts';
 import { type GitContext, git, gitLine, orNull } from './git.ts';
@@ -29,6 +32,20 @@ export async function readCommitted(root: string, commit: string, path: string):
 export async function listCommitted(root: string, commit: string, folder: string): Promise<string[]> {
   const names = await orNull(git(inRepository(root), ['ls-tree', '-z', '--name-only', `${commit}:${folder}`]));
   return names ? splitNames(names) : [];
+}
+
+/** Lets `read` look at a temporary folder with the files of a commit. Those in Git LFS are only pointers there. */
+export async function inCheckout<T>(root: string, commit: string, read: (folder: string) => T): Promise<T> {
+  const scratch = mkdtempSync(join(tmpdir(), 'donewhen-'));
+  try {
+    const repository = inRepository(root, { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' });
+    repository.options?.push('-c', 'core.splitIndex=false');
+    await git(repository, ['read-tree', commit]);
+    await git(repository, ['checkout-index', '--all', `--prefix=${join(scratch, 'files')}/`]);
+    return read(join(scratch, 'files'));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }
 
 /** It never settles for `HEAD` when in doubt, because all that is committed would then pass unexamined. */
