@@ -57,6 +57,8 @@ export function note(text: string, id: string | undefined): void {
 }
 
 export async function resumeOrContinue(id: string | undefined, options: ContinueOptions): Promise<number> {
+  // A run whose runner has just been killed counts as live until it has been cleared up.
+  await recover(root);
   const record = runToSteer(id);
   const { answer, note = answer, json, runId, ...changes } = options;
   if (record.live) return resume(record, note, changes);

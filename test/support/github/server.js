@@ -26,6 +26,7 @@ export async function startGitHub(remote) {
     statuses: () => [],
     workflows: () => [],
     checks: () => [{ name: 'test', conclusion: 'success' }],
+    hasDrafts: true,
     pageSize: 100,
     requests: [],
     faults: [],
@@ -107,6 +108,8 @@ function routesOf(hub, remote, logs) {
     'GET pulls': (_, { page, query }) =>
       listed(page(hub.pulls.filter(({ branch }) => `acme:${branch}` === query.get('head')).map(shown))),
     'POST pulls': (_, { body: { head, ...fields } }) => {
+      if (fields.draft && !hub.hasDrafts)
+        return [422, { message: 'Draft pull requests are not supported in this repository.' }];
       hub.pulls.push({ number: 100 + hub.pulls.length, state: 'open', mergeable: true, branch: head, ...fields });
       return [201, shown(hub.pulls.at(-1))];
     },

@@ -9,8 +9,10 @@ import { pathInRoot } from '../../process/paths.ts';
 import { folderOf } from '../../proof/conditions/kind.ts';
 import { withUserEdits } from '../../workspace/baseline.ts';
 import { treeOfCommit } from '../../workspace/commit-tree.ts';
+import { gitLine, orNull } from '../../workspace/git.ts';
 import type { Oversight } from '../../workspace/landing/unattended.ts';
 import { mergeIntoTree } from '../../workspace/merge.ts';
+import { inRepository } from '../../workspace/repository.ts';
 import type { Snapshot, Snapshots } from '../../workspace/snapshots.ts';
 import { ownerOf, readUnproven } from '../../workspace/unproven.ts';
 import { fixedTests } from './body.ts';
@@ -58,8 +60,9 @@ async function refuseUnpushedChecklist(
 }
 
 /** A run that continues has the earlier one's work, on top of whatever has been pushed to the branch since. */
-export function startAgain({ remote, oversight }: Start, earlier: RunState, pull: PullRequest): Publisher['start'] {
+export function startAgain({ remote, oversight }: Start, earlier: RunState, noted: PullRequest): Publisher['start'] {
   return async (snapshots, files) => {
+    const pull = await withUnnotedCommit(remote, noted, earlier.info.runId, { snapshots, files, oversight });
     const before = earlier.pullRequests?.slice(0, -1) ?? [];
     if (pull.status === 'merged') {
       const next = await pullRequestOn(remote, pull.base.branch, pull.branch, { snapshots, files, oversight });
@@ -111,6 +114,15 @@ async function fetchRevision(
 ): Promise<Revision> {
   const commit = await fetchBranch(remote, branch, oversight);
   return { commit, tree: await treeOfCommit(snapshots, files, commit) };
+}
+
+/** A runner may have been killed after it made a commit, and before it could note that. */
+async function withUnnotedCommit({ root }: Remote, pull: PullRequest, runId: string, { snapshots, files }: Place) {
+  const local = pull.local ?? pull.branch;
+  const args = ['log', '-1', '--no-show-signature', '--format=%H %P %B', `refs/heads/${local}`, '--'];
+  const [commit, parent, ...words] = ((await orNull(gitLine(inRepository(root), args))) ?? '').split(/\s/);
+  if (!commit || parent !== pull.head.commit || !words.includes(runId)) return pull;
+  return { ...pull, local, head: { commit, tree: await treeOfCommit(snapshots, files, commit) } };
 }
 
 /** Where the remote's branch is now, and what others have changed on it. */

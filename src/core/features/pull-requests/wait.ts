@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isCollection, parseDocument } from 'yaml';
 import { changePull, pullOf } from '../../engine/end/work.ts';
 import { formatDuration, listSome } from '../../model/format.ts';
 import type { RemoteCheck } from '../../model/pull-request.ts';
@@ -17,6 +18,7 @@ const GRACES = 30;
 const LONGEST_POLL_MS = 30_000;
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+const FILTER = /^(paths|branches)(-ignore)?$/;
 
 /** Waits for the checks, and marks the pull request ready if they pass. Gives the failures that are the maker's. */
 export async function passChecks(round: Round): Promise<Evaluated[]> {
@@ -95,10 +97,19 @@ async function judge({ attempt, github }: Round, checks: CheckOfCommit[]): Promi
 async function hasChecks({ attempt, github }: Round): Promise<boolean> {
   const { snapshots, latest } = attempt.files;
   for (const [path, entry] of await snapshots.entries(latest.tree, ['.github/workflows'])) {
-    if (WORKFLOW.test(path) && /^[^#.\n]*\bpull_request\b/m.test(`${await snapshots.read(entry)}`)) return true;
+    if (WORKFLOW.test(path) && runsOnEveryPull(`${await snapshots.read(entry)}`)) return true;
   }
   const onBase = await readChecks(github, pullOf(attempt.run.record).base.commit);
   return onBase.some(({ job, status }) => job === undefined && (status === 'passed' || status === 'failed'));
+}
+
+/** One with a filter, such as `paths`, may rightly never start. If it does start, it is waited for like any other. */
+function runsOnEveryPull(workflow: string): boolean {
+  const events = parseDocument(workflow).get('on');
+  const on: unknown = isCollection(events) ? events.toJSON() : events;
+  if (typeof on === 'string' || Array.isArray(on)) return [on].flat().includes('pull_request');
+  const filters = Object(on).pull_request;
+  return filters !== undefined && !Object.keys(filters ?? {}).some((key) => FILTER.test(key));
 }
 
 export function named(checks: RemoteCheck[], status: RemoteCheck['status']): string[] {

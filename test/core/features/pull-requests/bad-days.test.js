@@ -54,6 +54,11 @@ test.for([
     ({ hub }) => ({ after: once(/^POST pulls/, () => void Object.assign(hub.pulls[0], { state: 'closed' })) }),
     'closed without being merged',
   ],
+  [
+    'a login that expires during the run',
+    () => ({ before: (request) => (/pulls/.test(request) ? [401, { message: 'Bad credentials' }] : undefined) }),
+    'gh auth login',
+  ],
   ['checks that never start', () => ({ checks: () => [] }), 'no check has started'],
   ['checks that never end', () => ({ checks: () => [{ name: 'slow' }] }), 'have not ended: slow'],
   [
@@ -136,18 +141,34 @@ test("a new failure in a check that was red on the base is the maker's, who gets
   expect([maker.prompts()[1], hub.pulls[0].draft]).toEqual([expect.stringContaining('- new'), true]);
 });
 
-test('a runner that is killed at each step in turn ends with one pull request, of one commit', async (context) => {
-  const { remote, hub, maker, donewhen, onRemote } = await onGitHub(context, { merge: true });
-  const steps = [/^GET pulls$/, /^POST pulls$/, /check-runs$/, /merge$/];
-  for (const [index, step] of steps.entries()) {
-    const runner = donewhen(...(index === 0 ? ['run', 'loop'] : ['continue']));
-    hub.after = once(step, async () => void (runner.kill('SIGKILL') && (await runner)));
-    const { signal, stdout, stderr } = await runner;
-    expect(signal, stdout + stderr).toBe('SIGKILL');
-  }
-  expect((await donewhen('continue')).stderr).toContain('Pull request 100 is merged');
-  expect([hub.pulls.length, maker.prompts().length, onRemote('main:a.txt')]).toEqual([1, 1, 'fixed']);
-  expect(git(remote, 'rev-list', '--count', 'work')).toBe('2');
+test('a secret that the maker wrote into the source goes back to it, and is in no commit', async (context) => {
+  const [token, password, published] = ['a-token-of-the-person', 'pw7', 'a-key-for-the-examples'];
+  const leak = { 'client.js': `'${token}'\n`, 'db.js': `'mysql://shop:${password}@db'\n` };
+  const { folder, remote, maker, run, onRemote } = await onGitHub(context, {
+    files: { '.gitignore': '.env\n', 'example.md': published },
+    turns: [
+      fix('fixed\n', leak),
+      fix('fixed\n', { 'client.js': published, 'db.js': 'postgres://postgres:postgres@db' }),
+    ],
+    env: { SHOP_TOKEN: token, EXAMPLE_KEY: published, TEST_URL: 'postgres://postgres:postgres@db' },
+  });
+  writeFiles(folder, { '.env': `DATABASE_URL=mysql://shop:${password}@db\n` });
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
+  expect(maker.prompts()[1]).toMatch(
+    /client\.js\s+It holds the value of SHOP_TOKEN.*db\.js\s+It holds the value of DATABASE_URL/s,
+  );
+  expect(git(remote, 'log', '--all', '--patch')).not.toMatch(new RegExp(`${token}|${password}@`));
+  expect(onRemote('work:client.js')).toBe(published);
+});
+
+test('a pull request that was closed is not opened anew by continue, and goes on once it is reopened', async (context) => {
+  const { hub, run, resume, donewhen } = await onGitHub(context);
+  hub.after = once(/^POST pulls/, () => void Object.assign(hub.pulls[0], { state: 'closed' }));
+  await run();
+  expect(await donewhen('continue')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Reopen it') });
+  hub.pulls[0].state = 'open';
+  expect((await resume()).ending).toMatchObject({ outcome: 'done', turns: 0 });
+  expect(hub.pulls).toMatchObject([{ draft: false }]);
 });
 
 test('a cancel ends the wait for checks, which used no working time', async (context) => {

@@ -171,6 +171,43 @@ test.for([
   expect(hub.pulls).toMatchObject([{ state: 'open', draft: false }]);
 });
 
+test('a workflow that is only for other paths is not waited for', async (context) => {
+  const files = { '.github/workflows/ci.yml': 'on:\n  pull_request:\n    paths: [src/**]\n' };
+  const { hub, run } = await onGitHub(context, { files });
+  hub.checks = () => [];
+  expect((await run()).ending).toMatchObject({
+    outcome: 'done',
+    landing: { summary: expect.stringContaining('No check ran') },
+  });
+});
+
+test('where there are no drafts, the pull request is opened ready, and still waits for its checks', async (context) => {
+  const { hub, run, onRemote } = await onGitHub(context, { turns: [fix(), fix('fixed well\n')], merge: true });
+  hub.hasDrafts = false;
+  hub.checks = (sha) => (onRemote(`${sha}:a.txt`) === 'fixed' ? [{ name: 'test', conclusion: 'failure' }] : GREEN);
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
+  expect([hub.pulls.length, onRemote('main:a.txt'), hub.requests.includes('POST graphql')]).toEqual([
+    1,
+    'fixed well',
+    false,
+  ]);
+});
+
+test('a changed expectation is pushed once it is accepted, and the description names its file alone', async (context) => {
+  const other = `${HEADER}test('is there', () => {});\n`;
+  const { hub, run, donewhen } = await onGitHub(context, {
+    files: { 'sum.js': BROKEN, 'sum.test.js': SUITE.replace('5)', '6)'), 'other.test.js': other },
+    done: ['node --test'],
+    turns: [
+      { write: { 'sum.js': FIXED, 'sum.test.js': SUITE, 'other.test.js': `${other}test('is new', () => {});\n` } },
+    ],
+    caps: { turns: 1 },
+  });
+  expect([(await run()).ending.reason, hub.pulls]).toEqual(['test-change', []]);
+  expect((await donewhen.json('accept')).ending.outcome).toBe('done');
+  expect(hub.pulls[0].body).toContain('**Existing tests that were changed**\n\n- `sum.test.js`\n\n');
+});
+
 test('a changed workflow is not pushed until a person accepts it', async (context) => {
   const path = '.github/workflows/ci.yml';
   const { remote, hub, run, donewhen, onRemote } = await onGitHub(context, {
