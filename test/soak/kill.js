@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { globSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { journalOf, leasedCopies, linesOf } from '../faults/records.js';
@@ -56,12 +56,16 @@ async function rehearse(scenario) {
   return times.slice(1).map((time, at) => ({ after: events[at - 1]?.type ?? 'launch', ms: time - times[at] }));
 }
 
-function setUp({ files, maker, loop }) {
+function setUp({ files, ignored, maker, loop }) {
   const out = scratchFolder({ ...SOURCES, 'maker.sh': PREAMBLE + maker, written: '', pids: '', endings: '' });
   const own = { agent: { command: 'sh "$OUT/maker.sh"' }, notify: 'cat >> "$OUT/endings"', ...loop };
-  const committed = { '.donewhen/loop.yaml': JSON.stringify(own), '.gitignore': '*.env\n', 'mine.md': 'Old.\n' };
+  const committed = {
+    '.donewhen/loop.yaml': JSON.stringify(own),
+    '.gitignore': '*.env\nbuild/\n',
+    'mine.md': 'Old.\n',
+  };
   const folder = scratchRepository({ ...files, ...committed });
-  writeFiles(folder, MINE);
+  writeFiles(folder, { ...MINE, ...ignored });
   git(folder, 'add', 'mine.md');
   return { out, folder, donewhen: donewhenIn(folder, scratchEnv({ OUT: out })) };
 }
@@ -135,7 +139,6 @@ function assertTidy(donewhen) {
   assert.deepEqual(leasedCopies(donewhen), [], 'a copy was left locked');
   const locks = readdirSync(join(folder, '.git'), { recursive: true }).filter((name) => name.endsWith('.lock'));
   assert.deepEqual(locks, []);
-  assert.deepEqual(globSync('copies/*/lease.json', { cwd: donewhen.env.DONEWHEN_HOME }), [], 'a copy is still leased');
 }
 
 function processes() {

@@ -55,10 +55,11 @@ const ticking = (loop) => ({
 
 export const SCENARIOS = {
   'a skipped test': skipping,
-  'a swap and a commit': fixing({ land: 'commit' }),
+  'a commit from a copy': fixing({ land: 'commit' }),
   'a checklist with commits': ticking({}),
   'a worktree that is applied': fixing({ worktree: true, setup: 'echo built > built.txt', land: 'apply' }),
   'a checklist in a worktree': ticking({ worktree: true }),
   'a race against a skipped test': racing,
   'a checklist side by side': ticking({ parallel: 3 }),
+  'a swap in a project that cannot be copied': { ...fixing({}), ignored: { 'build/CMakeCache.txt': '' } },
 };

@@ -104,6 +104,14 @@ describe('github', () => {
     ]);
   });
 
+  test('a job with Codex allows the user namespaces of its sandbox before the loop runs', async () => {
+    const { steps } = parse(await exportLoops(folder, 'github', [])).jobs.loop;
+    expect(steps[steps.findIndex(({ id }) => id === 'run') - 1]).toMatchObject({
+      if: expect.stringContaining("contains(matrix.packages, '@openai/codex')"),
+      run: expect.stringContaining('apparmor_restrict_unprivileged_userns=0'),
+    });
+  });
+
   test("a loop's text is never evaluated by GitHub, and is in no script", async () => {
     const { jobs } = parse(await exportLoops(folder, 'github', []));
     const { file, setup } = jobs.loop.strategy.matrix.include[0];
