@@ -81,8 +81,9 @@ test('of a workspace, only the package with the test runs', async () => {
     'packages/two/package.json': scripts({ test: 'vitest run' }),
     'packages/two/test/a.test.js': '',
   };
-  for (const command of ['npm test', 'pnpm -r test', 'cd packages/two && yarn test'])
+  for (const command of ['npm test', 'pnpm -r test', 'yarn workspaces run test', 'cd packages/two && yarn test'])
     expect(await narrowed(command, files, A)).toBe('packages/two$ vitest run test/a.test.js');
+  expect(await narrowed('npm test -w packages/one', files, A)).toBeUndefined();
 });
 
 test('a make target is followed', async () => {

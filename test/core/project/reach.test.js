@@ -51,6 +51,21 @@ test.each([
   expect([...scripts, ...configs]).toEqual(expected);
 });
 
+test.each([
+  ['yarn workspace @shop/cart test', ['cart']],
+  ['yarn workspace @shop/cart run test', ['cart']],
+  ['npm test -w packages/cart', ['cart']],
+  ['npm test --workspace=@shop/cart --workspace=@shop/till', ['cart', 'till']],
+  ['pnpm --filter ./packages/till test', ['till']],
+  ['pnpm --filter @shop/till... test', ['cart', 'till']],
+  ['yarn workspaces run test', ['cart', 'till']],
+  ['yarn workspaces foreach -A --jobs 2 run test', ['cart', 'till']],
+])('%s reaches the scripts of %s', async (command, expected) => {
+  const manifest = (name) => JSON.stringify({ name: `@shop/${name}`, scripts: { test: 'node all.js' } });
+  const files = { 'packages/cart/package.json': manifest('cart'), 'packages/till/package.json': manifest('till') };
+  expect((await reach(command, files)).scripts).toEqual(expected.map((name) => `packages/${name}/all.js`));
+});
+
 test('any command, script or makefile is followed to an end', async () => {
   const word = fc.constantFrom(
     'npm test',
