@@ -27,6 +27,14 @@ test('Maven with Surefire 3', () => {
   });
 });
 
+test("a Go test's reason is not crowded out by what the program logs", () => {
+  const log = '2027/01/08 14:09:27 DEBUG: a job ran\n'.repeat(100);
+  const output = `=== RUN   TestJobs\n${log}    jobs_test.go:26: got 65, want 99\n--- FAIL: TestJobs (1.13s)\nFAIL\nFAIL\tjobs\t1.2s`;
+  expect(readTests(output).failures).toEqual([
+    { name: 'jobs > TestJobs', message: 'got 65, want 99', file: 'jobs_test.go', line: 26 },
+  ]);
+});
+
 describe('suites written in the shell', () => {
   test.each([
     ['1..2\nok 1 - a\nnot ok 2 - b', [1, 1, 0]],

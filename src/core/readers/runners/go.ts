@@ -5,6 +5,7 @@ import { countCases, newRun, type TestRun, type TestStatus } from '../report.ts'
 
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(?:[\t ](.*))?$/;
 const MARKER = /^ *(?:=== (RUN|CONT|NAME|PAUSE) +(\S+)$|--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$)/;
+const REPORT = /^\s*\S+\.go:\d+: ?/;
 const STATUS: Record<string, TestStatus> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' };
 
 /** `go test`, plain, `-v` or `-json`: one run for each package. */
@@ -78,7 +79,7 @@ function readPackage(lines: string[], start: number, end: number, name: string):
     const known = marker ? tests.get(test) : undefined;
     if (known && known.status !== 'failed') known.status = STATUS[verdict] ?? known.status;
     if (known) printed = known.printed;
-    else if (printed.length < 60 && !PACKAGE.test(line) && !/^(?:FAIL|PASS)$/.test(line)) printed.push(line);
+    else if (!PACKAGE.test(line) && !/^(?:FAIL|PASS)$/.test(line)) printed.push(line);
   }
 
   const failedBelow = new Set([...tests].flatMap(([test, { status }]) => (status === 'failed' ? parentOf(test) : [])));
@@ -99,7 +100,11 @@ function parentOf(test: string): string[] {
 /** From what a failing test printed. */
 export function goFailure(name: string, printed: string[]): Failure {
   const stack = printed.findIndex((line) => line.startsWith('goroutine '));
-  const told = (stack < 0 ? printed : printed.slice(0, stack)).map((line) => line.replace(/^\s*\S+\.go:\d+: ?/, ''));
+  const all = stack < 0 ? printed : printed.slice(0, stack);
+  // Go indents what the test reports. The rest is the program's own log, which would crowd out the reason.
+  const reported = all.filter((line) => /^(\s|panic: )/.test(line));
+  const isReported = reported.some((line) => REPORT.test(line) || line.startsWith('panic: '));
+  const told = (isReported ? reported : all).map((line) => line.replace(REPORT, ''));
   const place = printed.map((line) => /^\s*(\S+_test\.go:\d+)/.exec(line)?.[1]).find(Boolean);
   return { name, message: toMessage(told), ...placeIn(place ?? '') };
 }
