@@ -13,6 +13,8 @@ export interface BestTests {
   /** Tests skipped in the latest run. */
   skipped: number;
   everFailed: boolean;
+  /** A partial run has got as far as running tests. */
+  ranSome?: boolean;
   /** The tests that have failed and never passed, each with the furthest line that it has reached. */
   failing: Map<string, number>;
   passed: Set<string>;
@@ -43,6 +45,7 @@ export function updateBestTests(
 ): string | undefined {
   const fixed = notePasses(best, report, narrowed);
   const further = noteFailures(best, report, isEdited);
+  best.ranSome ||= narrowed && !report.partial;
   const ofCounts = narrowed ? undefined : updateCounts(best, report);
   if (fixed.length > 0) return `${named(fixed)} ${fixed.length === 1 ? 'passes' : 'pass'} for the first time`;
   if (further.length > 0) return `${named(further)} ${further.length === 1 ? 'gets' : 'get'} further`;
@@ -107,6 +110,8 @@ function updateCounts(best: BestTests, report: TestReport): string | undefined {
   if (isWhole) best.fewestUnmet = Math.min(best.fewestUnmet, report.failed + report.skipped);
 
   if (report.passed + report.failed === 0) return undefined;
+  // After nothing but partial runs, a whole one has more tests without any work having been done.
+  if (before.size === 0 && before.ranSome) return undefined;
   if (before.size === 0 || best.fewestUnloaded < before.fewestUnloaded) return 'tests run that did not run before';
   const morePass = best.mostPassed > before.mostPassed || report.counted === false;
   const fewerFail = best.fewestUnmet < before.fewestUnmet;

@@ -6,8 +6,8 @@ import { judgeCommand } from '../../../../src/core/proof/conditions/command.ts';
 function worth(steps, kind = 'run') {
   const best = new Map();
   const changes = steps.map((step) => {
-    const { output, exitCode = 1, edited = false, quick } = typeof step === 'string' ? { output: step } : step;
-    const evaluated = { ...judgeCommand({ output, exitCode }), condition: { kind, name: 'check' }, quick };
+    const { output, exitCode = 1, edited = false, ...more } = typeof step === 'string' ? { output: step } : step;
+    const evaluated = { ...judgeCommand({ output, exitCode }), condition: { kind, name: 'check' }, ...more };
     return updateBestResults(best, evaluated, () => edited);
   });
   return changes.slice(1).map(({ gain, isNew }) => (gain ? 'better' : isNew ? 'new' : 'none'));
@@ -39,6 +39,11 @@ describe('a runner that names no passes', () => {
     ['one broken and mended', [pytest(['a'], 3), pytest(['a', 'b'], 2), pytest(['a'], 3)], ['none', 'none']],
     ['its own test fixed', [pytest(['a'], 3), edited(pytest(['a', 'own'], 3)), pytest(['a'], 4)], ['none', 'none']],
   ])('%s', (_, steps, expected) => expect(worth(steps)).toEqual(expected));
+});
+
+test('the same failure in a whole run is no progress on a partial one', () => {
+  const steps = [green, { output: pytest(['a'], 3), narrowed: true }, pytest(['a', 'b'], 8), pytest(['b'], 9)];
+  expect(worth(steps, 'unbroken')).toEqual(['new', 'none', 'better']);
 });
 
 describe('a runner that stops at the first failure', () => {
