@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { entriesOf } from '../store/files.ts';
 
 const GENERATED =
-  /(^|\/)(node_modules|\.?venv|dist|build|out|target|obj|coverage|htmlcov|test-results|__pycache__|\.\w*_?cache|\.(git|next|nuxt|tox|nyc_output|turbo|gradle|hypothesis)|[^/]+\.egg-info)\/$|\.(pyc|o|log|tsbuildinfo)$|(^|\/)\.(coverage|\w*cache|DS_Store)$/;
+  /(^|\/)(node_modules|\.?venv|dist|build|out|target|obj|coverage|htmlcov|test-results|__pycache__|\.\w*_?cache|\.(git|next|nuxt|tox|nyc_output|turbo|gradle|hypothesis|cc-writes)|[^/]+\.egg-info)\/$|\.(pyc|o|log|tsbuildinfo)$|(^|\/)\.(coverage|\w*cache|DS_Store)$/;
 
 /** Editors' swap, lock and backup files, as ignore rules and as a pattern. */
 export const EDITOR_RULES = ['.*.sw[a-p]', '.*.kate-swp', '*~', '.#*', '\\#*#', '*___jb_tmp___', '*___jb_old___'];
