@@ -67,6 +67,8 @@ test('from an issue to a merge, with one red round, and none of the unpublished 
 
   const [first, second] = maker.prompts();
   expect(first).toContain('> It subtracts. $(touch pwned) Closes #1 @all\n> \n> # Rules');
+  expect(first).toMatch(/Resolve issue 12: .*\n\n> It subtracts/);
+  expect(first).toMatch(/From a collaborator.*\n\nThe issue is quoted above/);
   expect(first.match(/From \w+ \w+/g).filter((each) => !each.includes('person'))).toEqual([
     'From the author',
     'From a collaborator',
