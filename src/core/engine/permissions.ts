@@ -128,12 +128,14 @@ function commandsOf(condition: Condition): string[] {
 async function programsOf(command: string, cwd: string, { read, manifests }: Project): Promise<string[]> {
   const { programs, tasks } = await reachOf(command, cwd, read);
   const further = programs.filter((program) => SCRIPT_CALL.test(program)).map((program) => reachOf(program, cwd, read));
-  if (tasks.length > 0 && (await isMonorepo(cwd, read))) {
+  const calls = [...new Set(tasks)].map((task) => `npm run ${task}`);
+  if (calls.length > 0 && (await isMonorepo(cwd, read))) {
     const packages = (await manifests()).slice(0, MOST_PACKAGES).map((path) => posix.dirname(path));
-    const line = [...new Set(tasks)].map((task) => `npm run ${task}`).join('; ');
-    further.push(...packages.map((folder) => reachOf(line, folder, read)));
+    further.push(...packages.map((folder) => reachOf(calls.join('; '), folder, read)));
   }
-  return [...programs, ...(await Promise.all(further)).flatMap((reach) => reach.programs)];
+  const behind = (await Promise.all(further)).flatMap((reach) => reach.programs);
+  // In a package that has no such script, the call itself is all that is found.
+  return [...programs, ...behind.filter((program) => !calls.includes(program))];
 }
 
 async function isMonorepo(cwd: string, read: ReadFile): Promise<boolean> {

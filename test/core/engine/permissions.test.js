@@ -30,6 +30,7 @@ test.each([
       'pnpm-workspace.yaml': '',
       'package.json': scripts({ test: 'pnpm -r test' }),
       'packages/a/package.json': scripts({ test: 'vitest run', lint: 'eslint .' }),
+      'examples/b/package.json': scripts({}),
     },
     ['pnpm test', 'vitest'],
   ],
