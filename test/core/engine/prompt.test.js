@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeTurns } from '../../../src/core/engine/prompt/past.ts';
+import { describeWaits } from '../../../src/core/engine/prompt/prompt.ts';
 import { scriptedLoop } from '../../support/scripted-loop.js';
 import { failing, SKIPPED } from './project.js';
 
@@ -30,4 +31,15 @@ test('every command that was denied is named', () => {
   const denied = Array.from({ length: 18 }, (_, at) => `node repro${at}.js`);
   const text = describeTurns({}, [{ number: 1, maker: { denied, changes: { files: [] }, message: '' } }]);
   for (const command of denied) expect(text).toContain(command);
+});
+
+test('the maker is told of a command that keeps it waiting, and of no other', () => {
+  const conditions = [
+    { kind: 'run', command: 'go vet', ms: 2000 },
+    { kind: 'unbroken', command: 'go test', ms: 97_000 },
+    { kind: 'regression', command: 'go test', ms: 97_000 },
+  ];
+  const observer = { history: ({ ms }) => [{ ms }, { ms: 1, quick: true }] };
+  expect(describeWaits(observer, conditions)).toEqual(['`go test` takes 1m37s, so run only the part that you need.']);
+  expect(describeWaits(observer, conditions.slice(0, 1))).toEqual([]);
 });

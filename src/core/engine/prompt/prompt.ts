@@ -1,6 +1,8 @@
 import type { Condition } from '../../config/schema.ts';
 import { isUnmet } from '../../model/check.ts';
+import { formatDuration } from '../../model/format.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
+import type { Observer } from '../../proof/observations.ts';
 import type { ConfiguredAgent } from '../agents.ts';
 import { canSeeGoal } from '../goal.ts';
 import type { Run, Task } from '../run.ts';
@@ -8,6 +10,8 @@ import { describeCondition } from './conditions.ts';
 import { describeFailures, describeOldFailures } from './failures.ts';
 import { describeEarlierRun, describeTurns } from './past.ts';
 import { describeRules } from './rules.ts';
+
+const LONG_WAIT_MS = 30_000;
 
 /** All that a maker with a fresh context needs for one turn. */
 export function writePrompt(run: Run, maker: ConfiguredAgent, task?: Task): string {
@@ -24,7 +28,10 @@ export function writePrompt(run: Run, maker: ConfiguredAgent, task?: Task): stri
     ['Goal', state.info.goal],
     ['This turn: one item of the checklist', task?.description],
     ['From the person who started this', state.notes.map(describeNote).join('\n')],
-    ['Done when', `${demands.map((each) => `- ${each}`).join('\n')}\n\n${CHECKED_OUTSIDE}`],
+    [
+      'Done when',
+      `${demands.map((each) => `- ${each}`).join('\n')}\n\n${[CHECKED_OUTSIDE, ...describeWaits(run.observations, conditions)].join(' ')}`,
+    ],
     ['What fails now', check ? describeFailures(check, run.runFolder) : undefined],
     ['What fails and is not held against you', check ? describeOldFailures(check) : undefined],
     ['An earlier run', run.earlier && describeEarlierRun(run.earlier.state, run.earlier.replan)],
@@ -52,6 +59,15 @@ function describeGoal({ info, firstCheck }: RunState, conditions: Condition[]): 
   return [
     'a new test of yours fails on the source as it was before your work. If the goal changes no behaviour, invent none: say so, and a person will decide',
   ];
+}
+
+/** A maker that does not know of a slow command runs it again and again, on the run's time. */
+export function describeWaits(observer: Pick<Observer, 'history'>, conditions: Condition[]): string[] {
+  const waits = conditions.flatMap((condition) => {
+    const ms = observer.history(condition).findLast(({ quick }) => !quick)?.ms ?? 0;
+    return 'command' in condition && ms >= LONG_WAIT_MS ? `\`${condition.command}\` takes ${formatDuration(ms)}` : [];
+  });
+  return waits.length > 0 ? [`${[...new Set(waits)].join(' and ')}, so run only the part that you need.`] : [];
 }
 
 const CHECKED_OUTSIDE = 'Donewhen checks this itself after your turn. Nothing that you say or tick counts as proof.';
