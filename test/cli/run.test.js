@@ -110,3 +110,11 @@ test('all that a run keeps, snapshots included, is for its owner alone', async (
   expect(paths).toContainEqual(expect.stringContaining('snapshots'));
   expect(paths.filter((path) => statSync(join(home, path)).mode & 0o077)).toEqual([]);
 });
+
+test('a run says what it waits for in a new copy', async () => {
+  const donewhen = projectWith(FIX);
+  const [first, second] = [await donewhen('run', 'fix', '--worktree'), await donewhen('run', 'fix', '--worktree')];
+  expect(first.stdout).toMatch(/Trying node --test in the copy.*First check/s);
+  expect(second.stdout).toContain('First check');
+  expect(second.stdout).not.toContain('Trying');
+});

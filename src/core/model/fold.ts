@@ -146,6 +146,8 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { theirs: [...new Set([...state.theirs, fact.path])] };
     case 'copy.progress':
       return { copying: { done: fact.done, total: fact.total } };
+    case 'copy.trying':
+      return { copying: { condition: fact.condition } };
     case 'copy.opened': {
       const { type, isolated, ...copy } = fact;
       return { copy, info: { ...state.info, worktree: isolated ? copy.path : null } };

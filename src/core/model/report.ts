@@ -156,8 +156,9 @@ export function describeLines({ added, removed }: FileChange): string {
   return added === null ? 'binary' : `+${added} −${removed}`;
 }
 
-export function describeCopying({ done, total }: { done: number; total: number }): string {
-  return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
+export function describeCopying(step: NonNullable<RunState['copying']>): string {
+  if ('condition' in step) return `Trying ${step.condition} in the copy, to see that it works there.`;
+  return `Copying the project: ${formatCount(step.done)} of ${formatCount(step.total)} files.`;
 }
 
 function describePhase(state: RunState): string {

@@ -73,7 +73,7 @@ export interface RunState {
   /** Where the maker works, if not in the person's folder. */
   copy?: WorkCopy;
   /** While a copy is being made: how many files of how many. */
-  copying?: { done: number; total: number };
+  copying?: { done: number; total: number } | { condition: string };
   /** While a slow check runs. */
   checking?: CheckProgress;
   /** In a copy, the paths that are work to land. */

@@ -38,6 +38,12 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
     if (progress.ms === 0) return remark(`Checking. Last time it took ${formatDuration(progress.lastMs)}.`);
     return quarters > before ? remark(`Checking: ${describeProgress(progress)}.`) : [];
   };
+  let quarterCopied = -1;
+  const copyingLines = (progress: { done: number; total: number }) => {
+    const before = quarterCopied;
+    quarterCopied = Math.floor((4 * progress.done) / progress.total);
+    return quarterCopied === before ? [] : remark(describeCopying(progress));
+  };
   let pullNews = '';
 
   function linesFor(event: RunEvent, state: RunState): string[] {
@@ -49,6 +55,8 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
           ? remark(`Left by an unfinished run, and judged again: ${oneLine(listSome(event.inherited))}`)
           : [];
       case 'copy.progress':
+        return copyingLines(event);
+      case 'copy.trying':
         return remark(describeCopying(event));
       case 'check.started':
         return event.turn === 0 ? heading(state.info.caps.turns === 0 ? 'Check' : 'First check') : [];

@@ -143,6 +143,11 @@ test('a slow check is announced, and shown at each quarter of its last time', ()
   ]);
 });
 
+test('copying is shown once for each quarter of the files', () => {
+  const progress = [0, 10, 20, 30, 40, 80, 99, 99, 0].map((done) => ({ type: 'copy.progress', done, total: 100 }));
+  expect(render([factsWith('x')[0], ...progress]).match(/\d+(?= of 100)/g)).toEqual(['0', '30', '80', '0']);
+});
+
 test('a changed file that the person saved is marked as theirs', () => {
   const facts = factsWith('a.js');
   expect(render(facts)).toMatch(/renamed +a\.js → a\.js.* yours$/m);

@@ -47,6 +47,11 @@ export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promis
   for (const condition of run.loop.done.filter((each) => 'command' in each)) {
     const probe = { attempt, copy, condition, tree, options };
     if ((await testFilesOf(probe)).length === 0) continue;
+    if (!isTrusted(probe, 'reads')) {
+      // The files come first, so that the person's last news during the tests is not of copying.
+      await copy.update(tree);
+      run.record.append({ type: 'copy.trying', condition: condition.name });
+    }
     if (await readsWithOneFile(probe)) continue;
     const known = run.observations.history(condition).findLast(({ left, inherited }) => left === tree && !inherited);
     const inFolder = async () => known ?? ((await evaluateAll([condition], site, options))[0] as Evaluated);
