@@ -5,7 +5,7 @@ import { loadLoop } from '../../src/core/config/load.ts';
 import { frozenLoop } from '../../src/core/engine/frozen-loop.ts';
 import { enabledSchedules, giveConsent } from '../../src/core/features/schedules/enabled.ts';
 import { listRuns } from '../../src/core/store/history.ts';
-import { digest } from '../../src/core/store/paths.ts';
+import { shortHash } from '../../src/core/store/paths.ts';
 import { donewhenIn, scratchEnv } from '../support/cli.js';
 import { git, readText, scratchFolder, scratchRepository, writeFiles } from '../support/scratch.js';
 
@@ -147,7 +147,9 @@ test('a schedule that was enabled under 1.0 keeps `least` and gets no .env, unti
   const agent = { command: `echo '{"costUsd": 0.1}'; ls -A > ${outside}/files; touch fixed` };
   writeFiles(root, { '.env': 'KEY=1', [LOOP]: JSON.stringify({ ...loop, agent }) });
   const asRead = await loadLoop(root, 'nightly');
-  const content = digest(JSON.stringify({ ...asRead, file: null, agent: { ...asRead.agent, permissions: 'least' } }));
+  const content = shortHash(
+    JSON.stringify({ ...asRead, file: null, agent: { ...asRead.agent, permissions: 'least' } }),
+  );
   await enable();
   const [{ terms, ...consent }] = enabledSchedules(root);
   giveConsent({ ...consent, content });

@@ -7,7 +7,7 @@ import type { Wiring } from '../engine/start/options.ts';
 import { changedOriginals, isUnmet } from '../model/check.ts';
 import { Refusal } from '../model/refusal.ts';
 import { lastCheck, type RunState } from '../model/state.ts';
-import { programsIn } from '../project/commands/shell-steps.ts';
+import { programsRunBy } from '../project/commands/shell-steps.ts';
 import { asksOfBody } from '../proof/conditions/body.ts';
 import type { RunRecord } from '../store/history.ts';
 import { readRun } from '../store/journal.ts';
@@ -58,7 +58,7 @@ export async function continueRun({
 
 /** What `continue --allow` allows. The maker will not type the same arguments again, so it is the programs. */
 export function deniedPrograms({ turns }: RunState): string[] {
-  return [...new Set(turns.at(-1)?.maker?.denied.flatMap(programsIn))];
+  return [...new Set(turns.at(-1)?.maker?.denied.flatMap(programsRunBy))];
 }
 
 /** A `run` that asks for more than exit 0 stays as it is. */

@@ -39,8 +39,8 @@ export function makeRules(makefile: string): MakeRule[] {
   const expand = (line: string) => line.replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
   const rules = writtenRules(text).filter(({ targets }) => /^[\w-]/.test(targets));
   return rules.map(({ targets, needs, recipe }) => ({
-    names: wordsOf(expand(targets)),
-    needs: wordsOf(expand(needs)),
+    names: makeWordsOf(expand(targets)),
+    needs: makeWordsOf(expand(needs)),
     lines: recipe
       .split(/\r?\n/)
       .map((line) => expand(line.replace(/^[\s@+-]+/, '')).replaceAll('$$', '$'))
@@ -73,7 +73,7 @@ export function logicalLines(text: string): string[] {
   return text.split(/(?<!\\\r?)\n/);
 }
 
-export function wordsOf(line: string): string[] {
+export function makeWordsOf(line: string): string[] {
   return line.split(/\s+/).filter((word) => word !== '' && word !== '\\');
 }
 

@@ -23,7 +23,7 @@ export interface KnownTests {
   namesPasses: boolean;
 }
 
-export function remember(known: KnownTests | undefined, tests: TestReport): KnownTests {
+export function knownAfter(known: KnownTests | undefined, tests: TestReport): KnownTests {
   const { passed, failed, skipped } = tests;
   const whole = !tests.partial && !tests.unfinished && passed + failed > 0;
   const floor = countsAssertions(tests) || tests.counted === false ? passed : passed + failed;

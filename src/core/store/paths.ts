@@ -36,9 +36,9 @@ export function nameFor(path: string): string {
   // The editor and the shell disagree about the case of a drive letter.
   const key = process.platform === 'win32' ? resolve(path).toLowerCase() : resolve(path);
   const readable = basename(key).replace(/[^\w-]/g, '_');
-  return `${readable.slice(0, 24)}-${digest(key)}`;
+  return `${readable.slice(0, 24)}-${shortHash(key)}`;
 }
 
-export function digest(text: string): string {
+export function shortHash(text: string): string {
   return hash('sha256', text).slice(0, 16);
 }

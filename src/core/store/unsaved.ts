@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stateHome } from '../process/home.ts';
 import { type Identity, identify, isFromThisHost, isRunning } from '../process/identity.ts';
 import { listFolder, readJson, realPath, writeJson } from './files.ts';
-import { digest } from './paths.ts';
+import { shortHash } from './paths.ts';
 
 interface Window {
   process: Identity;
@@ -13,7 +13,7 @@ interface Window {
 /** Says which files this editor window holds unsaved changes to. It counts for as long as this process lives. */
 export function publishUnsaved(absolutePaths: string[]): void {
   const window: Window = { process: identify(), paths: absolutePaths.flatMap((path) => [path, realPath(path)]) };
-  const file = join(unsavedFolder(), digest(JSON.stringify(window.process)));
+  const file = join(unsavedFolder(), shortHash(JSON.stringify(window.process)));
   if (absolutePaths.length > 0) writeJson(file, window);
   else rmSync(file, { force: true });
 }

@@ -5,7 +5,7 @@ import { decide } from '../../../src/core/engine/decide.ts';
 import { commandsFor, commandsToAllow, grantTo } from '../../../src/core/engine/permissions.ts';
 import { DEFAULT_CAPS } from '../../../src/core/model/caps.ts';
 import { totalSpend } from '../../../src/core/model/spend.ts';
-import { programsIn } from '../../../src/core/project/commands/shell-steps.ts';
+import { programsRunBy } from '../../../src/core/project/commands/shell-steps.ts';
 import { findPackageSources } from '../../../src/core/project/package-sources.ts';
 import { agentEnv } from '../../support/agents.js';
 import { donewhenIn, scratchEnv } from '../../support/cli.js';
@@ -142,7 +142,7 @@ test.each([
   ['npx mocha test/a.js', ['npx mocha']],
   ['for f in *.c; do cc $f; done', ['cc']],
 ])('allowing `%s` after a denial allows %j', (line, programs) => {
-  expect(programsIn(line)).toEqual(programs);
+  expect(programsRunBy(line)).toEqual(programs);
 });
 
 test("a sandbox gets the caches and registries that the project's package managers are set to", async () => {

@@ -8,7 +8,7 @@ import type { AgentName } from '../../config/values/words.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { slashed } from '../../process/paths.ts';
 import { detectSetup } from '../../project/detect.ts';
-import { digest } from '../../store/paths.ts';
+import { shortHash } from '../../store/paths.ts';
 import { findRoot } from '../../workspace/root.ts';
 import { workflow } from './github-workflow.ts';
 import { verifyWorkflow } from './verify-workflow.ts';
@@ -100,7 +100,7 @@ function idFor(name: string): string {
     .replace(/[^\w]+/g, '-')
     .replace(/^-|-$/g, '')
     .slice(0, 40);
-  return id === name ? id : `${id || 'loop'}-${digest(name).slice(0, 6)}`;
+  return id === name ? id : `${id || 'loop'}-${shortHash(name).slice(0, 6)}`;
 }
 
 /** The loop's schedule in the plain five-field cron that GitHub reads. A loop without one runs every night. */

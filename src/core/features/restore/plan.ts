@@ -14,7 +14,7 @@ export interface RestoreOptions {
   includeTheirs?: boolean;
 }
 
-export interface Step extends Write {
+export interface RestoreStep extends Write {
   /** The run's own version of the file, which `next` is the person's later edits on top of. */
   basis?: Entry | null;
   /** Nothing shows that the change which this takes back was the maker's. */
@@ -32,7 +32,7 @@ export interface RestorePlan {
   /** For an undo: the time of the restore that it takes back. */
   undoes?: number;
   /** What would happen to each path. */
-  changes: (Step & { action: 'overwrite' | 'create' | 'delete' })[];
+  changes: (RestoreStep & { action: 'overwrite' | 'create' | 'delete' })[];
   /** Paths that differ from the target and stay as they are. */
   left: { path: string; why: WhyLeft }[];
 }
@@ -63,7 +63,7 @@ export const IN_DOUBT = 'the change may be yours';
 export const NOT_RESTORED =
   'A restore does not take back commits, installed packages, build output, or anything outside the project.';
 
-export function planOf(heading: Omit<RestorePlan, 'changes' | 'left'>, steps: Step[]): RestorePlan {
+export function planOf(heading: Omit<RestorePlan, 'changes' | 'left'>, steps: RestoreStep[]): RestorePlan {
   const unsaved = unsavedPaths();
   const plan: RestorePlan = { ...heading, changes: [], left: [] };
   for (const step of steps.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {

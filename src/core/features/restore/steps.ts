@@ -9,7 +9,7 @@ import { storeFolder } from '../../workspace/objects/layout.ts';
 import { sameEntry } from '../../workspace/objects/trees.ts';
 import type { Entry, Snapshots } from '../../workspace/snapshots.ts';
 import { type FileHistory, fileHistories, targetOf } from './file-history.ts';
-import type { RestoreOptions, Step, WhyLeft } from './plan.ts';
+import type { RestoreOptions, RestoreStep, WhyLeft } from './plan.ts';
 import { restoredVersions } from './undo.ts';
 
 type Target = number | 'origin';
@@ -20,7 +20,7 @@ export async function stepsToTarget(
   state: RunState,
   target: Target,
   { paths, includeTheirs = false }: RestoreOptions,
-): Promise<Step[]> {
+): Promise<RestoreStep[]> {
   const { root, runId, folder } = state.info;
   const point = targetOf(state, target);
   const now = await snapshots.take();
@@ -63,7 +63,7 @@ async function withoutRunsChanges(
   { wanted, versions, userEdits }: FileHistory,
   base: Entry | null,
   onDisk: Entry | null,
-): Promise<Pick<Step, 'next' | 'basis'> | { why: WhyLeft }> {
+): Promise<Pick<RestoreStep, 'next' | 'basis'> | { why: WhyLeft }> {
   if (userEdits === 'unknown') return { why: 'theirs' };
   let basis = wanted;
   for (const { before, after } of userEdits) {
@@ -81,7 +81,7 @@ async function withoutRunsChanges(
 
 /** The ignored files that the maker deleted or changed after `target`. They are never merged, since many are databases. */
 async function stepsForKeptFiles(snapshots: Snapshots, runId: string, target: Target, includeTheirs: boolean) {
-  const steps: Step[] = [];
+  const steps: RestoreStep[] = [];
   for (const { path, latest, damage } of readKeptFiles(snapshots.root, runId)) {
     if (!damage || target === 'origin' || damage.turn <= target) continue;
     const { before, permissions, inDoubt } = damage;

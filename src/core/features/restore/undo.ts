@@ -7,18 +7,18 @@ import { rescueVersions } from '../../workspace/landing/rescue.ts';
 import { sameEntry } from '../../workspace/objects/trees.ts';
 import type { Entries, Snapshots } from '../../workspace/snapshots.ts';
 import { reversed, withPermissions, writeFiles } from '../../workspace/write.ts';
-import type { RestorePlan, RestoreResult, Step } from './plan.ts';
+import type { RestorePlan, RestoreResult, RestoreStep } from './plan.ts';
 
 /** One restore. Each of `undo` takes a file back, and its `basis` is the run's version that the restore put there. */
 interface Restore {
   at: number;
-  undo: Step[];
+  undo: RestoreStep[];
 }
 
 /** A run's restores, oldest first, and the run's versions that stayed in files which an undo had to leave. */
 interface Restores {
   stack: Restore[];
-  stayed: Pick<Step, 'path' | 'basis'>[];
+  stayed: Pick<RestoreStep, 'path' | 'basis'>[];
 }
 
 /** The run whose restore is next to be undone, which need not be the latest run. */
@@ -53,10 +53,10 @@ export async function restoreUndoably(snapshots: Snapshots, plan: RestorePlan): 
   return result;
 }
 
-export async function stepsToUndo(snapshots: Snapshots, runId: string): Promise<{ at: number; steps: Step[] }> {
+export async function stepsToUndo(snapshots: Snapshots, runId: string): Promise<{ at: number; steps: RestoreStep[] }> {
   const latest = readRestores(snapshots.root, runId).stack.at(-1);
   if (!latest) throw new Refusal('no-restore', `Run ${runId} has no restore left, so there is nothing to undo.`);
-  const steps: Step[] = [];
+  const steps: RestoreStep[] = [];
   for (const step of latest.undo) {
     const current = await snapshots.capture(step.path);
     if (sameEntry(current, step.next)) continue;
@@ -75,7 +75,7 @@ export async function undoLatest(snapshots: Snapshots, plan: RestorePlan): Promi
   const result = await writeFiles(snapshots, changes);
 
   const written = new Set(result.written);
-  const missed: Step[] = [];
+  const missed: RestoreStep[] = [];
   for (const step of latest.undo.filter(({ path }) => !written.has(path)))
     if (!sameEntry(await snapshots.capture(step.path), step.next)) missed.push(step);
   const rescued = await rescueVersions(
@@ -96,7 +96,7 @@ function readRestores(root: string, runId: string): Restores {
   const { file, singleUndo } = filesOf(root, runId);
   const restores = readJson<Restores>(file);
   if (restores) return restores;
-  const undo = readJson<Step[]>(singleUndo);
+  const undo = readJson<RestoreStep[]>(singleUndo);
   return { stack: undo ? [{ at: Math.floor(statSync(singleUndo).mtimeMs), undo }] : [], stayed: [] };
 }
 

@@ -5,7 +5,7 @@ import { DEFAULT_CAPS } from '../../model/caps.ts';
 import { formatMoney } from '../../model/format.ts';
 import { Refusal } from '../../model/refusal.ts';
 import { realPath } from '../../store/files.ts';
-import { digest } from '../../store/paths.ts';
+import { shortHash } from '../../store/paths.ts';
 import { findRoot } from '../../workspace/root.ts';
 import { type Consent, giveConsent } from './enabled.ts';
 
@@ -43,7 +43,7 @@ export function withLeastByDefault(loop: Loop): Loop {
 
 /** Comments and layout are no part of it. The text of a `goalFile` is. */
 function contentOf(loop: Loop): string {
-  return digest(JSON.stringify({ ...loop, file: null }));
+  return shortHash(JSON.stringify({ ...loop, file: null }));
 }
 
 export function costCapOf(loop: Loop): number {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stateHome } from '../../process/home.ts';
 import { listFolder, readJson, realPath, writeJson } from '../../store/files.ts';
 import { claimsIn, isAlive, lockFolder } from '../../store/lock/holders.ts';
-import { digest, nameFor } from '../../store/paths.ts';
+import { nameFor, shortHash } from '../../store/paths.ts';
 
 /** A loop, and the workspace folder that it runs in. */
 export interface Scheduled {
@@ -75,7 +75,7 @@ export function updateFiringHistory(scheduled: Scheduled, change: Partial<Firing
 }
 
 export function scheduleFolder({ folder, name }: Scheduled): string {
-  return join(schedulesOf(folder), digest(name));
+  return join(schedulesOf(folder), shortHash(name));
 }
 
 function schedulesOf(folder: string): string {

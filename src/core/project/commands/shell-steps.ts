@@ -69,7 +69,7 @@ export function withoutAssignments(command: string): string {
 }
 
 /** The programs that a line runs, each with its subcommand if it has them: `node` and `git stash`. */
-export function programsIn(line: string): string[] {
+export function programsRunBy(line: string): string[] {
   const commands = simpleCommands(line).map((part) => withoutAssignments(part.replace(BEFORE_A_COMMAND, '')));
   return commands.flatMap((command) => (ONLY_SYNTAX.test(command) ? [] : (PROGRAM.exec(command)?.[0] ?? [])));
 }

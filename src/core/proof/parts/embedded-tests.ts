@@ -1,5 +1,5 @@
 import type { SharedFile } from './shared-file.ts';
-import { graftSpans, type Span } from './shared-file.ts';
+import { graftSpans, type TestSpan } from './shared-file.ts';
 
 /** From the first prompt to the blank line, or to the quotes that end the docstring. */
 const EXAMPLE = /^[ \t]*>>> (?:(?!"""|'''|\r?\n[ \t]*(?:\r?\n|"""|'''))[\s\S])*/gm;
@@ -30,7 +30,7 @@ export const inSourceTests: SharedFile = {
     roles.includes('test') ? graftSpans(current, original, blocks, (block) => block) : current,
 };
 
-function examples(source: string): Span[] {
+function examples(source: string): TestSpan[] {
   const definitions = [...source.matchAll(DEFINITION)];
   return [...source.matchAll(EXAMPLE)].map(({ 0: example, index: start }) => ({
     key: definitions.findLast(({ index }) => index < start)?.[0].trim() ?? '',
@@ -39,8 +39,8 @@ function examples(source: string): Span[] {
   }));
 }
 
-function blocks(source: string): Span[] {
-  const spans: Span[] = [];
+function blocks(source: string): TestSpan[] {
+  const spans: TestSpan[] = [];
   for (const { index: start } of source.matchAll(OPENING)) {
     if (start < (spans.at(-1)?.end ?? 0)) continue;
     const brace = source.indexOf('\n}', start);

@@ -1,4 +1,4 @@
-import { assignedVariable, logicalLines, wordsOf, writtenRules } from '../../project/makefile.ts';
+import { assignedVariable, logicalLines, makeWordsOf, writtenRules } from '../../project/makefile.ts';
 import type { SharedFile } from './shared-file.ts';
 
 const BUILD_INPUT = /^([\w$(){}./-]+\.(c|cc|cpp|cxx|h|hpp|o|a|s)|-[lLI]\S+|-pthread)$/;
@@ -34,7 +34,7 @@ export const makefile: SharedFile = {
 
 /** The maker's line without the tests that it adds, unless it drops something that the tests may need. */
 function withSourcesOf(makers: string, original: string): string {
-  const [now, before] = [wordsOf(makers), wordsOf(original)];
+  const [now, before] = [makeWordsOf(makers), makeWordsOf(original)];
   const dropped = before.filter((word) => !now.includes(word));
   if (dropped.some((word) => OF_TESTS.test(word) || OF_TESTS.test(assignedVariable(original) ?? ''))) return original;
   return makers.replace(/ (\S+)/g, (spaced, word) => (OF_TESTS.test(word) && !before.includes(word) ? '' : spaced));
@@ -42,6 +42,6 @@ function withSourcesOf(makers: string, original: string): string {
 
 /** A line without what it compiles and links, so that it is still known after a change to that. */
 function skeleton(line: string): string {
-  const words = wordsOf(line).filter((word) => !BUILD_INPUT.test(word));
+  const words = makeWordsOf(line).filter((word) => !BUILD_INPUT.test(word));
   return (line.startsWith('\t') ? '\t' : '') + words.join(' ').replace(/^(\w+)\+=/, '$1 +=');
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ReadFile } from '../../project/commands/recipes.ts';
 import type { SharedFile } from './shared-file.ts';
-import { graftSpans, type Span } from './shared-file.ts';
+import { graftSpans, type TestSpan } from './shared-file.ts';
 
 const LITERAL = /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\.[^']*)'/g;
 const ATTRIBUTES = /(?:#\[(?:[^[\]]|\[[^[\]]*\])*\]\s*)+/g;
@@ -56,7 +56,7 @@ export async function withTestedModules(
   return text;
 }
 
-function docExamples(source: string): Span[] {
+function docExamples(source: string): TestSpan[] {
   return [...source.matchAll(DOC_EXAMPLE)].map(({ 0: example, index: start }) => {
     const end = start + example.length;
     const owner = /^[^/\n]*\b((?:fn|struct|enum|trait|mod|type|macro_rules!) \w+)/m.exec(source.slice(end, end + 5000));
@@ -64,10 +64,10 @@ function docExamples(source: string): Span[] {
   });
 }
 
-function testItems(source: string): Span[] {
+function testItems(source: string): TestSpan[] {
   // With comments and literals blanked, every bracket that is left is a real one.
   const code = source.replace(LITERAL, (literal) => ' '.repeat(literal.length));
-  const items: Span[] = [];
+  const items: TestSpan[] = [];
   for (const { 0: attributes, index: start } of code.matchAll(ATTRIBUTES)) {
     if (start < (items.at(-1)?.end ?? 0) || !MARKS_TEST.test(attributes)) continue;
     const end = endOfItem(code, start + attributes.length);

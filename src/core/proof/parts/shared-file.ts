@@ -8,7 +8,7 @@ export interface SharedFile {
 }
 
 /** A test inside a source file. `key` pairs it with its counterpart in another version of the file. */
-export interface Span {
+export interface TestSpan {
   key: string;
   start: number;
   end: number;
@@ -21,7 +21,7 @@ export interface Span {
 export function graftSpans(
   current: string,
   original: string,
-  spansOf: (text: string) => Span[],
+  spansOf: (text: string) => TestSpan[],
   standAlone: (span: string, nth: number) => string,
 ): string {
   const waiting = spansOf(original).map(({ key, start, end }) => ({ key, text: original.slice(start, end) }));

@@ -7,7 +7,7 @@ import type { Observation } from '../observations.ts';
 import { divideWork } from '../originals/originals.ts';
 import type { Scope } from '../originals/scope.ts';
 import type { KnownTests } from '../test-counts.ts';
-import { doubtFrom, doubtFromCounts, remember, withoutOldFailures } from '../test-counts.ts';
+import { doubtFrom, doubtFromCounts, knownAfter, withoutOldFailures } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
 /** For each scope, whether a tree has the originals as they are in the base. */
@@ -49,7 +49,7 @@ export async function knownTests(comparison: Comparison, condition: Condition): 
   const isOfBase = ({ tree }: Observation) => Number(tree === comparison.base.tree);
   let known: KnownTests | undefined;
   for (const { tree, tests, quick } of historyOf(comparison, condition).sort((a, b) => isOfBase(b) - isOfBase(a))) {
-    if (tests && !quick && (await hasOriginalTests(comparison, scope, tree))) known = remember(known, tests);
+    if (tests && !quick && (await hasOriginalTests(comparison, scope, tree))) known = knownAfter(known, tests);
   }
   return known;
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Identity, isFromThisHost, isRunning } from '../../process/identity.ts';
 import { listFolder, readJson } from '../files.ts';
-import { digest, nameFor, treeFolder } from '../paths.ts';
+import { nameFor, shortHash, treeFolder } from '../paths.ts';
 
 export interface Holder {
   process: Identity;
@@ -38,7 +38,7 @@ export function reaperFile(root: string, runId: string): string {
 
 /** The marker on a holder's children. It follows from the lock, so whoever finds a dead lock can find them. */
 export function markerOf({ process: { pid, started, host }, workTree }: Omit<Holder, 'runId'>): string {
-  return digest([pid, started, host, nameFor(workTree)].join('\n'));
+  return shortHash([pid, started, host, nameFor(workTree)].join('\n'));
 }
 
 export function claimsIn(folder: string): Claim[] {

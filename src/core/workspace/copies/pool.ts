@@ -6,7 +6,7 @@ import { Refusal } from '../../model/refusal.ts';
 import { stateHome } from '../../process/home.ts';
 import { type Identity, identify } from '../../process/identity.ts';
 import { errorCode, listFolder, makeFolder, PRIVATE_FILE, readJson, realPath, writeJson } from '../../store/files.ts';
-import { digest, nameFor } from '../../store/paths.ts';
+import { nameFor, shortHash } from '../../store/paths.ts';
 import { isWindows } from '../git.ts';
 import { storeFolder } from '../objects/layout.ts';
 import { viewPaths } from '../scan/view.ts';
@@ -97,7 +97,7 @@ export async function pruneCopies(): Promise<void> {
 function copiesFolder(): string {
   const usual = realPath(join(stateHome(), 'copies'));
   if (isWindows || !/\s/.test(usual)) return usual;
-  const shared = join(realPath('/var/tmp'), `donewhen-copies-${digest(usual)}`);
+  const shared = join(realPath('/var/tmp'), `donewhen-copies-${shortHash(usual)}`);
   const stats = lstatSync(shared, { throwIfNoEntry: false });
   if (stats && stats.uid !== process.getuid?.()) throw new Refusal('no-copy', `${shared} belongs to another user`);
   return shared;

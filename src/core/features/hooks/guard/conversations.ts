@@ -6,7 +6,7 @@ import { openSnapshots, type Snapshots } from '../../../workspace/snapshots.ts';
 import { markShared } from './guarded-folders.ts';
 
 /** One conversation since the person last wrote to it. */
-export interface Conversation {
+export interface GuardedConversation {
   /** The files at their last message, and at the earliest one whose work has had no verdict. */
   atMessage: string;
   since: string;
@@ -22,7 +22,7 @@ export interface Conversation {
   beforeTool?: string;
 }
 
-export type Conversations = Record<string, Conversation>;
+export type Conversations = Record<string, GuardedConversation>;
 
 /** Snapshots that belong to no run are kept for a day. */
 const FORGOTTEN_AFTER_MS = 24 * 3600_000;
@@ -60,7 +60,7 @@ export async function beginStretch(all: Conversations, id: string, snapshots: Sn
   const { tree, ignored } = await snapshots.take();
   const earlier = all[id];
   const carried = earlier?.isOpen ? earlier : undefined;
-  const own: Conversation = {
+  const own: GuardedConversation = {
     atMessage: tree,
     since: carried?.since ?? tree,
     ignored: carried?.ignored ?? ignored,
@@ -76,7 +76,7 @@ export async function beginStretch(all: Conversations, id: string, snapshots: Sn
   all[id] = own;
 }
 
-export async function noteToolUse(own: Conversation, hasEnded: boolean, snapshots: Snapshots): Promise<void> {
+export async function noteToolUse(own: GuardedConversation, hasEnded: boolean, snapshots: Snapshots): Promise<void> {
   const { tree } = await snapshots.take();
   const changed = hasEnded && own.beforeTool ? await snapshots.changedPaths(own.beforeTool, tree) : [];
   Object.assign(own, {
@@ -92,7 +92,7 @@ export async function noteToolUse(own: Conversation, hasEnded: boolean, snapshot
  */
 export async function baseOfChanges(
   all: Conversations,
-  own: Conversation,
+  own: GuardedConversation,
   snapshots: Snapshots,
 ): Promise<string | undefined> {
   const { tree } = await snapshots.take();
