@@ -122,7 +122,7 @@ test('ignored files that are part of the work do not go with the worktree', asyn
     turns: [{ write: { 'out/report': 'Wanted.', 'settings.local': 'Made.' } }],
   });
   const { summary } = (await run()).ending.landing;
-  const [, names, copies] = /being ignored: (.*)\. Copies are in (.*)\.$/.exec(summary);
+  const [, names, copies] = /because they are ignored: (.*)\. Copies are in (.*)\.$/.exec(summary);
   expect(names).not.toContain('setup.local');
   expect([readText(copies, 'out/report'), readText(copies, 'settings.local')]).toEqual(['Wanted.', 'Made.']);
 });

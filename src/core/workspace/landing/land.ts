@@ -83,7 +83,7 @@ async function landFrom(snapshots: Snapshots, request: LandRequest): Promise<Lan
     workTree === root ? [] : (request.ignored ?? []).filter((path) => locate(workTree, path).kind !== 'absent');
   return withNotes(landing, [
     ...rescue(snapshots, large, 'because they are over the size limit'),
-    ...rescue(snapshots, ignored, 'being ignored'),
+    ...rescue(snapshots, ignored, 'because they are ignored'),
   ]);
 }
 
