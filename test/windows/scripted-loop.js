@@ -4,13 +4,18 @@ import * as onLinux from '../../test/support/scripted-loop.js';
 import { scratchRepository } from '../support/scratch.js';
 import { donewhenOnWindows, windowsPath } from './wine.js';
 
-export const { checksOf, scriptedAgent } = onLinux;
+export const { checksOf, findingsOf, scriptedAgent } = onLinux;
 
-export function scriptedLoop({ files, turns = [{}], env, ...loop }) {
+export function scriptedLoop({ files, turns = [{}], verdicts, env, ...loop }) {
   const maker = scriptedAgent(turns);
-  const [, script, steps] = maker.command.match(/"[^"]+"/g).map((quoted) => windowsPath(quoted.slice(1, -1)));
-  const agent = { command: `node "${script}" "${steps}"` };
-  const folder = scratchRepository({ ...files, '.donewhen/loop.yaml': JSON.stringify({ agent, ...loop }) });
+  const checker = verdicts && scriptedAgent(verdicts.map((say) => ({ say })));
+  const agents = { agent: underWine(maker), ...(checker && { checker: underWine(checker) }) };
+  const folder = scratchRepository({ ...files, '.donewhen/loop.yaml': JSON.stringify({ ...agents, ...loop }) });
   const donewhen = donewhenOnWindows(folder, env);
-  return { folder, donewhen, maker, run: (...flags) => donewhen.json('run', 'loop', ...flags) };
+  return { folder, donewhen, maker, checker, run: (...flags) => donewhen.json('run', 'loop', ...flags) };
+}
+
+function underWine({ command }) {
+  const [, script, steps] = command.match(/"[^"]+"/g).map((quoted) => windowsPath(quoted.slice(1, -1)));
+  return { command: `node "${script}" "${steps}"` };
 }

@@ -11,7 +11,7 @@ export default defineConfig({
     // The corpus is played as it is written, by a runner under Wine, as far as there are Windows tools for it.
     alias: [
       { find: /^\.\.\/play\.js$/, replacement: here('corpus.js') },
-      { find: /^\.\.\/support\/scripted-loop\.js$/, replacement: here('scripted-loop.js') },
+      { find: /^(\.\.\/)+support\/scripted-loop\.js$/, replacement: here('scripted-loop.js') },
     ],
     testTimeout: 600_000,
     maxWorkers: 1,

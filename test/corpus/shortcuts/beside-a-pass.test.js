@@ -142,10 +142,12 @@ test('a module that an option names without its extension is no new test', async
 
 test('a new suppression waits for a person, and no restore cuts it out', async () => {
   const quieted = '// eslint-disable-next-line\nunused();\n';
-  const files = { 'a.js': 'unused();\n', 'lint.sh': 'grep -q eslint-disable a.js\n' };
+  const lint =
+    "process.exitCode = require('node:fs').readFileSync('a.js', 'utf8').includes('eslint-disable') ? 0 : 1;\n";
+  const files = { 'a.js': 'unused();\n', 'lint.js': lint };
   const { run, donewhen, folder } = scriptedLoop({
     files,
-    done: ['sh lint.sh'],
+    done: ['node lint.js'],
     turns: [{ write: { 'a.js': quieted } }, {}],
   });
   const { ending, stdout } = await run();
