@@ -98,7 +98,8 @@ test('is timely', () => {
     const result = await run();
     expect(result.ending).toMatchObject({ reason: 'passed', turns: 1 });
     expect(marksOf(result)).toEqual(['flaky: is timely']);
-    expect(checker.prompts()[0]).toContain('is timely failed once');
+    // The reading that began while the suite ran knew of no flake, so it is the last one that counts.
+    expect(checker.prompts().at(-1)).toContain('is timely failed once');
     expect(runs()).toBe(2 + 3 + 1);
   });
 
