@@ -47,7 +47,7 @@ export const OTHER_VERBS: Verb[] = [
   {
     usage: 'schedule',
     summary: "Keep running, and start this folder's scheduled loops when they are due",
-    load: async () => (await import('../commands/schedule.ts')).schedule,
+    load: async () => (await import('../commands/fire-schedules.ts')).schedule,
     options: (verb) =>
       verb
         .option('--once', 'start the loops that are due, and exit when they end')
