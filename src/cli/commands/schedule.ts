@@ -11,7 +11,7 @@ import { folder } from '../place.ts';
 
 const HEADINGS = ['Loop', 'Cron', 'Status', 'Next', 'Today', 'Last firing'];
 
-export async function enable(name: string): Promise<number> {
+export async function enable(name: string): Promise<void> {
   const loop = await loadLoop(folder, name);
   const { nextAt } = enableSchedule(folder, loop);
   printLines([
