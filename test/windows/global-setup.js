@@ -26,7 +26,8 @@ export default function setup() {
     inPrefix(draft, 'wineserver', '--wait');
     renameSync(draft, PREFIX);
   }
-  inPrefix(PREFIX, 'wineserver', '--persistent');
+  // It fails if an interrupted run has left its server, which serves as well.
+  execaSync('wineserver', ['--persistent'], { env: WINE_ENV, extendEnv: false, stdio: 'ignore', reject: false });
   // Wine's own services start with the first program, and would keep that one's output open.
   inPrefix(PREFIX, 'wine', 'cmd', '/c', 'exit');
   return () => void inPrefix(PREFIX, 'wineserver', '--kill');
