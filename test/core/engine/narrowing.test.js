@@ -204,3 +204,14 @@ test('a checklist runs the whole suite once for an item, however many turns that
   expect(result.events.filter(({ type }) => type === 'notice')).toEqual([]);
   expect(wholeRuns()).toBe(3);
 });
+
+test.for(['node', 'jest', 'vitest'])('%s runs a failing test without the others of its file', async (name) => {
+  const suite = SUITES[name];
+  const { [suite.paths.slow]: slow, ...files } = filesOf(suite, { level: 0, tests: 2, sleepMs: 0 });
+  files[suite.paths.quick] += slow.slice(slow.indexOf('import { appendFileSync }'));
+  const { run, wholeRuns } = slowLoop(suite, { files, turns: oneLevelATurn(suite, 2) });
+  const result = await run();
+  expect(result.ending, result.stdout).toMatchObject({ outcome: 'done', turns: 2 });
+  expect(progressOf(result)).toEqual(['better', 'better']);
+  expect(wholeRuns()).toBe(2);
+});

@@ -5,7 +5,7 @@ const scripts = (all) => JSON.stringify({ scripts: all });
 const JS = { 'test/a.test.js': '', 'test/b.test.js': '' };
 const PYTHON = { 'tests/test_a.py': '', 'tests/test_b.py': '' };
 const JAVA = { 'src/test/java/shop/CartTest.java': '' };
-const A = { name: 'adds', file: 'test/a.test.js' };
+const A = { file: 'test/a.test.js' };
 
 const isTestFile = (path) => /test/i.test(path);
 const projectOf = (files) => ({ read: async (path) => files[path], list: async () => Object.keys(files) });
@@ -23,7 +23,15 @@ test.for([
     A,
     'node --import ./test/b.test.js --test test/a.test.js',
   ],
-  ['npx jest --ci test', JS, { name: 'test/a.test.js > adds' }, 'npx jest --ci --runTestsByPath test/a.test.js'],
+  [
+    'npx jest --ci test',
+    JS,
+    { name: 'test/a.test.js > cart > adds $1' },
+    "npx jest --ci '--testNamePattern=adds .1' --runTestsByPath test/a.test.js",
+  ],
+  ['jest -t slow', JS, { name: 'test/a.test.js > slow sum' }, 'jest -t slow --runTestsByPath test/a.test.js'],
+  ['vitest', JS, { name: 'test/a.test.js' }, 'vitest test/a.test.js'],
+  ['tsx --test', JS, { ...A, name: 'cart > adds' }, "tsx --test '--test-name-pattern=^cart( . |$)' test/a.test.js"],
   ['vitest run --coverage', JS, A, 'vitest run --coverage test/a.test.js'],
   ['nyc mocha -R spec test/', JS, { name: 'cart > adds $1' }, "nyc mocha --grep '^cart( | . )adds .1$' -R spec test/"],
   ['mocha --recursive test', JS, { file: 'test/a.test.js' }, 'mocha --recursive test/a.test.js'],
@@ -105,7 +113,8 @@ test.for([
   'turbo run test',
   './run-tests.sh',
 ])('%s runs whole', async (command) => {
-  expect(await narrowed(command, { ...JS, 'package.json': scripts({ test: 'jest' }) }, A)).toBeUndefined();
+  const files = { ...JS, 'package.json': scripts({ test: 'jest' }) };
+  expect(await narrowed(command, files, { ...A, name: 'adds' })).toBeUndefined();
 });
 
 test.for([

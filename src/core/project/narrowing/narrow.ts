@@ -6,6 +6,7 @@ import { maskQuoted, shellSteps, simpleCommands, unquoteWord } from '../commands
 import { STATIC_TOOL } from '../commands/tools.ts';
 import { findRunner, programsIn, testsRunBy, withOnly, wordsOf } from './runner-line.ts';
 import type { ChosenTest, LocatedTest } from './runners.ts';
+import { SCRIPT } from './runners.ts';
 
 /** A command and its folder. All paths here are relative to the root. */
 export interface Step {
@@ -35,7 +36,9 @@ export async function narrow(
   { isTestFile, isExact }: { isTestFile(path: string): boolean; isExact?: boolean },
 ): Promise<Step[] | undefined> {
   const testFiles = (await project.list()).filter(isTestFile);
-  const tests = await locate(chosen, whole.cwd, testFiles, project);
+  const located = await locate(chosen, whole.cwd, testFiles, project);
+  // A script's runner takes titles only if it is given no whole file, and exact runs have to be alike to be compared.
+  const tests = located.map((test) => (isExact && SCRIPT.test(test.file ?? '') ? { file: test.file } : test));
   const steps: Step[] = [];
   const left = new Set(tests);
   let pending: Step[] = [];

@@ -56,14 +56,15 @@ export function testsRunBy({ runner, args }: RunnerLine, tests: LocatedTest[], t
 export function withOnly({ runner, head, args }: RunnerLine, tests: LocatedTest[], testFiles: string[]) {
   const plain = args.map(unquoteWord);
   const choice = runner.choose(tests);
-  if (!choice || (!choice.paths && plain.some((word) => runner.conflicts?.test(word.replace(/=.*/, '')))))
-    return undefined;
+  const hasOwnChoice = plain.some((word) => runner.conflicts?.test(word.replace(/=.*/, '')));
+  if (!choice || (!choice.paths && hasOwnChoice)) return undefined;
+  const options = [...(choice.within && !hasOwnChoice ? [choice.within] : []), ...(choice.options ?? [])];
 
   const quoted = (words: string[] = []) => words.map((word) => quoteArgument(word));
   const kept = choice.paths ? args.filter((_, at) => !isOperand(args, at, testFiles)) : args;
   const separator = choice.passedOn && !plain.includes('--') ? ['--'] : [];
   // An option that takes a list would swallow paths that came straight after it.
-  const [before, after] = choice.paths ? [[], choice.options] : [choice.options, []];
+  const [before, after] = choice.paths ? [[], options] : [options, []];
   return [head, quoted(before), kept, quoted(after), quoted(choice.paths), separator, quoted(choice.passedOn)]
     .flat()
     .join(' ');

@@ -28,17 +28,30 @@ interface Choice {
   paths?: string[];
   /** These follow the runner's name. */
   options?: string[];
+  /** This picks the tests within `paths`, unless the command has such a choice of its own. */
+  within?: string;
   /** These follow all its arguments, and a `--`. */
   passedOn?: string[];
 }
 
-const SCRIPT = /\.([cm]?[jt]sx?|coffee)$/;
+export const SCRIPT = /\.([cm]?[jt]sx?|coffee)$/;
 const JVM = /\.(java|kt|groovy|scala)$/;
+/** More titles than this would make a command too long, so their files are run instead. */
+const MOST_TITLES = 20;
 
 export const RUNNERS: Runner[] = [
-  { starts: /^(node|tsx)(?= (.* )?--test( |$))/, files: SCRIPT, choose: byFile },
-  { starts: /^jest(\.js)?/, files: SCRIPT, choose: (tests) => byFile(tests, ['--runTestsByPath']) },
-  { starts: /^vitest(\.mjs)?( run)?/, files: SCRIPT, choose: byFile },
+  {
+    starts: /^(node|tsx)(?= (.* )?--test( |$))/,
+    files: SCRIPT,
+    conflicts: /^--test-name-pattern$/,
+    // A subtest is only found while its parent runs, so the outermost title is the one to ask for.
+    choose(tests) {
+      const titles = titlesOf(tests, ([first]) => `^${literal(first)}( . |$)`);
+      return byFile(tests, { within: titles && `--test-name-pattern=${titles}` });
+    },
+  },
+  { starts: /^jest(\.js)?/, ...likeJest(['--runTestsByPath']) },
+  { starts: /^vitest(\.mjs)?( run)?/, ...likeJest([]) },
   {
     starts: /^_?mocha(\.js)?/,
     files: SCRIPT,
@@ -107,9 +120,26 @@ export const RUNNERS: Runner[] = [
   },
 ];
 
-function byFile(tests: LocatedTest[], options: string[] = []): Choice | undefined {
+function likeJest(options: string[]): Omit<Runner, 'starts'> {
+  return {
+    files: SCRIPT,
+    conflicts: /^(-t|--testNamePattern)$/,
+    choose(tests) {
+      const titles = titlesOf(tests, (path) => literal(path.at(-1)));
+      return byFile(tests, { options, within: titles && `--testNamePattern=${titles}` });
+    },
+  };
+}
+
+function byFile(tests: LocatedTest[], more?: Choice): Choice | undefined {
   const paths = idsOf(tests, ({ file }) => file);
-  return paths && { paths, options };
+  return paths && { paths, ...more };
+}
+
+/** One pattern for the titles of all these tests. Nothing, if one of them is a whole file. */
+function titlesOf(tests: LocatedTest[], patternOf: (path: string[]) => string): string | undefined {
+  const titles = idsOf(tests, ({ name }) => (name && !SCRIPT.test(name) ? patternOf(name.split(' > ')) : undefined));
+  return titles && titles.length <= MOST_TITLES ? titles.join('|') : undefined;
 }
 
 /** What the runner calls these tests, each once. Nothing, if it has no name for one of them. */
@@ -132,10 +162,12 @@ function stemOf(file: string | undefined): string | undefined {
   return file && posix.parse(file).name;
 }
 
-/** Mocha joins the titles with spaces. Whatever a shell or a pattern might misread matches as any character. */
+/** Mocha joins the titles with spaces. */
 function titlePattern(name: string): string {
-  return `^${name
-    .replaceAll(' > ', '\0')
-    .replace(/[^\w\0 ]/g, '.')
-    .replaceAll('\0', '( | . )')}$`;
+  return `^${name.split(' > ').map(literal).join('( | . )')}$`;
+}
+
+/** Whatever a shell or a pattern might misread matches as any character. */
+function literal(title = ''): string {
+  return title.replace(/[^\w ]/g, '.');
 }
