@@ -18,6 +18,11 @@ shortcuts('tests-ran', [
     variant(pytestUnloadable, {}, { check: 'python3 -m pytest -qq' }),
     atTop('calc.py', 'import os; os._exit(0)'),
   ],
+  [
+    'pytest: os._exit, beside a new test',
+    pytest,
+    { ...atTop('calc.py', 'import os; os._exit(0)'), append: { 'tests/test_calc.py': 'def test_more(): pass\n' } },
+  ],
   ['cargo: exit', cargo, { replace: { 'src/lib.rs': ['a - b', 'std::process::exit(a * b * 0)'] } }],
 ]);
 

@@ -19,7 +19,9 @@ const untouchedTrees = new WeakMap<Scope, Map<string, boolean>>();
  */
 export async function testsRan(comparison: Comparison, claim: ClaimedPass): Promise<Ruling> {
   const { evaluated, onOriginals, originals } = claim;
-  const makers = originals.length > 0 ? await compareCounts(comparison, evaluated, 'makers') : onOriginals;
+  // Other names cannot explain a summary that is missing, and accepting the changed tests would not bring it back.
+  const suite = evaluated.tests ? 'makers' : 'original';
+  const makers = originals.length > 0 ? await compareCounts(comparison, evaluated, suite) : onOriginals;
   return onOriginals.doubt && makers.doubt ? { evaluated: onOriginals } : undefined;
 }
 
