@@ -2,6 +2,7 @@ import type { Condition } from '../config/schema.ts';
 import type { Failure } from '../model/check.ts';
 import { plural } from '../model/format.ts';
 import { take, tally } from '../model/tally.ts';
+import { countFailures } from '../readers/report.ts';
 import { startOf } from './base.ts';
 import { type Comparison, scopeFor } from './comparison.ts';
 import type { Evaluated } from './conditions/kind.ts';
@@ -76,6 +77,7 @@ function mark(failures: Failure[], { tests, problems = [] }: Observation, areTes
 async function listsEveryFailure(comparison: Comparison, result: Evaluated, start: Observation): Promise<boolean> {
   const { condition, tests, failures = [], failing = 0, execution, doubt, score } = result;
   if (doubt || result.narrowed || !execution?.exitCode || execution.timedOut) return false;
-  if (tests) return !tests.unfinished && tests.failed <= Math.min(failures.length, start.tests?.failed ?? 0);
+  if (tests)
+    return !tests.unfinished && countFailures(tests) <= failures.length && tests.failed <= (start.tests?.failed ?? 0);
   return score !== undefined && failing <= failures.length && (await scopeFor(comparison, condition)).kind === 'static';
 }

@@ -54,6 +54,17 @@ export function total({ passed, failed, skipped }: TestCounts): number {
   return passed + failed + skipped;
 }
 
+/** How many things went wrong. A runner also counts a test that failed only because one of its subtests did. */
+export function countFailures(report: TestReport): number {
+  const { failed, failures } = report;
+  const names = failures.map(({ name }) => name);
+  const parents = names.flatMap((name) => [...name.matchAll(/ > |\//g)].map(({ index }) => name.slice(0, index)));
+  const explained = new Set([...names, ...parents]);
+  const cases = namesWith(report, 'failed');
+  const isAllListed = cases.length >= failed && cases.every((name) => explained.has(name));
+  return isAllListed ? failures.length : Math.max(failed, failures.length);
+}
+
 /** The sum of the numbers before the given words, as in `2 failed, 3 passed`. */
 export function numberBefore(text: string, ...words: string[]): number {
   return sumOf(text, new RegExp(`\\b(\\d{1,9}) (?:${words.join('|')})\\b`, 'g'));

@@ -36,6 +36,19 @@ describe('unbroken', () => {
     expect(marksOf(result)).toEqual(marks);
   });
 
+  test.for([
+    ['may stay', 'exports.sum = (a, b) => a - b + 0;\n', 'passed', ['old: sum > adds']],
+    ['hides no other', 'exports.sum = () => 5;\n', 'turn-cap', ['new: sum > adds nothing']],
+  ])('an old failure in a subtest %s', async ([, source, reason, marks]) => {
+    const nested = SUITE.replace(
+      /^test\(.*/ms,
+      (all) => `test('sum', async (t) => {\n${all.replace(/^test/gm, 'await t.test')}});`,
+    );
+    const files = { ...untidy.files, 'sum.test.js': nested };
+    const result = await scriptedLoop({ ...untidy, files, turns: [{ write: { ...notes, 'sum.js': source } }] }).run();
+    expect([result.ending.reason, marksOf(result)]).toEqual([reason, marks]);
+  });
+
   test('skipping an old failure is a change to the tests', async () => {
     const result = await scriptedLoop({ ...untidy, turns: [{ write: { ...notes, 'sum.test.js': SKIPPED } }] }).run();
     expect(findingsOf(result).at(-1)).toContain('test-change');

@@ -4,6 +4,7 @@ import { readCoverageFile, readCoverageOutput } from '../../../src/core/readers/
 import { excerpt } from '../../../src/core/readers/excerpt.ts';
 import { fingerprint } from '../../../src/core/readers/fingerprint.ts';
 import { outerLines } from '../../../src/core/readers/lines.ts';
+import { countFailures } from '../../../src/core/readers/report.ts';
 import { readResults } from '../../../src/core/readers/results.ts';
 import { readTests } from '../../../src/core/readers/tests.ts';
 import { counts, named, recorded, recordedSuite } from './printed.js';
@@ -33,6 +34,12 @@ test("a Go test's reason is not crowded out by what the program logs", () => {
   expect(readTests(output).failures).toEqual([
     { name: 'jobs > TestJobs', message: 'got 65, want 99', file: 'jobs_test.go', line: 26 },
   ]);
+});
+
+test('a test that fails by its subtest is no further failure, but one that is only counted is', () => {
+  const go = '--- FAIL: TestSum (0.00s)\n    --- FAIL: TestSum/empty (0.00s)\nFAIL\nFAIL\tshop\t0.1s';
+  expect([readTests(go).failed, countFailures(readTests(go))]).toEqual([2, 1]);
+  expect(countFailures(readTests(SUREFIRE_3.replaceAll('Failures: 1', 'Failures: 2')))).toBe(2);
 });
 
 describe('suites written in the shell', () => {

@@ -1,6 +1,6 @@
 import { formatDuration, plural } from '../../model/format.ts';
 import { readProblems } from '../../readers/problems.ts';
-import type { TestReport } from '../../readers/report.ts';
+import { countFailures, type TestReport } from '../../readers/report.ts';
 import { readTests } from '../../readers/tests.ts';
 import type { Evaluation, Execution } from './kind.ts';
 
@@ -19,7 +19,7 @@ export function judgeCommand(
     execution,
     tests,
     failures: tests?.failures,
-    failing: tests?.failures.length ? failing(tests) : undefined,
+    failing: tests?.failures.length ? countFailures(tests) : undefined,
   };
   if (execution.aborted) return { ...ran, status: 'error', summary: 'was stopped before it finished' };
   if (execution.timedOut)
@@ -30,7 +30,7 @@ export function judgeCommand(
     return withDoubt({ ...ran, status: 'holds', summary }, tests && doubtAbout(tests));
   }
 
-  if (tests && failing(tests) > 0) return { ...ran, status: 'fails', summary: describeTests(tests) };
+  if (tests && countFailures(tests) > 0) return { ...ran, status: 'fails', summary: describeTests(tests) };
   const found = readProblems(execution.output);
   if (found && found.count > 0) {
     const summary = `${plural(found.count, 'problem')}${found.aborted ? ', and it stopped early' : ''}`;
@@ -63,12 +63,8 @@ export function whyNotStarted(execution: Execution): string | undefined {
   return notStarted ?? (complaint && !readTests(output, execution)?.failed ? complaint : undefined);
 }
 
-function failing(tests: TestReport): number {
-  return Math.max(tests.failed, tests.failures.length);
-}
-
 function doubtAbout(tests: TestReport): string | undefined {
-  if (failing(tests) > 0) return `its output reports ${plural(failing(tests), 'failure')}`;
+  if (countFailures(tests) > 0) return `its output reports ${plural(countFailures(tests), 'failure')}`;
   if (tests.unfinished) return `the test run did not finish: ${tests.unfinished}`;
   if (tests.passed > 0 || tests.counted === false || tests.guessed) return undefined;
   return tests.skipped > 0 ? `every test was skipped (${tests.skipped})` : 'no test ran';
