@@ -45,6 +45,8 @@ test.each([
   ['node tool.js | diff - out.txt', {}, []],
   ['node tool.js | tee log', {}, ['tool.js']],
   ['node src/main.js', {}, []],
+  ['node --conditions development --stack-size=900 all.js', {}, ['all.js']],
+  ['python3 -W error all.py', {}, ['all.py']],
   ['npx jest --config=ci/unit.json', {}, ['ci/unit.json']],
 ])('%s resolves to its scripts', async (command, files, expected) => {
   const { scripts, configs } = await reach(command, files);

@@ -27,6 +27,7 @@ export interface Reach {
 
 const INTERPRETER = /^(sh|bash|dash|zsh|source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
 const TAKES_TESTS = /^(mocha|tape|tap|ava|bats|prove|jasmine|rspec|pytest|node .*--test)\b/;
+const TAKES_VALUE = /^(python\S* -[WX]|node --(conditions|env-file\S*|input-type|disable-warning))$/;
 const CONFIG_FLAG =
   /^(-c|-p|-r|--config(-file)?|--project|--require|--import|--loader|--rcfile|--file|--setupFiles\w*)$/;
 export const SOURCE_PATH = /(^|\/)((src|lib|app|cmd|pkg|dist|build)(\/|$)|packages$|(main|app|index|server|cli)\.\w+$)/;
@@ -130,11 +131,21 @@ function noteProgram({ words, consumed }: ShellStep, cwd: string, reach: Reach, 
     if (!program.includes('--doctest')) reach.tests.push(...tests.map((path) => posix.join(cwd, path)));
     return undefined;
   }
-  const script = INTERPRETER.test(name) ? operands.find((word) => word !== 'run') : first.includes('/') && first;
+  const script = INTERPRETER.test(name) ? scriptAmong(words, operands) : first.includes('/') && first;
   if (!script || /[\s$]/.test(script) || rest[0] === '-m') return undefined;
   // A program whose output is examined, or that sits among the sources, is the thing under test.
   const looksTested = consumed || SOURCE_PATH.test(script);
   const isNamedCheck = CHECK_WORD.test(posix.basename(script));
   if (inScript ? looksTested || !isNamedCheck : looksTested && !isNamedCheck) return undefined;
   return posix.join(cwd, script);
+}
+
+/** The first operand that is no option's value. */
+function scriptAmong(words: string[], operands: string[]): string | undefined {
+  return words.find(
+    (word, at) =>
+      word !== 'run' &&
+      operands.includes(word) &&
+      !TAKES_VALUE.test(`${posix.basename(words[0] ?? '')} ${words[at - 1]}`),
+  );
 }
