@@ -126,7 +126,7 @@ function commandsOf(condition: Condition): string[] {
 
 /** What a command runs in the end, also through a wrapper (`c8 npm test`) and in the packages of a monorepo. */
 async function programsOf(command: string, cwd: string, { read, manifests }: Project): Promise<string[]> {
-  const { programs, tasks } = await reachOf(command, cwd, read);
+  const { programs, tasks } = await reachOf(command, cwd, read, manifests);
   const further = programs.filter((program) => SCRIPT_CALL.test(program)).map((program) => reachOf(program, cwd, read));
   const calls = [...new Set(tasks)].map((task) => `npm run ${task}`);
   if (calls.length > 0 && (await isMonorepo(cwd, read))) {
