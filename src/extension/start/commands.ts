@@ -36,9 +36,13 @@ export function registerStarting(launcher: Launcher, runs: RunTracker, memory: v
     }),
     registerCommand('runLoop', run()),
     registerCommand('runInWorktree', run('--worktree')),
-    registerCommand('runOnIssue', async (given?: unknown) => (await import('./issue.ts')).runOnIssue(launcher, given)),
+    registerCommand('runOnIssue', async (given?: unknown) =>
+      (await import('./issue.ts')).runOnIssue(launcher, memory, given),
+    ),
     registerCommand('runInteractively', runInteractively),
-    registerCommand('verify', async (given?: unknown) => (await import('./verify.ts')).verifyChanges(launcher, given)),
+    registerCommand('verify', async (given?: unknown) =>
+      (await import('./verify.ts')).verifyChanges(launcher, memory, given),
+    ),
     registerCommand('runSample', () => runSample(launcher)),
     registerCommand('testBrake', testBrake),
     registerCommand('continue', follow('continue')),

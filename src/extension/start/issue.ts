@@ -15,7 +15,7 @@ const LANDINGS = [
   { label: 'Put it on a local branch', detail: 'Nothing is pushed.', flags: ['--land=branch'] },
 ];
 
-export async function runOnIssue(launcher: Launcher, given?: unknown): Promise<void> {
+export async function runOnIssue(launcher: Launcher, memory: vscode.Memento, given?: unknown): Promise<void> {
   requireTrust();
   const folder = await pickFolder(given);
   if (!folder) return;
@@ -26,7 +26,7 @@ export async function runOnIssue(launcher: Launcher, given?: unknown): Promise<v
   const choices = issues.map(({ number, title }) => ({ label: plain(title), description: `#${number}`, number }));
   const options = { title: TITLE, placeHolder: 'Which issue?', matchOnDescription: true };
   const issue = await vscode.window.showQuickPick(choices, options);
-  const conditions = issue && (await askWhatMustHold(folder, TITLE));
+  const conditions = issue && (await askWhatMustHold(folder, TITLE, memory, '--test-command'));
   if (!issue || !conditions) return;
   const landing = await vscode.window.showQuickPick(LANDINGS, {
     title: TITLE,

@@ -44,7 +44,7 @@ export async function runUntilTestsPass(
   requireTrust();
   const folder = await pickFolder(given);
   if (!folder) return;
-  const key = `untilTestsPass:${folder}`;
+  const key = keyFor(folder);
   const remembered = memory.get<Remembered>(key);
   // A goal is for one run, but is not lost if that run could not start.
   const unused = remembered && !worked(remembered) ? (remembered.choices.goal ?? '') : '';
@@ -71,6 +71,16 @@ export async function runUntilTestsPass(
     ...capFlags(choices),
   ];
   await remember(await launcher.launch(['run', ...flags], folder));
+}
+
+/** The test command that the person has chosen for this folder in place of the detected one. */
+export function chosenTestCommand(memory: vscode.Memento, folder: string): string | undefined {
+  const command = memory.get<Remembered>(keyFor(folder))?.choices.command;
+  return command === detectTestCommand(folder) ? undefined : command;
+}
+
+function keyFor(folder: string): string {
+  return `untilTestsPass:${folder}`;
 }
 
 /** A command or an agent that could not run is shown again, so that it can be put right. */

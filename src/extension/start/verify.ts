@@ -7,15 +7,16 @@ import type { Launcher } from '../runner/launcher.ts';
 import { plain } from '../text/plain.ts';
 import { pickFolder, workspaceFolders } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
+import { chosenTestCommand } from './until-tests-pass.ts';
 
 const TITLE = 'Verify Changes';
 
 /** From the Source Control title bar, `given` is the repository whose button was pressed. */
-export async function verifyChanges(launcher: Launcher, given?: unknown): Promise<void> {
+export async function verifyChanges(launcher: Launcher, memory: vscode.Memento, given?: unknown): Promise<void> {
   requireTrust();
   const folder = folderOfRepository(given) ?? (await pickFolder(given));
   if (!folder) return;
-  const args = await askWhatMustHold(folder, TITLE);
+  const args = await askWhatMustHold(folder, TITLE, memory, '--until');
   if (!args) return;
   try {
     await launcher.launch(['verify', ...args], folder);
@@ -35,12 +36,21 @@ function folderOfRepository(given: unknown): string | undefined {
   return inside.length === 1 ? inside[0] : undefined;
 }
 
-/** As arguments of `verify` or `run`. A project with tests and no loop is asked nothing. */
-export async function askWhatMustHold(folder: string, title: string): Promise<string[] | undefined> {
-  const tests = detectTestCommand(folder);
+/**
+ * As arguments of `verify` or `run`. A project with tests and no loop is asked nothing. `testFlag` passes on a test command
+ * that the person has chosen.
+ */
+export async function askWhatMustHold(
+  folder: string,
+  title: string,
+  memory: vscode.Memento,
+  testFlag: string,
+): Promise<string[] | undefined> {
+  const chosenTests = chosenTestCommand(memory, folder);
+  const tests = chosenTests ?? detectTestCommand(folder);
   const loops = listLoops(folder).map(({ name, file }) => ({ label: plain(name), description: 'loop', args: [file] }));
   const own = tests
-    ? { label: "The project's tests", description: plain(tests), args: [] }
+    ? { label: "The project's tests", description: plain(tests), args: chosenTests ? [`${testFlag}=${tests}`] : [] }
     : { label: 'A command', description: 'no tests were found', args: undefined };
   const options = { title, placeHolder: 'What must hold?' };
   const chosen = loops.length === 0 ? own : await vscode.window.showQuickPick([own, ...loops], options);
