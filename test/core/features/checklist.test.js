@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { git, readText } from '../../support/scratch.js';
-import { scriptedLoop } from '../../support/scripted-loop.js';
-import { FIXED, HEADER, SUITE } from '../engine/project.js';
+import { findingsOf, scriptedLoop } from '../../support/scripted-loop.js';
+import { BROKEN, FIXED, HEADER, SUITE } from '../engine/project.js';
 
 const task = (name, mark = ' ') => `- [${mark}] Make ${name} \`check: test -f ${name}\`\n`;
 const makes = (...names) => ({ write: Object.fromEntries(names.map((name) => [name, `${name}\n`])) });
@@ -71,6 +71,36 @@ test('an item is not accepted while it breaks an accepted item, or a test of a s
   const result = await scriptedLoop({ ...list, done: [...list.done, 'node --test'], turns }).run();
   expect(itemsOf(result)).toEqual(['Make a', 'Make b', 'Make b', 'Make b', 'Make c']);
   expect(result.ending.outcome).toBe('done');
+});
+
+const untidy = (text, turns) => ({
+  files: { 'tasks.md': text, 'sum.js': BROKEN, 'sum.test.js': SUITE },
+  done: [{ checklist: 'tasks.md' }, { unbroken: 'node --test' }],
+  caps: { retries: 1 },
+  turns,
+});
+
+test('no maker of an item is told to mend old failures, or the list', async () => {
+  const { run, maker } = scriptedLoop(untidy(task('a') + task('b'), [makes('a'), makes('b')]));
+  expect((await run()).ending).toMatchObject({ outcome: 'done', turns: 2 });
+  for (const prompt of maker.prompts()) {
+    expect(prompt).toMatch(/not held against you[^#]*- adds \[old/);
+    expect(prompt).not.toContain('What fails now');
+  }
+});
+
+test('beside old failures, an item still may not bend a test to its work', async () => {
+  const write = { a: 'a', 'sum.js': 'exports.sum = () => 7;\n', 'sum.test.js': SUITE.replace('0), 2', '0), 7') };
+  const turns = [{ write }, { say: 'BLOCKED: No.' }];
+  const result = await scriptedLoop(untidy(task('a') + task('b'), turns)).run();
+  expect(findingsOf(result)[1]).toContain('test-change');
+});
+
+test('an item that the maker gives up untouched is parked, whatever the checker says', async () => {
+  const turns = [{ say: 'BLOCKED: Which months?' }];
+  const { run, folder } = scriptedLoop({ ...listOf('- [ ] Support months\n'), turns, verdicts: ['PASS'] });
+  expect((await run()).ending).toMatchObject({ reason: 'items-parked', turns: 1 });
+  expect(readText(folder, 'tasks.md')).toBe('- [ ] Support months\n');
 });
 
 test("an item's command is guarded like any other", async () => {

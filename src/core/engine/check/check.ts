@@ -109,9 +109,12 @@ async function proveLive(live: LiveCheck, { isRequired, item }: Demands, turn: n
   const { attempt, candidate, options } = live;
   const base = baseOf(attempt);
   const comparison = { base, candidate, observer: observerFor(live) };
+  // An `unbroken` with only old failures holds, and has to earn that like any other pass.
+  const holds = async ({ condition }: Evaluated) =>
+    (await relativeToBase(comparison).observe(candidate.tree, [condition]))[0]?.status === 'holds';
   const required: Evaluated[] = [];
   for (const result of live.results) {
-    if (result.status === 'holds' || ((await isRequired?.(result, comparison)) ?? true)) required.push(result);
+    if (!isRequired || (await holds(result)) || (await isRequired(result, comparison))) required.push(result);
   }
   const conditions = required.map(({ condition }) => condition);
   const unmetIn = async (check: LiveCheck) => {

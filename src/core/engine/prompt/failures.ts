@@ -15,7 +15,8 @@ const MARKS = {
 
 /** The latest check alone: stale failures lead a maker astray. */
 export function describeFailures({ conditions, findings, requirements = [] }: Check, runFolder: string): string {
-  const unmet = conditions.filter(isUnmet);
+  // How far the checklist is gives the maker of one item nothing to mend.
+  const unmet = conditions.filter((each) => isUnmet(each) && !(each.kind === 'checklist' && each.status === 'fails'));
   const missing = requirements.filter(({ met }) => !met).map(({ text }) => `- ${text}`);
   return [
     ...new Set(findings.flatMap((finding) => describeFinding(finding, missing))),

@@ -108,9 +108,12 @@ async function checkItem(attempt: Attempt, turn: number, checklist: Checklist, i
     isRequired: async (result, comparison) => result.condition === own || hasBroken(comparison, checklist, result),
   });
 
-  if (!checked.holds) {
+  const { question, changes } = run.record.state.turns.findLast((each) => each.item === item.id)?.maker ?? {};
+  // The checker's word alone does not outweigh a maker that did nothing, and says that it could not.
+  const isGivenUp = !item.command && question !== undefined && changes?.count === 0;
+  if (!checked.holds || isGivenUp) {
     const reason = reasonToPark(run, item, checked);
-    return reason ? { ...checked, settled: await parkItem(attempt, checklist, item, reason) } : checked;
+    return { ...checked, holds: false, settled: reason ? await parkItem(attempt, checklist, item, reason) : undefined };
   }
   const settled = await acceptItem(attempt, checklist, item, checked);
   if (run.record.state.items.some(({ status }) => status !== 'accepted')) return { ...checked, holds: false, settled };
