@@ -42,8 +42,8 @@ export type Fact =
   /** The person's edits, or pulled ones, in order. A restore keeps them. */
   | { type: 'files.edited'; edits: FileEdit[] }
   | { type: 'copy.progress'; done: number; total: number }
-  /** A condition is being run in a new copy, to see whether a maker can work there. */
-  | { type: 'copy.trying'; condition: string }
+  /** Says what the person is waiting for, until the next event. */
+  | { type: 'step.started'; text: string }
   /** From here on the maker works in a copy. An `isolated` one is a worktree: its work does not go to the person's files. */
   | ({ type: 'copy.opened'; isolated: boolean } & WorkCopy)
   | ({ type: 'copy.synced' } & Partial<WorkCopy>)

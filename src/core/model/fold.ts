@@ -25,7 +25,7 @@ export function foldRun(events: Iterable<RunEvent>): RunState | null {
 export function applyEvent(state: RunState | null, event: RunEvent): RunState | null {
   if (state === null) return event.type === 'run.started' ? initialState(event) : null;
   if (state.ending) return state;
-  const next = { ...state, updatedAt: event.at, copying: undefined, checking: undefined };
+  const next = { ...state, updatedAt: event.at, copying: undefined, checking: undefined, step: undefined };
   const { attempt = state.chosen } = event;
   if (attempt === undefined || attempt === state.chosen) return { ...next, ...changeFor(state, { ...event, attempt }) };
   return applyToAttempt(next, event, attempt);
@@ -35,7 +35,7 @@ function applyToAttempt(state: RunState, event: RunEvent, number: number): RunSt
   if (event.type === 'attempt.chosen') {
     return { ...withTurnsLast(state, number), ...ownOf(state, number), wait: null, chosen: number };
   }
-  const before = { ...ownOf(state, number), copying: undefined, checking: undefined };
+  const before = { ...ownOf(state, number), copying: undefined, checking: undefined, step: undefined };
   const change = Object.entries(changeFor({ ...state, ...before }, event));
   const own = { ...before, ...Object.fromEntries(change.filter(([key]) => !SHARED.has(key))) };
   const next: RunState = { ...state, ...Object.fromEntries(change.filter(([key]) => SHARED.has(key))) };
@@ -146,8 +146,8 @@ function changeFor(state: RunState, { v, seq, at, attempt, ...fact }: RunEvent):
       return { theirs: [...new Set([...state.theirs, fact.path])] };
     case 'copy.progress':
       return { copying: { done: fact.done, total: fact.total } };
-    case 'copy.trying':
-      return { copying: { condition: fact.condition } };
+    case 'step.started':
+      return { step: fact.text };
     case 'copy.opened': {
       const { type, isolated, ...copy } = fact;
       return { copy, info: { ...state.info, worktree: isolated ? copy.path : null } };

@@ -156,13 +156,12 @@ export function describeLines({ added, removed }: FileChange): string {
   return added === null ? 'binary' : `+${added} −${removed}`;
 }
 
-export function describeCopying(step: NonNullable<RunState['copying']>): string {
-  if ('condition' in step) return `Trying ${step.condition} in the copy, to see that it works there.`;
-  return `Copying the project: ${formatCount(step.done)} of ${formatCount(step.total)} files.`;
+export function describeCopying({ done, total }: { done: number; total: number }): string {
+  return `Copying the project: ${formatCount(done)} of ${formatCount(total)} files.`;
 }
 
 function describePhase(state: RunState): string {
-  const { phase, turns, copying, checking, info, attempts, chosen } = state;
+  const { phase, turns, copying, step, checking, info, attempts, chosen } = state;
   if (attempts && !chosen) {
     const each = attemptsAtWork(state).map(
       ({ number, own }) => `${number}: ${(own.wait ? liveTitle(own.wait) : DOING[own.phase]).toLowerCase()}`,
@@ -170,6 +169,7 @@ function describePhase(state: RunState): string {
     return `${plural(attempts.length, 'attempt')} at once${each.length > 0 ? ` (${each.join(', ')})` : ''}.`;
   }
   if (copying) return describeCopying(copying);
+  if (step) return step;
   if (checking?.ms) return `Checking: ${describeProgress(checking)}.`;
   if (info.caps.turns === 0 && phase !== 'starting')
     return phase === 'reviewing' ? 'The checker is reading the changes.' : 'Checking the changes.';

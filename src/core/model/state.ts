@@ -73,7 +73,9 @@ export interface RunState {
   /** Where the maker works, if not in the person's folder. */
   copy?: WorkCopy;
   /** While a copy is being made: how many files of how many. */
-  copying?: { done: number; total: number } | { condition: string };
+  copying?: { done: number; total: number };
+  /** What the person is waiting for, where the phase does not say. */
+  step?: string;
   /** While a slow check runs. */
   checking?: CheckProgress;
   /** In a copy, the paths that are work to land. */

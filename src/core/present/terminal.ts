@@ -56,8 +56,8 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
           : [];
       case 'copy.progress':
         return copyingLines(event);
-      case 'copy.trying':
-        return remark(describeCopying(event));
+      case 'step.started':
+        return remark(event.text);
       case 'check.started':
         return event.turn === 0 ? heading(state.info.caps.turns === 0 ? 'Check' : 'First check') : [];
       case 'check.progress':

@@ -50,7 +50,10 @@ export async function probeForMaker(attempt: Attempt, copy: AttemptCopy): Promis
     if (!isTrusted(probe, 'reads')) {
       // The files come first, so that the person's last news during the tests is not of copying.
       await copy.update(tree);
-      run.record.append({ type: 'copy.trying', condition: condition.name });
+      run.record.append({
+        type: 'step.started',
+        text: `Trying ${condition.name} in the copy, to see that it works there.`,
+      });
     }
     if (await readsWithOneFile(probe)) continue;
     const known = run.observations.history(condition).findLast(({ left, inherited }) => left === tree && !inherited);

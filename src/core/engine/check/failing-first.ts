@@ -9,7 +9,7 @@ import { baseOf } from '../run.ts';
 import type { Demands } from './checked.ts';
 import { lastRunOn, remember } from './known-results.ts';
 import { evaluateNarrowed, isPlainCommand, isWorthNarrowing } from './narrowed.ts';
-import { withProgress } from './slow.ts';
+import { announceIfSlow, withProgress } from './slow.ts';
 
 export interface Narrowing extends Pick<Demands, 'first' | 'mayFail'> {
   /** What the tests are chosen from: this run's observations, or for its first check those of the run before. */
@@ -115,7 +115,10 @@ async function runChosen(
   const known = { base: baseOf(attempt), observer: { history: () => history } };
   const { tests, old, objections } = await chooseTests(known, condition, tree, tolerated);
   const selection = { condition, tree, tests };
-  const result = await evaluateNarrowed(attempt, selection, (step) => evaluateAll([step], attempt.site, options));
+  const result = await evaluateNarrowed(attempt, selection, (step) => {
+    announceIfSlow(attempt.run, [condition], 'Running the changed tests and those that have failed.');
+    return evaluateAll([step], attempt.site, options);
+  });
   if (!result?.tests) return undefined;
 
   // Tests that a file which did not load has hidden until now are counted in a whole run, so that none can vanish again.

@@ -11,6 +11,7 @@ import type { Attempt } from '../run.ts';
 import { waitUntilSaved } from '../waits.ts';
 import type { LiveCheck } from './live.ts';
 import { FilesMoved, NeedsWholeRun } from './live.ts';
+import { announceIfSlow } from './slow.ts';
 
 /**
  * Runs conditions on a tree other than the attempt's own files: in a copy or, where none works, by a swap in place. They
@@ -24,6 +25,11 @@ export async function evaluateOtherTree(
 ): Promise<Evaluated[]> {
   const { attempt } = live;
   const { run, otherTrees } = attempt;
+  announceIfSlow(
+    run,
+    partOf ? [partOf] : conditions,
+    'Running the check on other versions of the files, for the proof.',
+  );
   try {
     if (!otherTrees.inPlace) {
       otherTrees.copy ??= run.lock.leaseCopy();

@@ -1,6 +1,6 @@
 import type { Condition } from '../../config/schema.ts';
 import { ifPossible } from '../../model/if-possible.ts';
-import { keyOf, SLOW_MS } from '../../proof/observations.ts';
+import { keyOf, type Observer, SLOW_MS } from '../../proof/observations.ts';
 import type { Run } from '../run.ts';
 
 const QUIET_MS = 10_000;
@@ -8,8 +8,7 @@ const EVERY_MS = 5000;
 
 /** While commands run that were slow the last time, tells the journal how far they are. */
 export async function withProgress<T>(run: Run, conditions: readonly Condition[], work: () => Promise<T>): Promise<T> {
-  const lastOf = (condition: Condition) => run.observations.history(condition).findLast(({ quick }) => !quick)?.ms ?? 0;
-  const byCommand = new Map(conditions.map((condition) => [keyOf(condition), lastOf(condition)]));
+  const byCommand = new Map(conditions.map((condition) => [keyOf(condition), lastMsOf(run.observations, condition)]));
   const lastMs = [...byCommand.values()].reduce((sum, ms) => sum + ms, 0);
   if (lastMs < SLOW_MS) return work();
 
@@ -21,4 +20,15 @@ export async function withProgress<T>(run: Run, conditions: readonly Condition[]
     if (ms >= QUIET_MS) ifPossible(() => run.record.append({ type: 'check.progress', ms, lastMs }));
   }, EVERY_MS);
   return work().finally(() => clearInterval(timer));
+}
+
+/** Says why the person has to wait, before a further run of a slow command or of a part of it. */
+export function announceIfSlow({ record, observations }: Run, conditions: readonly Condition[], text: string): void {
+  const isSlow = conditions.some((condition) => lastMsOf(observations, condition) >= SLOW_MS);
+  if (isSlow && record.state.step !== text) record.append({ type: 'step.started', text });
+}
+
+/** How long the whole command took the last time, or 0. */
+export function lastMsOf(observer: Pick<Observer, 'history'>, condition: Condition): number {
+  return observer.history(condition).findLast(({ quick }) => !quick)?.ms ?? 0;
 }

@@ -4,6 +4,7 @@ import { formatDuration } from '../../model/format.ts';
 import { lastCheck, type RunState } from '../../model/state.ts';
 import type { Observer } from '../../proof/observations.ts';
 import type { ConfiguredAgent } from '../agents.ts';
+import { lastMsOf } from '../check/slow.ts';
 import { canSeeGoal } from '../goal.ts';
 import type { Run, Task } from '../run.ts';
 import { describeCondition } from './conditions.ts';
@@ -64,7 +65,7 @@ function describeGoal({ info, firstCheck }: RunState, conditions: Condition[]): 
 /** A maker that does not know of a slow command runs it again and again, on the run's time. */
 export function describeWaits(observer: Pick<Observer, 'history'>, conditions: Condition[]): string[] {
   const waits = conditions.flatMap((condition) => {
-    const ms = observer.history(condition).findLast(({ quick }) => !quick)?.ms ?? 0;
+    const ms = lastMsOf(observer, condition);
     return 'command' in condition && ms >= LONG_WAIT_MS ? `\`${condition.command}\` takes ${formatDuration(ms)}` : [];
   });
   return waits.length > 0 ? [`${[...new Set(waits)].join(' and ')}, so run only the part that you need.`] : [];
