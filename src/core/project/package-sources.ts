@@ -85,7 +85,9 @@ const cargo: Manager = ({ env, home }) => {
  */
 const maven: Manager = ({ ask, read, home }) => {
   const settings = textOf(home, '.m2/settings.xml');
-  const named = `${settings}${read('pom.xml')}`.match(/<(mirror|repository|pluginRepository)>.*?<\/\1>/gs) ?? [];
+  // Where a project publishes to is no source of packages.
+  const declared = `${settings}${read('pom.xml')}`.replace(/<!--.*?-->|<(distributionManagement)>.*?<\/\1>/gs, '');
+  const named = declared.match(/<(mirror|repository|pluginRepository)>.*?<\/\1>/gs) ?? [];
   const local = /<localRepository>(.*?)</.exec(settings)?.[1]?.replace(/\$\{user\.home\}/, home);
   const inForce = ask('mvn', '--batch-mode', '--offline', '--non-recursive', '-X', 'pre-clean').then((lines) =>
     lines.filter((line) => line.startsWith('[DEBUG] Repositories (')).flatMap((line) => urlsIn(line)),

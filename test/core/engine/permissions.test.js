@@ -161,7 +161,8 @@ test("a sandbox gets the caches and registries that the project's package manage
 test("a sandbox gets the repositories that Maven has in force, and those that Gradle's scripts name", async () => {
   const log = '[DEBUG] Repositories (dependencies): [central (https://central.example/maven2, default, releases)]';
   const folder = scratchRepository({
-    'pom.xml': '<project><url>https://home.example</url></project>',
+    'pom.xml': `<project><url>https://home.example</url>
+      <distributionManagement><repository><url>https://publish.example</url></repository></distributionManagement></project>`,
     'build.gradle.kts': '// https://licence.example\nrepositories { maven("https://one.example/m2") }\n',
     'settings.gradle': "pluginManagement { repositories { maven {\n url 'https://two.example/m2'\n} } }\n",
     'bin/mvn': `#!/bin/sh\necho '${log}'\necho '[INFO] See https://help.example'\n`,
