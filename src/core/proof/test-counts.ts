@@ -42,8 +42,8 @@ export function knownAfter(known: KnownTests | undefined, tests: TestReport): Kn
 }
 
 /** What is left to demand when the failures of the start may stay. */
-export function withoutOldFailures(known: KnownTests): KnownTests {
-  return { ...known, floor: known.passedFirst, failed: [] };
+export function withoutOldFailures(known: KnownTests, passedAtStart = known.passedFirst): KnownTests {
+  return { ...known, floor: passedAtStart, failed: [] };
 }
 
 /** Why a green run does not prove that the tests ran, given what was seen of them before. */

@@ -49,6 +49,17 @@ describe('unbroken', () => {
     expect([result.ending.reason, marksOf(result)]).toEqual([reason, marks]);
   });
 
+  test('a test that has come to fail on the starting source too may stay, in the run that continues', async () => {
+    const down = join(scratchFolder(), 'down');
+    const service = `${HEADER}test('service', () => assert.ok(!require('node:fs').existsSync(process.env.DOWN)));`;
+    const files = { 'sum.js': FIXED, 'sum.test.js': SUITE, 'service.test.js': service };
+    const turns = [{ write: { ...notes, 'sum.js': `${FIXED}exports.one = 1;\n` }, shell: 'touch "$DOWN"' }, {}];
+    const { run, donewhen } = scriptedLoop({ ...untidy, files, turns, env: { DOWN: down } });
+    expect((await run()).ending.reason).toBe('turn-cap');
+    const result = await donewhen.json('continue');
+    expect([result.ending.outcome, marksOf(result)]).toEqual(['done', ['old: service']]);
+  });
+
   test('skipping an old failure is a change to the tests', async () => {
     const result = await scriptedLoop({ ...untidy, turns: [{ write: { ...notes, 'sum.test.js': SKIPPED } }] }).run();
     expect(findingsOf(result).at(-1)).toContain('test-change');

@@ -39,8 +39,11 @@ export async function compareCounts(
   const scope = await scopeFor(comparison, condition);
   if (!countsTests(scope)) return evaluated;
   const seen = await knownTests(comparison, condition);
-  // Only an `unbroken` holds with failures.
-  const known = seen && tests?.failures.length ? withoutOldFailures(seen) : seen;
+  // Only an `unbroken` holds with failures. They are those of this run's start, where an earlier run's may have had fewer.
+  const start = historyOf(comparison, condition).find(
+    ({ tree, inherited, quick }) => tree === comparison.base.tree && !inherited && !quick,
+  );
+  const known = seen && tests?.failures.length ? withoutOldFailures(seen, start?.tests?.passed) : seen;
   const byAllSigns = suite === 'original' && scope.kind === 'tests';
   return withDoubt(evaluated, byAllSigns ? doubtFrom(known, evaluated, scope) : doubtFromCounts(known, tests));
 }
