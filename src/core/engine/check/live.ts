@@ -20,6 +20,7 @@ import type { Attempt, Run } from '../run.ts';
 import { baseOf } from '../run.ts';
 import type { Narrowing } from './failing-first.ts';
 import { evaluateFailingFirst } from './failing-first.ts';
+import { hangsAfterMs } from './slow.ts';
 
 /** The conditions as they ran on an attempt's own files. */
 export interface LiveCheck {
@@ -63,6 +64,9 @@ export function checkOptions(
     signal: control.stopsAfter(graceMs),
     message: record.state.turns.at(-1)?.maker?.message ?? '',
     nextLog: () => join(folder, `check-${newRunId()}.log`),
+    // The steps of a partial run have their condition's name.
+    hangsAfterMs: ({ name }) =>
+      hangsAfterMs(loop.done.filter((each) => each.name === name).flatMap(observations.history)),
     onTime(ms) {
       time.checksMs += ms;
     },

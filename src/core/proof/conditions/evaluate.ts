@@ -23,6 +23,8 @@ export interface CheckOptions {
   message: string;
   /** A fresh path for each command's full output. */
   nextLog(): string;
+  /** When a condition with no `timeout` is taken to hang, if that is known. */
+  hangsAfterMs?(condition: Condition): number | undefined;
   /** Is told how long each condition took. */
   onTime?(ms: number): void;
 }
@@ -84,13 +86,13 @@ async function evaluate(condition: Condition, context: Context): Promise<Evaluat
 function contextFor(
   condition: Condition,
   site: Site,
-  { signal, message, nextLog }: CheckOptions,
+  { signal, hangsAfterMs, message, nextLog }: CheckOptions,
   { conditions, executions }: Check,
 ): Context {
   const { root, shell, supervisor } = site;
   const cwd = folderOf(condition, site);
   const env = commandEnv(cwd, root, { ...CHECK_ENV, ...site.env });
-  const timeoutMs = condition.timeoutMs ?? site.timeoutMs;
+  const timeoutMs = condition.timeoutMs ?? Math.min(site.timeoutMs, hangsAfterMs?.(condition) ?? Infinity);
 
   const launch = async (command: string, until?: AbortSignal): Promise<Execution> => {
     const log = nextLog();
