@@ -198,3 +198,13 @@ test('tests of another kind that the changes bring do not take the place of thos
   const { events, ending } = await branchWith(passing, { files }).verify();
   expect([events[0].conditions[0].name, ending.reason]).toEqual(['make test', 'unproven']);
 });
+
+test('with a goal and a test command of your own, a test that fails on the base may go on failing', async () => {
+  const { verify } = branchWith({
+    'one.js': 'exports.one = 1;\n',
+    'one.test.js': `${HEADER}test('one', () => assert.equal(require('./one.js').one, 1));\n`,
+  });
+  const { events, ending } = await verify('--goal', 'Add one', '--test-command', 'node --test');
+  expect(events[0].conditions).toEqual([{ name: 'node --test', kind: 'unbroken' }]);
+  expect(ending).toMatchObject(PASSED);
+});

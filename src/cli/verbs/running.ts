@@ -2,6 +2,8 @@ import { Option } from 'commander';
 import type { Verb } from '../verb.ts';
 import { addAliased, addCapFlags, addMakerFlags, addRunFlags, collect } from './options.ts';
 
+const TEST_COMMAND = 'the command that runs your tests, if the detected one is wrong; only with no loop or --until';
+
 export const RUNNING_VERBS: Verb[] = [
   {
     usage: 'run [loop]',
@@ -17,10 +19,7 @@ export const RUNNING_VERBS: Verb[] = [
         )
         .option('--until <command>', 'a command that must pass; repeatable', collect);
       verb.option('--test <name>', 'make this one test pass without breaking another; only with no loop');
-      verb.option(
-        '--test-command <command>',
-        'the command that runs your tests, if the detected one is wrong; only with no loop or --until',
-      );
+      verb.option('--test-command <command>', TEST_COMMAND);
       addMakerFlags(verb);
       verb
         .option('--editable <glob>', 'tests or configuration that the agent may change; repeatable', collect)
@@ -62,7 +61,8 @@ export const RUNNING_VERBS: Verb[] = [
       verb
         .option('--base <ref>', 'the commit to compare with; by default, where this branch left the default one')
         .option('--goal <text>', 'what the changes are meant to do; a model confirms it')
-        .option('--until <command>', 'a command that must pass; repeatable', collect);
+        .option('--until <command>', 'a command that must pass; repeatable', collect)
+        .option('--test-command <command>', TEST_COMMAND);
       addRunFlags(verb);
     },
   },

@@ -16,7 +16,7 @@ import { chooseBase, inCheckout, listCommitted, readCommitted } from '../workspa
 import { findRoot } from '../workspace/root.ts';
 import { startRun } from './start.ts';
 
-export interface VerifyFlags extends Pick<LoopFlags, 'goal' | 'until'> {
+export interface VerifyFlags extends Pick<LoopFlags, 'goal' | 'until' | 'testCommand'> {
   base?: string;
 }
 
@@ -39,8 +39,8 @@ export async function verifyChanges({ folder, name, flags, ...wiring }: VerifyOp
   const { root } = findRoot(folder);
   const against = await chooseBase(root, flags.base);
   const load = (name: string) => loadLoopAt({ root, folder, against }, name);
-  const testCommand =
-    name === undefined && !flags.until?.length ? await testsOfBase({ root, folder, against }) : undefined;
+  const usesTests = name === undefined && !flags.until?.length;
+  const testCommand = flags.testCommand ?? (usesTests ? await testsOfBase({ root, folder, against }) : undefined);
   const { loop } = await resolveLoop(folder, name, { goal: flags.goal, until: flags.until, testCommand }, load);
   const inPlace: Loop = {
     ...loop,

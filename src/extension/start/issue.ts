@@ -26,7 +26,7 @@ export async function runOnIssue(launcher: Launcher, memory: vscode.Memento, giv
   const choices = issues.map(({ number, title }) => ({ label: plain(title), description: `#${number}`, number }));
   const options = { title: TITLE, placeHolder: 'Which issue?', matchOnDescription: true };
   const issue = await vscode.window.showQuickPick(choices, options);
-  const conditions = issue && (await askWhatMustHold(folder, TITLE, memory, '--test-command'));
+  const conditions = issue && (await askWhatMustHold(folder, TITLE, memory));
   if (!issue || !conditions) return;
   const landing = await vscode.window.showQuickPick(LANDINGS, {
     title: TITLE,

@@ -16,7 +16,7 @@ export async function verifyChanges(launcher: Launcher, memory: vscode.Memento, 
   requireTrust();
   const folder = folderOfRepository(given) ?? (await pickFolder(given));
   if (!folder) return;
-  const args = await askWhatMustHold(folder, TITLE, memory, '--until');
+  const args = await askWhatMustHold(folder, TITLE, memory);
   if (!args) return;
   try {
     await launcher.launch(['verify', ...args], folder);
@@ -36,21 +36,17 @@ function folderOfRepository(given: unknown): string | undefined {
   return inside.length === 1 ? inside[0] : undefined;
 }
 
-/**
- * As arguments of `verify` or `run`. A project with tests and no loop is asked nothing. `testFlag` passes on a test command
- * that the person has chosen.
- */
+/** As arguments of `verify` or `run`. A project with tests and no loop is asked nothing. */
 export async function askWhatMustHold(
   folder: string,
   title: string,
   memory: vscode.Memento,
-  testFlag: string,
 ): Promise<string[] | undefined> {
   const chosenTests = chosenTestCommand(memory, folder);
   const tests = chosenTests ?? detectTestCommand(folder);
   const loops = listLoops(folder).map(({ name, file }) => ({ label: plain(name), description: 'loop', args: [file] }));
   const own = tests
-    ? { label: "The project's tests", description: plain(tests), args: chosenTests ? [`${testFlag}=${tests}`] : [] }
+    ? { label: "The project's tests", description: plain(tests), args: chosenTests ? [`--test-command=${tests}`] : [] }
     : { label: 'A command', description: 'no tests were found', args: undefined };
   const options = { title, placeHolder: 'What must hold?' };
   const chosen = loops.length === 0 ? own : await vscode.window.showQuickPick([own, ...loops], options);
