@@ -1,6 +1,6 @@
 import { loadLoop } from '../../core/config/load.ts';
-import { type BrakeTrial, type BrakeTrialResult, planBrakeTest, runTrial } from '../../core/features/brake-test.ts';
-import { capsOfLoop } from '../../core/features/checklists/checklist.ts';
+import { planBrakeTest } from '../../core/features/brake-test/plan.ts';
+import { type BrakeTrial, type BrakeTrialResult, runTrial } from '../../core/features/brake-test/trial.ts';
 import { EXIT_CODES } from '../../core/model/exit-codes.ts';
 import { marked } from '../../core/present/terminal/style.ts';
 import { cancelSignal } from '../cancel-signal.ts';
@@ -8,9 +8,8 @@ import { printLines, style } from '../output.ts';
 import { folder, mediaFolder, self } from '../place.ts';
 
 export async function brakeTest(name: string | undefined, options: { agent?: string | true }): Promise<number> {
-  const stated = name === undefined ? null : await loadLoop(folder, name);
-  const loop = stated && { ...stated, caps: await capsOfLoop(folder, stated) };
-  const { introduction, trials } = planBrakeTest(loop, options.agent);
+  const loop = name === undefined ? null : await loadLoop(folder, name);
+  const { introduction, trials } = await planBrakeTest(folder, loop, options.agent);
   const signal = cancelSignal();
   printLines(style.fit(introduction, 0));
 
