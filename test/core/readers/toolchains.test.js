@@ -139,7 +139,9 @@ describe('Go', () => {
     needs(context, 'go');
     expect(readCoverageOutput(await print('go test -vet=off -coverprofile=c.out ./noisy'), 'lines')).toEqual({
       percent: 50,
+      counted: 'statements',
     });
-    expect(readCoverageFile(await print('cat c.out'), 'statements')).toEqual({ percent: 50, covered: 1, total: 2 });
+    const filed = readCoverageFile(await print('cat c.out'), 'lines');
+    expect(filed).toEqual({ percent: 50, covered: 1, total: 2, counted: 'statements' });
   });
 });

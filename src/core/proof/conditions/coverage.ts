@@ -41,16 +41,16 @@ async function read(condition: ConditionOf<'coverage'>, execution: Execution, { 
   }
   const sum = (count: 'covered' | 'total') => parts.reduce((all, part) => all + (part[count] ?? 0), 0);
   const whole = measure(sum('covered'), sum('total'), metric);
-  return 'problem' in whole ? { problem: `${results}: ${whole.problem}` } : whole;
+  return 'problem' in whole ? { problem: `${results}: ${whole.problem}` } : { ...whole, counted: parts[0]?.counted };
 }
 
 function describe(
-  { percent, covered, total, lowestOf }: Coverage,
+  { percent, covered, total, counted, lowestOf }: Coverage,
   { metric, atLeast }: ConditionOf<'coverage'>,
 ): string {
   const notes = [
     total !== undefined && `${covered} of ${total}`,
     lowestOf && `the lowest of ${lowestOf} totals`,
   ].filter(Boolean);
-  return `${formatShare(percent)} of ${metric} covered${notes.length > 0 ? ` (${notes.join(', ')})` : ''}; wants at least ${atLeast}%`;
+  return `${formatShare(percent)} of ${counted ?? metric} covered${notes.length > 0 ? ` (${notes.join(', ')})` : ''}; wants at least ${atLeast}%`;
 }

@@ -13,5 +13,6 @@ export function readGoProfile(lines: string[], metric: Metric): Reading {
   }
   const sum = (list: { statements: number }[]) => list.reduce((count, { statements }) => count + statements, 0);
   const all = [...blocks.values()];
-  return measure(sum(all.filter(({ isHit }) => isHit)), sum(all), metric);
+  const reading = measure(sum(all.filter(({ isHit }) => isHit)), sum(all), metric);
+  return 'problem' in reading ? reading : { ...reading, counted: 'statements' };
 }

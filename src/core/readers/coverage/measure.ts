@@ -4,6 +4,8 @@ export interface Coverage {
   percent: number;
   covered?: number;
   total?: number;
+  /** What was counted, for a tool that has no count of lines. */
+  counted?: Metric;
   /** How many totals were printed, if they differ. */
   lowestOf?: number;
 }

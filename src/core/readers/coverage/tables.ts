@@ -66,7 +66,7 @@ function readGo(lines: string[], metric: Metric): Reading[] {
   const percents = (pattern: RegExp) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []).map(Number);
   const totals = percents(/^total:\s+\(statements\)\s+(\d+\.\d+)%$/);
   const found = totals.length > 0 ? totals : percents(/(?:^|\t)coverage: (\d+\.\d+)% of statements/);
-  return found.map((percent) => (isLineLike(metric) ? { percent } : unmeasured(metric)));
+  return found.map((percent) => (isLineLike(metric) ? { percent, counted: 'statements' } : unmeasured(metric)));
 }
 
 function readTarpaulin(lines: string[], metric: Metric): Reading[] {

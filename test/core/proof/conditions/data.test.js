@@ -160,7 +160,7 @@ describe('coverage', () => {
     ['touch lcov.info', {}, 'fails', 'empty'],
     ['true', { results: 'old.info' }, 'fails', 'left over'],
     ['true', { results: undefined }, 'fails', 'prints no coverage total'],
-    ['echo "coverage: 80.0% of statements"', { results: undefined }, 'holds', '80% of lines'],
+    ['echo "coverage: 80.0% of statements"', { results: undefined }, 'holds', '80% of statements'],
   ])('`%s` %j %s', async (coverage, options, status, summary) => {
     const evaluated = await evaluate({ coverage, atLeast: 50, results: 'lcov.info', ...options }, files);
     expect(evaluated).toMatchObject(verdict(status, summary));
