@@ -46,7 +46,7 @@ export function ReportPage({ view }: { view: RunView }) {
         </Section>
       )}
       {inherited && (
-        <Section title="Inherited" aside="Left by an unfinished run, and judged with this one">
+        <Section title="Inherited" aside="Changes that an unfinished run left. This run checks them too">
           <Diff span={inherited} place={{ id: 'inherited' }} />
         </Section>
       )}

@@ -16,7 +16,7 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
     await expect(editor.quickRow('Lint is clean')).toContainText('npm run lint');
     await editor.screenshot('new-loop');
     await editor.press(editor.quickInput, 'OK');
-    await editor.answer('What is the maker asked', 'Make sum add.');
+    await editor.answer('What should the agent do', 'Make sum add.');
     await editor.answer('A name', 'config');
     await editor.answer('is reserved', 'sum');
     await editor.pick('This project');

@@ -1,8 +1,13 @@
 // What a report says must be true of the whole job, and of who did what.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { foldRun } from '../../src/core/model/fold.ts';
+import { statusLine } from '../../src/core/model/outcome.ts';
+import { sendMessage } from '../../src/core/store/inbox.ts';
 import { FIXED, fix, SUITE, skip } from '../core/engine/project.js';
 import { writeFiles } from '../support/scratch.js';
 import { gate, inboxRead, project } from './harness.js';
+import { journalOf, runFoldersOf } from './records.js';
 
 const reportOf = async ({ donewhen }) => (await donewhen('report')).stdout.replaceAll('\\', '');
 
@@ -12,7 +17,9 @@ test('the report of an accepted change has the whole diff, the whole cost, the a
   const it = project({ turns: [asks, subtracts], caps: { turns: 1 } });
   await it.run();
   await it.donewhen('continue', '--answer', 'Subtract.');
-  expect((await it.donewhen.json('accept')).ending.outcome).toBe('done');
+  const accepted = await it.donewhen.json('accept');
+  expect(accepted.ending.outcome).toBe('done');
+  expect(statusLine(foldRun(accepted.events))).toBe('$0/$5');
 
   const report = await reportOf(it);
   for (const part of [
@@ -58,6 +65,28 @@ test('a pause that is asked for shows at once, and a note that comes too late is
   it.open();
   await runner.ended;
   expect(await reportOf(it)).toContain('the maker has not read it');
+});
+
+test("a file that is saved during a turn is in neither that turn's count nor its diff", async () => {
+  const it = project({ turns: [{ ...fix, shell: gate() }] });
+  const runner = it.start();
+  await it.reaches();
+  writeFiles(it.folder, { 'notes.md': 'Mine.\n' });
+  sendMessage(runFoldersOf(it.donewhen).at(-1), { type: 'saved', path: join(it.folder, 'notes.md') });
+  await inboxRead(it.donewhen);
+  it.open();
+  await runner.ended;
+  expect((await it.donewhen('logs')).stdout).toMatch(/Changed 1 file[\s\S]*notes\.md.* yours$/m);
+  expect((await it.donewhen('diff', '--turn', '1')).stdout.match(/^\+\+\+ .*/gm)).toEqual(['+++ b/sum.js']);
+});
+
+test('a run that is killed in its first turn has still taken time, and its start is in local time', async () => {
+  const it = project({ turns: [{ shell: gate() }], env: { TZ: 'Asia/Tokyo' } });
+  const runner = it.start();
+  await it.reaches();
+  expect((await it.kill(runner)).workMs).toBeGreaterThan(0);
+  const inTokyo = new Date(Date.parse(journalOf(it.donewhen)[0].at) + 9 * 3600_000).toISOString();
+  expect(await reportOf(it)).toContain(`at ${inTokyo.slice(0, 10)} ${inTokyo.slice(11, 16)}`);
 });
 
 test('once the originals are back, the report says so and offers to continue', async () => {

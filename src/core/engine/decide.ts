@@ -63,7 +63,8 @@ function unconfirmed(check: Check | null): Decision | undefined {
 /** A dispute that another turn will not settle. A checklist item's are counted, and settled, per item. */
 function needsPerson(state: RunState, check: Check | null): Decision | undefined {
   const unexplained = blockingFinding(check, 'unexplained');
-  if (unexplained) return { outcome: 'blocked', reason: 'unexplained', detail: unexplained.message };
+  const isTurnOwed = state.info.owesTurn && state.turns.length === 0;
+  if (unexplained && !isTurnOwed) return { outcome: 'blocked', reason: 'unexplained', detail: unexplained.message };
   // A goal that is unmet before any work is no veto of the maker's.
   const first = state.firstCheck && (state.inherited.length > 0 || !state.info.goalKind) ? [state.firstCheck] : [];
   const checks = [...first, ...state.turns.filter(({ item }) => !item).map((turn) => turn.check)];

@@ -11,7 +11,9 @@ export function describeGoal({ loop, earlier, note, checkOnly }: Omit<StartOptio
   const isOpen = loop.goal && !(isSameGoal && wasDone && !note);
   const goalKind = isOpen ? (loop.typedGoal ? 'typed' : 'written') : undefined;
   const goalSince = before && isSameGoal && !wasDone ? workBegan(before) : undefined;
-  const owesTurn = !checkOnly && (Boolean(note) || (goalKind === 'typed' && !goalSince));
+  // Without a turn, the same files would pass again, and nothing would explain that either.
+  const wantsCause = before?.ending?.reason === 'unexplained' && earlier?.replan === true;
+  const owesTurn = !checkOnly && (Boolean(note) || wantsCause || (goalKind === 'typed' && !goalSince));
   return { goalKind, goalSince, ...(owesTurn && { owesTurn }) };
 }
 

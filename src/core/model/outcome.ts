@@ -1,4 +1,4 @@
-import { attemptsAtWork, turnsUsed } from './attempts.ts';
+import { attemptsAtWork, describeAgent, turnsUsed } from './attempts.ts';
 import { blockingFinding, type ConditionResult, isUnmet } from './check.ts';
 import type { Against, Ending, RunInfo, StallKind, Verdict, Wait } from './events.ts';
 import { clip, describeBase, formatDuration, formatMoney, formatSpend, listSome, plural } from './format.ts';
@@ -74,7 +74,7 @@ export function statusLine(state: RunState): string {
     `Turn ${turnsUsed(state)}/${caps.turns}`,
     cost,
     attempts && !chosen
-      ? `${attemptsAtWork(state).length} of ${attempts.length} at work`
+      ? `${attemptsAtWork(state).length} of ${attempts.length} makers working`
       : `Stall ${stall}/${caps.stall}`,
   ].join(' · ');
 }
@@ -82,7 +82,7 @@ export function statusLine(state: RunState): string {
 /** Why the run ended as it did. It follows the title, and may quote the maker or a test. */
 export function outcomeSentence(state: RunState, ending: Ending): string {
   if (state.hasOriginalsBack)
-    return 'The maker changed the tests, and you have put the originals back. Its other changes are still there.';
+    return 'The tests were changed, and you have put the originals back. The other changes are still there.';
   const isUnread = state.notes.some(({ turn }) => turn > 0 && turn === state.turns.length);
   return (
     whyItEnded(state, ending) +
@@ -99,18 +99,18 @@ function whyItEnded(state: RunState, ending: Ending): string {
       if (state.info.isConversation && ending.turns === 0) return "Every condition holds on the agent's changes.";
       if (isVerification(state.info)) return describeVerified(state.info.against, ending);
       if (state.chosen && state.items.length === 0)
-        return `Attempt ${state.chosen} won: every condition holds on its work, by Donewhen's own check.`;
+        return `Attempt ${state.chosen} (${clip(describeAgent(state.info.maker), 60)}) won: every condition holds on its work, by Donewhen's own check.`;
       if (state.turns.at(-1)?.makersCheck?.holds === false)
         return 'Every condition holds after your own edits during the pause.';
       if (ending.turns > 0)
         return `Every condition holds after ${plural(ending.turns, 'turn')}, by Donewhen's own check.`;
       return `Every condition holds on the work that ${caps.turns === 0 ? 'you accepted' : 'an earlier run left'}.`;
     case 'already-passing':
-      return `Nothing was done: the conditions already hold, ${describeUntouchedGoal(state)}.`;
+      return `Nothing was done: the conditions already hold${describeUntouchedGoal(state)}.`;
     case 'turn-cap':
       return `The cap of ${plural(caps.turns, 'turn')} was reached${unmet}.`;
     case 'cost-cap':
-      return `The ${formatMoney(caps.costUsd)} budget has no room for more work${unmet}.`;
+      return `The ${formatMoney(caps.costUsd)} cost cap leaves too little for more work${unmet}.`;
     case 'token-cap':
       return `The cap of ${plural(caps.tokens ?? 0, 'token')} was reached${unmet}.`;
     case 'time-cap':
@@ -204,10 +204,10 @@ export function isVerification(info: RunInfo): info is RunInfo & { against: Agai
 
 function describeUntouchedGoal({ firstCheck }: RunState): string {
   const kinds = firstCheck?.findings.map(({ kind }) => kind) ?? [];
-  if (kinds.includes('approved')) return 'and the checker finds the goal met';
+  if (kinds.includes('approved')) return ', and the checker finds the goal met';
   return kinds.includes('no-verdict')
-    ? 'and the checker gave no verdict on the goal'
-    : 'and they cannot see a goal beyond them';
+    ? ', and the checker gave no verdict on the goal'
+    : '. For a change that they do not check, set a goal';
 }
 
 function describeVerified(against: Against, { changes }: Ending): string {
@@ -230,8 +230,9 @@ function describeUnmet(state: RunState): string {
   return `, and ${unmet.name} ${fails} (${names[0]}${more > 0 ? ` and ${more} more` : ''})`;
 }
 
-/** A new suppression is a change to the tests that leaves every original as it was. */
+/** A worktree run has changed none of the person's files. A new suppression leaves every original as it was. */
 function hasOriginalsToRestore(state: RunState): boolean {
+  if (state.info.worktree) return false;
   const { versions } = blockingFinding(lastCheck(state), 'test-change') ?? {};
   return !versions || versions.originals !== versions.makers;
 }

@@ -11,17 +11,17 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   'tests-not-run': 'No proof that the tests ran',
   'test-change': 'The tests were changed',
   'too-large': 'Too large for the checker',
-  unexplained: 'Nothing explains the pass',
+  unexplained: 'No change explains why it passes now',
   'not-installed': 'The dependencies are not installed',
-  'special-case': 'The source may be special-cased',
+  'special-case': 'The code may only handle the tested inputs',
   veto: 'The checker objects',
   'no-verdict': 'The checker gave no verdict',
   unconfirmed: 'Nothing confirms the goal',
   flaky: 'A test flaked',
   approved: 'The checker agrees',
   'originals-hold': 'The original tests pass too',
-  'own-tests': 'The tests came with the change',
-  'hidden-files': 'Some files are out of sight',
+  'own-tests': 'There were no tests before this work',
+  'hidden-files': 'Some new files are ignored by git',
 };
 
 export const STATUS_WORDS = {
@@ -80,11 +80,11 @@ export function stintStatus(
     return { text: [doing, ...titles('open')].join(': '), tone: 'working' };
   }
   if (reason === 'passed') return { text: attempt ? 'Won' : 'Finished the work', tone: 'good' };
-  if (reason === 'lost') return { text: 'Lost: another was proven first', tone: 'dropped' };
+  if (reason === 'lost') return { text: 'Lost: another attempt finished first', tone: 'dropped' };
   const accepted = titles('accepted');
   const done = accepted.length > 0 ? `Accepted: ${listSome(accepted)}` : undefined;
   if (reason === 'finished') return { text: done ?? 'No item accepted', tone: done ? 'good' : 'dropped' };
-  const kept = isRuns && attempt ? ', and the run ends with its files' : '';
+  const kept = isRuns && attempt ? '. Its files were kept' : '';
   return { text: [done, `Ended: ${REASONS[reason]}${kept}`].filter(Boolean).join('. '), tone: 'dropped' };
 }
 
@@ -164,9 +164,9 @@ function describePhase(state: RunState): string {
   const { phase, turns, copying, step, checking, info, attempts, chosen } = state;
   if (attempts && !chosen) {
     const each = attemptsAtWork(state).map(
-      ({ number, own }) => `${number}: ${(own.wait ? liveTitle(own.wait) : DOING[own.phase]).toLowerCase()}`,
+      ({ number, own }) => `Attempt ${number} is ${(own.wait ? liveTitle(own.wait) : DOING[own.phase]).toLowerCase()}.`,
     );
-    return `${plural(attempts.length, 'attempt')} at once${each.length > 0 ? ` (${each.join(', ')})` : ''}.`;
+    return each.join(' ') || 'The attempts are between turns.';
   }
   if (copying) return describeCopying(copying);
   if (step) return step;

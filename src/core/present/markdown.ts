@@ -72,7 +72,7 @@ export function renderMarkdown(
     ...section('The goal', [some(lastCheck(state)?.requirements ?? [], requirementLine)]),
     ...section('What to do next', [list(stepLines(state))]),
     ...section('Conditions', checkParts(lastCheck(state))),
-    ...section('How it came to this', [
+    ...section('Earlier runs', [
       some(
         state.job?.steps ?? [],
         (step) => `**${text(step.title)}.** ${text(step.sentence, 600)} ${text(step.followUp, 2000)}`,

@@ -19,7 +19,7 @@ const OFFERS: Record<Offer, Omit<Step, 'palette'>> = {
   allow: { verb: 'continue', flags: '--allow', why: 'allow that, and go on' },
   unbroken: { verb: 'continue', flags: '--unbroken', why: 'let the old failures stay, and allow no new one' },
   accept: { verb: 'accept', why: 'accept the work as it is' },
-  'restore-originals': { verb: 'restore', flags: '--originals', why: 'put the originals back' },
+  'restore-originals': { verb: 'restore', flags: '--originals', why: 'put the original tests back' },
 };
 
 const WAIT: Step = { ...stepOf('continue'), flags: '--wait', why: 'go on when the quota resets' };

@@ -52,7 +52,7 @@ export function createRenderer(options: { color: boolean; columns?: number; surf
         return openingLines(event, style);
       case 'work.started':
         return event.inherited.length > 0
-          ? remark(`Left by an unfinished run, and judged again: ${oneLine(listSome(event.inherited))}`)
+          ? remark(`Left by an unfinished run, and checked again: ${oneLine(listSome(event.inherited))}`)
           : [];
       case 'copy.progress':
         return copyingLines(event);

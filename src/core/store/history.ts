@@ -27,6 +27,7 @@ export interface RunRecord extends Pick<Ending, 'turns' | 'costUsd' | 'costBasis
   trigger: RunInfo['trigger'];
   continues: string | null;
   against?: RunInfo['against'];
+  worktree?: string;
 }
 
 export interface RunFilter {
@@ -90,7 +91,7 @@ function* eachRun(root: string, wanted: (runId: string) => boolean): Generator<R
 }
 
 function toRecord(runFolder: string, start: RunInfo & { at: string }, ending: Ending, endedAt: string): RunRecord {
-  const { runId, loop, goal, loopFile, folder, root, trigger, continues, against, at: startedAt } = start;
+  const { runId, loop, goal, loopFile, folder, root, trigger, continues, against, worktree, at: startedAt } = start;
   const { outcome, reason, turns, costUsd, costBasis } = ending;
   const result = { type: 'run.ended' as const, runId, outcome, reason, turns, costUsd, costBasis };
   const place = { loopFile, folder, root, runFolder };
@@ -105,6 +106,7 @@ function toRecord(runFolder: string, start: RunInfo & { at: string }, ending: En
     trigger,
     continues,
     ...(against && { against }),
+    ...(worktree && { worktree }),
   };
 }
 

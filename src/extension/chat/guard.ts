@@ -35,7 +35,7 @@ async function guard(given?: unknown): Promise<void> {
   ];
   const agent = await vscode.window.showQuickPick(agents, {
     title,
-    placeHolder: 'Whose personal settings get the hook?',
+    placeHolder: 'Which agent? A hook is added to your personal settings for it',
   });
   if (agent) tell(await callCli(['hook', 'enable', ...held.args, ...agent.args], folder));
 }

@@ -56,7 +56,7 @@ async function announce(loop: LoopRef, check: LoggedCheck, only?: string): Promi
 }
 
 function describe({ name, status, summary }: ConditionResult): string {
-  const verb = { holds: 'holds', fails: 'fails', error: 'could not be evaluated', deferred: 'was left for a run' }[
+  const verb = { holds: 'holds', fails: 'fails', error: 'could not be checked', deferred: 'is only checked in a run' }[
     status
   ];
   return `${name} ${verb} (${summary}).`;

@@ -35,7 +35,7 @@ async function newLoop(): Promise<void> {
   if (!done) return;
   const goal = await vscode.window.showInputBox({
     title: 'New Loop',
-    prompt: 'What is the maker asked to do? Left empty, the goal is to make the conditions hold.',
+    prompt: 'What should the agent do? If you leave this empty, its goal is to make the conditions hold.',
     placeHolder: 'Fix the login flow',
     ignoreFocusOut: true,
   });

@@ -14,10 +14,10 @@ import { isRunLive } from '../../core/store/lock.ts';
 import { runFolder } from '../../core/store/paths.ts';
 import { showFailure } from '../commands/register.ts';
 import { act } from '../runs/actions.ts';
-import { whenStarted } from '../runs/labels.ts';
 import type { RunRef } from '../runs/target.ts';
 import { plain } from '../text/plain.ts';
 import { continuationOf, feedRun } from './feed.ts';
+import { onDidRestore } from './restore.ts';
 
 const panels = new Map<string, vscode.WebviewPanel>();
 
@@ -45,7 +45,7 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   const post = (message: ToPage) => void (closed.signal.aborted || webview.postMessage(message));
   const show = (latest: RunView) => {
     const onlyActivity = latest.state === view?.state && latest.continued === view.continued;
-    if (!view) panel.title = `${plain(`Report: ${latest.state.info.loop}`, 60)} · ${whenStarted(latest.state)}`;
+    if (!view) panel.title = titleOf(latest.state);
     view = latest;
     if (panel.visible) post(onlyActivity ? { type: 'recent', recent: view.recent } : { type: 'run', ...view });
   };
@@ -66,8 +66,6 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
     if (starting.has(request.action)) return;
     if (request.action in OFFER_TITLES && request.action !== 'restore-originals') starting.add(request.action);
     moveTo(await perform(request, state).finally(() => starting.delete(request.action)));
-    // A restore is in no journal, so nothing else would tell the page of it.
-    if (view && request.action.startsWith('restore')) show({ ...view, state: forReport(view.state) });
   }
 
   /** The report follows the work from run to run, so that a settled question is not left on the screen. */
@@ -81,6 +79,7 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   panel.iconPath = vscode.Uri.joinPath(assets, '../media/icon.png');
   const listeners = vscode.Disposable.from(
     webview.onDidReceiveMessage((message) => receive(message).catch(showFailure)),
+    onDidRestore(() => view && show({ ...view, state: forReport(view.state) })),
     panel.onDidChangeViewState(() => view && panel.visible && post({ type: 'run', ...view })),
   );
   panel.onDidDispose(() => {
@@ -93,6 +92,13 @@ export function showReport(panel: vscode.WebviewPanel, run: RunRef, assets: vsco
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
   webview.html = renderEditorPage({ source: webview.cspSource, script: url('webview.js'), style: url('webview.css') });
   if (exists) feedRun(run, show, closed.signal).catch(showFailure);
+}
+
+/** To the second, since a run and the one that accepts it often start in the same minute. */
+function titleOf({ info, startedAt }: RunState): string {
+  const started = new Date(startedAt);
+  const dateStyle = started.toDateString() === new Date().toDateString() ? undefined : 'short';
+  return `${plain(`Report: ${info.loop}`, 60)} · ${started.toLocaleString(undefined, { dateStyle, timeStyle: 'medium' })}`;
 }
 
 /**

@@ -7,7 +7,7 @@ import type { RunTracker } from '../runs/tracker.ts';
 import { plain } from '../text/plain.ts';
 import { openChanges, SCHEME, snapshotFiles } from './changes.ts';
 import { openReport, showReport } from './panel.ts';
-import { restoreOriginals, restoreTurn, undoRestore } from './restore.ts';
+import { onDidRestore, restoreOriginals, restoreTurn, undoRestore } from './restore.ts';
 
 const MARKDOWN = { label: 'Markdown', detail: 'Opens in an editor, for a pull request or an issue.' };
 const HTML = { label: 'HTML Page', detail: 'One file with the diffs, logs and prompts, which needs no network.' };
@@ -30,6 +30,7 @@ export function registerReport({ extensionUri }: vscode.ExtensionContext, runs: 
     onRun('restore', restoreTurn, 'Restore from which run?'),
     registerCommand('undoRestore', (given?: unknown) => undoRestore(isRunRef(given) ? [given] : runs.history())),
     onRun('restoreOriginals', restoreOriginals),
+    onDidRestore(() => runs.refresh()),
     vscode.window.registerWebviewPanelSerializer('donewhen.report', {
       deserializeWebviewPanel: async (panel, saved) =>
         isRunRef(saved) ? showReport(panel, saved, assets) : panel.dispose(),

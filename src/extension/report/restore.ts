@@ -29,6 +29,10 @@ const MINE_TOO = 'Include My Files';
 const VERBS = { overwrite: 'Overwrite', create: 'Bring back', delete: 'Delete' };
 const MOST_LISTED = 10;
 
+const restored = new vscode.EventEmitter<void>();
+/** A restore is in no journal, and may change what History and a report offer. */
+export const onDidRestore = restored.event;
+
 export async function restoreTurn({ root, runId, turn: given }: RunPart): Promise<void> {
   requireTrust();
   const turn = given ?? (await pickTurn({ root, runId }));
@@ -52,6 +56,7 @@ export async function undoRestore(runs: RunRef[]): Promise<void> {
 /** The plan is applied here rather than by the command line, so that what is written is what was previewed. */
 async function carryOut(plan: RestorePlan): Promise<void> {
   const result = await applyRestore(plan);
+  restored.fire();
   const { written, skipped, rescued } = result;
   const isUndo = plan.target === 'undo';
   const done = `${isUndo ? 'Put back' : 'Restored'} ${plural(written.length, 'file')}.`;

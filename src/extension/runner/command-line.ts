@@ -57,7 +57,7 @@ export function failureOf({ exitCode, stdout, stderr }: CliResult): Error {
   const event = errorEvent(stdout);
   const message = event?.message ?? stderr.replace(/^donewhen: /, '').trim();
   if (exitCode === EXIT_CODES.refused) return new Refusal(event?.code ?? 'refused', message);
-  return new Error(message || `The runner ended without a word (exit code ${exitCode}).`);
+  return new Error(message || `Donewhen's process exited with code ${exitCode}, and printed nothing.`);
 }
 
 function errorEvent(output: string): { code: string; message: string } | undefined {

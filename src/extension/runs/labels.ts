@@ -33,7 +33,7 @@ export function runIcon(run: Summary, isPaused = false): vscode.ThemeIcon {
 export function summarizeRun(run: Summary): string {
   const { outcome, reason, turns } = run;
   if (outcome === null || reason === null) return 'Running';
-  if (isRepeatedFiring(run)) return "Same failure: an earlier run's work waits for you";
+  if (isRepeatedFiring(run)) return "Same failure: see the earlier run's work";
   return [outcomeTitle({ outcome, reason }), ...(turns ? [plural(turns, 'turn'), formatSpend(run)] : [])].join(' · ');
 }
 

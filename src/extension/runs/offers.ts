@@ -1,8 +1,10 @@
+import { forReport } from '../../core/features/report/job.ts';
 import { type Offer, offersFor } from '../../core/model/outcome.ts';
 import type { RunState } from '../../core/model/state.ts';
 
+/** The same as the report offers, also once the person has put the originals back. */
 export function offersOf(state: RunState | null): Offer[] {
-  return state?.ending ? offersFor(state, state.ending) : [];
+  return state?.ending ? offersFor(forReport(state), state.ending) : [];
 }
 
 /** When the quota that ended this run resets, if that is still to come. */

@@ -22,7 +22,7 @@ export function registerSchedules(): vscode.Disposable {
 
 async function enable(given?: unknown): Promise<void> {
   requireTrust();
-  const ref = await pickLoop(given, 'Which loop is to run on its schedule?');
+  const ref = await pickLoop(given, 'Enable the schedule of which loop?');
   if (!ref) return;
   await vscode.workspace.save(vscode.Uri.file(ref.file));
   const loop = await loadLoop(ref.folder, ref.file);
@@ -52,7 +52,7 @@ async function pickEnabled(): Promise<LoopRef | undefined> {
     description: [ref.cron, ...placeOf(ref)].join(' · '),
     ref,
   }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which schedule is to stop?' }))?.ref;
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Disable which schedule?' }))?.ref;
 }
 
 /** Starts `schedule --once` in each folder where something is due. That settles which window's firing counts. */

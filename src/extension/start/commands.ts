@@ -78,12 +78,16 @@ async function testBrake(given?: unknown): Promise<void> {
   const loop = await pickLoopOrFolder(given, 'Test the caps of which loop?');
   if (!loop) return;
   const makers = [
-    { label: 'With a scripted maker', detail: 'Free. Shows each cap stop a maker that never finishes.', flags: [] },
+    {
+      label: 'With a scripted maker',
+      detail: 'Free. Checks that each cap stops a script that never finishes.',
+      flags: [],
+    },
     { label: 'With the real agent', detail: 'Spends real money, under a small ceiling.', flags: ['--agent'] },
   ];
   const maker = await vscode.window.showQuickPick(makers, {
     title: 'Test the Brake',
-    placeHolder: 'It runs in a scratch folder',
+    placeHolder: 'None of your files is changed',
   });
   if (maker)
     await runInTerminal(

@@ -36,7 +36,7 @@ const WAYS: Record<FollowUp, Way> = {
   answer: { none: 'No run is waiting for an answer.', ask: askAnswer },
   allow: { none: 'No run is waiting for a permission.', ask: askPermission },
   unbroken: { none: 'No run has stalled on old failures.', ask: async () => ['continue', '--unbroken'] },
-  accept: { none: 'No run has work that waits to be accepted.', ask: askAcceptance },
+  accept: { none: 'No run has work to accept.', ask: askAcceptance },
 };
 
 /** Follows a run that did not end done with a new, linked one, and gives that once it has started. */

@@ -30,7 +30,7 @@ export async function runOnIssue(launcher: Launcher, memory: vscode.Memento, giv
   if (!issue || !conditions) return;
   const landing = await vscode.window.showQuickPick(LANDINGS, {
     title: TITLE,
-    placeHolder: 'What becomes of the result?',
+    placeHolder: 'Where should the result go?',
   });
   if (landing) await launcher.launch(['run', ...conditions, `--issue=${issue.number}`, ...landing.flags], folder);
 }

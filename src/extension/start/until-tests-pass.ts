@@ -7,6 +7,7 @@ import { runFolder } from '../../core/store/paths.ts';
 import { defaultAgent, pickAgent, surveyAgents } from '../agents/agents.ts';
 import type { Launcher } from '../runner/launcher.ts';
 import type { RunRef } from '../runs/target.ts';
+import { plain } from '../text/plain.ts';
 import { pickFolder } from '../workspace/folders.ts';
 import { requireTrust } from '../workspace/trust.ts';
 import { CAP_FIELDS, type CapChoices, capChoices, capFlags, confirm, type Field, textField } from './confirmation.ts';
@@ -57,7 +58,7 @@ export async function runUntilTestsPass(
   const choices =
     remembered && worked(remembered) && ask !== 'choices'
       ? { ...(remembered.choices as Choices), goal: typed }
-      : await askChoices(folder, { ...remembered?.choices, goal: typed });
+      : await askChoices(folder, { ...remembered?.choices, goal: typed }, test);
   if (!choices) return;
   const remember = (run?: RunRef) => memory.update(key, { choices, run } satisfies Remembered);
   await remember();
@@ -93,7 +94,7 @@ async function withoutTests(): Promise<string | undefined> {
   const ways = [
     {
       label: '$(beaker) Type the Test Command',
-      detail: 'If the project has tests that were not found, or the agent is to write the first ones.',
+      detail: 'Use this if your tests were not found, or if the agent should write the first ones.',
     },
     {
       label: '$(add) New Loop',
@@ -110,16 +111,20 @@ async function withoutTests(): Promise<string | undefined> {
   return way && !way.command ? (await COMMAND.edit(''))?.trim() : undefined;
 }
 
-async function askChoices(folder: string, earlier: Partial<Choices>): Promise<Choices | undefined> {
+async function askChoices(folder: string, earlier: Partial<Choices>, test?: string): Promise<Choices | undefined> {
   const agents = await surveyAgents(folder);
   const agent = defaultAgent(agents, earlier.agent);
   const command = earlier.command ?? detectTestCommand(folder) ?? (await withoutTests());
   if (!command) return undefined;
 
   const agentField: Field<'agent'> = { key: 'agent', label: 'Agent', icon: 'hubot', edit: () => pickAgent(agents) };
-  return confirm<keyof Choices>(
-    { title: 'Run Loop Until Tests Pass', action: 'Run' },
-    [COMMAND, agentField, GOAL, ...CAP_FIELDS],
-    { ...capChoices(DEFAULT_CAPS), goal: '', ...earlier, command, agent },
-  );
+  const title = test ? `Loop Until "${plain(test, 60)}" Passes` : 'Run Loop Until Tests Pass';
+  const goalField = test ? { ...GOAL, empty: 'make this test pass' } : GOAL;
+  return confirm<keyof Choices>({ title, action: 'Run' }, [COMMAND, agentField, goalField, ...CAP_FIELDS], {
+    ...capChoices(DEFAULT_CAPS),
+    goal: '',
+    ...earlier,
+    command,
+    agent,
+  });
 }

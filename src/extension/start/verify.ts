@@ -22,7 +22,7 @@ export async function verifyChanges(launcher: Launcher, memory: vscode.Memento, 
     await launcher.launch(['verify', ...args], folder);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'no-default-base')) throw error;
-    const base = await ask(TITLE, 'The branch, tag or commit to compare with. No default branch could be used.');
+    const base = await ask(TITLE, 'No default branch was found. Type the branch, tag or commit to compare with.');
     if (base) await launcher.launch(['verify', ...args, `--base=${base}`], folder);
   }
 }

@@ -6,7 +6,14 @@ import { blockingFinding } from '../../core/model/check.ts';
 import type { Item } from '../../core/model/events.ts';
 import { formatSpend } from '../../core/model/format.ts';
 import { openedPullRequests } from '../../core/model/pull-request.ts';
-import { describeCheck, describeLines, hasAttemptEnded, isAcceptedTurn, stintStatus } from '../../core/model/report.ts';
+import {
+  canRestore,
+  describeCheck,
+  describeLines,
+  hasAttemptEnded,
+  isAcceptedTurn,
+  stintStatus,
+} from '../../core/model/report.ts';
 import type { RunState, Turn } from '../../core/model/state.ts';
 import { makersTurns } from '../../core/model/state.ts';
 import { commandFor } from '../runs/actions.ts';
@@ -97,7 +104,7 @@ function turnNode(state: RunState, turn: Turn): PartNode {
       description: facts.filter(Boolean).join(' · '),
       tooltip: [said, turn.outcome && `The check found: ${plain(turn.outcome.summary)}`].filter(Boolean).join('\n'),
       iconPath: isWorking ? ICONS.running : isAccepted ? ICONS.good : turnIcon(turn),
-      contextValue: turn.maker && contextOf('turn', state.ending && 'restorable'),
+      contextValue: turn.maker && contextOf('turn', canRestore(state) && 'restorable'),
     }),
   };
 }

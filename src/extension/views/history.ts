@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { recordedRun } from '../../core/features/report/details.ts';
+import { forReport } from '../../core/features/report/job.ts';
 import { outcomeSentence, runTitle, statusLine } from '../../core/model/outcome.ts';
 import { describeJob } from '../../core/model/report.ts';
 import type { RunRecord } from '../../core/store/history.ts';
@@ -68,8 +69,9 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
 
   resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
     const record = this.#shown.find((shown) => shown === node)?.record;
-    const state = record && readRun(record.runFolder);
-    if (!state) return item;
+    const recorded = record && readRun(record.runFolder);
+    if (!recorded) return item;
+    const state = forReport(recorded);
     const verdict = state.ending ? outcomeSentence(state, state.ending) : statusLine(state);
     const lines = [
       verdict,
@@ -91,7 +93,7 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
 
   /** Only a loop's latest run is offered a way forward: the files have moved on since the others. */
   #runNode(record: RunRecord, isLatest: boolean): RunNode {
-    const { root, runId, runFolder, live, outcome, turns } = record;
+    const { root, runId, runFolder, live, outcome, turns, worktree } = record;
     const state = this.runs.liveState(runId);
     const offers = isLatest && !live && outcome !== 'done' ? offersOf(readRun(runFolder)) : [];
     const job = record.continues && !live ? [describeJob(recordedRun(root, runId)) ?? []].flat() : [];
@@ -109,7 +111,11 @@ export class HistoryView implements vscode.TreeDataProvider<TreeNode>, vscode.Di
       iconPath: runIcon(record, this.runs.isPaused(runId)),
       command: commandFor('open-report', record),
       collapsibleState: live ? Expanded : turns > 0 ? Collapsed : None,
-      contextValue: contextOf('run', ...(live ? liveContext(this.runs.isPaused(runId)) : ['ended']), ...offers),
+      contextValue: contextOf(
+        'run',
+        ...(live ? liveContext(this.runs.isPaused(runId)) : [!worktree && 'ended-in-place']),
+        ...offers,
+      ),
     };
     const children = () => {
       const current = this.runs.liveState(runId) ?? readRun(runFolder);

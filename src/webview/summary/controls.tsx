@@ -9,12 +9,12 @@ import { useNow } from '../parts/now.ts';
 import { ActivityLines } from '../timeline/records.tsx';
 
 const HINTS: Record<Offer, string> = {
-  continue: 'Goes on from here, with fresh caps.',
+  continue: 'Starts a new run from these files, with fresh caps.',
   replan: 'More of the same is unlikely to help, so the maker is asked for a new approach.',
   answer: 'The maker goes on with your answer.',
   allow: 'The maker goes on, and may run that command.',
-  unbroken: 'Checks again, and asks only that nothing new fails.',
-  accept: 'Accepting makes these changes yours, and checks again.',
+  unbroken: 'Checks again. Tests that failed at the start may still fail.',
+  accept: 'Accept approves these changes, and checks again.',
   'restore-originals': 'Undoes the changes to the tests.',
 };
 
@@ -45,7 +45,7 @@ export function Live({ view: { state, recent } }: { view: RunView }) {
       {!wait && state.turns.length > 0 && (
         <div class="recent code" role="log" aria-live="off" aria-label="Latest activity">
           {recent.length > 0 ? (
-            <ActivityLines activity={recent} />
+            <ActivityLines activity={recent} showsAttempts />
           ) : (
             <span class="muted">Nothing from the maker yet.</span>
           )}
@@ -74,7 +74,7 @@ export function Offers({ state, ending, continued }: { state: RunState; ending: 
         <Action does={{ action: 'open-next' }} look="primary">
           Open the Next Run
         </Action>
-        <span class="muted">A later run took this one up.</span>
+        <span class="muted">A later run has continued this work.</span>
       </div>
     );
   }

@@ -7,7 +7,7 @@ import { Section } from '../parts/layout.tsx';
 export function JobSummary({ state }: { state: RunState }) {
   if (!state.job) return null;
   return (
-    <Section title="How it came to this" aside={describeJob(state)}>
+    <Section title="Earlier runs" aside={describeJob(state)}>
       <ol class="stack">
         {state.job.steps.map(({ runId, title, sentence, followUp }) => (
           <li key={runId} class="marked">

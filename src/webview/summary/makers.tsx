@@ -41,7 +41,9 @@ function Maker({ id, state, stint }: { id: string; state: RunState; stint: Stint
   return (
     <Disclosure id={id} class="turn" summary={summary}>
       <p class="muted">
-        {turns.length > 0 ? `It took ${turns.map(({ number }) => `turn ${number}`).join(', ')}.` : 'It took no turn.'}
+        {turns.length > 0
+          ? `It worked in ${turns.map(({ number }) => `turn ${number}`).join(', ')}.`
+          : 'It had no turn.'}
         {changes && ` Its work was set aside: ${describeChanges(changes)}.`}
       </p>
       {span && <Diff span={span} place={{ id }} />}

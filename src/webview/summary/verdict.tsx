@@ -30,7 +30,7 @@ export function VerdictSummary({ view }: { view: RunView }) {
         </div>
         {ending ? (
           <>
-            <Evidence state={state} ending={ending} sentence={sentence} />
+            {!state.hasOriginalsBack && <Evidence state={state} ending={ending} sentence={sentence} />}
             <Offers state={state} ending={ending} continued={view.continued} />
           </>
         ) : (

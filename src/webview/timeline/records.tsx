@@ -59,9 +59,10 @@ function Scroller({ empty, children }: { empty: boolean; children: ComponentChil
   );
 }
 
-export function ActivityLines({ activity }: { activity: Activity[] }) {
+export function ActivityLines({ activity, showsAttempts }: { activity: Activity[]; showsAttempts?: boolean }) {
   return activity.map((entry, index) => (
     <div key={index} class={`activity ${entry.kind}`}>
+      {showsAttempts && entry.attempt && <span class="tag">attempt {entry.attempt}</span>}
       {entry.by === 'checker' && <span class="tag">checker</span>}
       {entry.kind === 'tool' && <strong>{readable(entry.name)} </strong>}
       {readable(clip(entry.text.trim(), 4000))}

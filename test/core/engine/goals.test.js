@@ -135,13 +135,13 @@ describe("a loop file's goal whose conditions hold", () => {
   });
 
   test.for([
-    ['the checker finds the goal met', { verdicts: ['PASS'] }],
-    ['the checker gave no verdict', { verdicts: ['Hard to say.'] }],
-    ['they cannot see a goal', { verdicts: ['FAIL: no double.'], schedule: { cron: '0 3 * * *' } }],
+    [', and the checker finds the goal met', { verdicts: ['PASS'] }],
+    [', and the checker gave no verdict', { verdicts: ['Hard to say.'] }],
+    ['. For a change that they do not check', { verdicts: ['FAIL: no double.'], schedule: { cron: '0 3 * * *' } }],
   ])('is otherwise already passing: %s', async ([words, more]) => {
     const { donewhen, maker } = scriptedLoop({ ...loop, ...more });
     const { stdout, exitCode } = await donewhen('run', 'loop');
-    expect(stdout).toContain(`the conditions already hold, and ${words}`);
+    expect(stdout).toContain(`the conditions already hold${words}`);
     expect({ exitCode, prompts: maker.prompts() }).toEqual({ exitCode: 0, prompts: [] });
   });
 });

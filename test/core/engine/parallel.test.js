@@ -40,7 +40,7 @@ describe.skipIf(process.platform === 'win32')('a race', () => {
     const { stdout, exitCode } = await donewhen('run', 'loop');
 
     expect(exitCode, stdout).toBe(0);
-    expect(stdout).toMatch(/Attempt 2 won/);
+    expect(stdout).toMatch(/Attempt 2 \(.*\) won/);
     expect(stdout).toMatch(/Attempt 2, .* · 1 turn · \$0\.25 · Won\n +Attempt 3, .* · Lost/);
     expect(git(folder, 'status', '--short')).toBe(' M sum.js');
     expect(linesOf(out, 'pid').filter(isPidAlive)).toEqual([]);

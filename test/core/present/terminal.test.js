@@ -166,8 +166,9 @@ test.each([
   [{ outcome: 'stopped', reason: 'stalled' }, 'continue r1 --replan'],
   [{ outcome: 'stopped', reason: 'quota', resetsAt: AT }, 'continue r1 --wait'],
 ])('%o offers `%s` in a shell, and commands that the palette has in the editor', (verdict, command) => {
-  expect(render(factsWith('x', verdict))).toContain(`donewhen ${command}`);
-  const next = render(factsWith('x', verdict), { surface: 'editor' }).split('Next')[1];
+  const facts = factsWith('x', verdict).map((fact) => (fact.worktree ? { ...fact, worktree: null } : fact));
+  expect(render(facts)).toContain(`donewhen ${command}`);
+  const next = render(facts, { surface: 'editor' }).split('Next')[1];
   const offered = [...next.matchAll(/Donewhen: (.+?) {2}/g)].map(([, title]) => title);
   expect(offered.length).toBeGreaterThan(2);
   expect(manifest.contributes.commands.map(({ title }) => title)).toEqual(expect.arrayContaining(offered));
