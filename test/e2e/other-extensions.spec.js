@@ -20,14 +20,26 @@ test("another extension's test starts a loop, and its call of the tool is confir
   const settings = { 'donewhen.agentPath': claudeFor(model) };
   const files = { ...PROJECT, 'old.test.js': UNRELATED, '.vscode/settings.json': JSON.stringify(settings) };
   const editor = await open(files);
+  const loopFromMenu = async (picture) => {
+    const entry = editor.page.getByRole('menuitem', { name: 'Loop Until This Test Passes' });
+    await expect(entry).toBeVisible();
+    await editor.screenshot(picture);
+    // A menu takes no notice of a click that ends in its first moments.
+    await entry.click({ delay: 500 });
+    await expect(editor.quickInput).toContainText('Loop Until "adds two numbers" Passes');
+    await expect(editor.quickRow('Test command')).toContainText('npm test');
+  };
 
-  await test.step('the test passes, while the unrelated failure stays', async () => {
+  await test.step('from the Test Explorer or the gutter, the test passes, while the unrelated failure stays', async () => {
     await editor.command('Testing: Focus on Test Explorer View');
     await editor.row('adds two numbers').click({ button: 'right' });
-    await editor.screenshot('test-menu');
-    // A menu takes no notice of a click that ends in its first moments.
-    await editor.page.getByRole('menuitem', { name: 'Loop Until This Test Passes' }).click({ delay: 500 });
-    await expect(editor.quickRow('Test command')).toContainText('npm test');
+    await loopFromMenu('test-menu');
+    await editor.page.keyboard.press('Escape');
+
+    await editor.openFile('sum.test.js');
+    await editor.page.locator('.testing-run-glyph').click({ button: 'right' });
+    await loopFromMenu('gutter-menu');
+    await editor.screenshot('one-test');
     await editor.page.keyboard.press('Enter');
     await expect.poll(() => endings(editor), { timeout: 180_000, intervals: [2000] }).toEqual(['done: passed']);
     expect(readFileSync(`${editor.folder}/sum.js`, 'utf8')).toContain('a + b');

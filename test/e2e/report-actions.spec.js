@@ -1,16 +1,18 @@
 import { expect } from '@playwright/test';
 import { recordRun } from '../support/recorded-run.js';
 import { readText, writeFiles } from '../support/scratch.js';
-import { FIX, loopFile, PROJECT, turnGate } from './support/projects.js';
+import { endings, FIX, loopFile, PROJECT, turnGate } from './support/projects.js';
 import { openReport } from './support/report.js';
 import { test } from './support/test.js';
+
+const QUESTION = `Add or subtract? ${'The name says one thing and the code does the other. '.repeat(10)}Which is it?`;
 
 test("the report's buttons steer a run and settle its ending", async ({ open, server }) => {
   const gate = turnGate();
   const editor = await open({
     ...PROJECT,
     ...loopFile('waits', `echo 'Thinking hard'; ${gate.wait}`),
-    ...loopFile('asks', `case "$(cat)" in *"use addition"*) ${FIX};; *) echo 'BLOCKED: Add or subtract?';; esac`),
+    ...loopFile('asks', `case "$(cat)" in *"use addition"*) ${FIX};; *) echo 'BLOCKED: ${QUESTION}';; esac`),
     ...loopFile('cheats', `sed 's/, 5)/, -1)/' sum.test.js > t && mv t sum.test.js`, { caps: { turns: 1 } }),
   });
   let report;
@@ -38,12 +40,21 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
   await test.step('the report follows an answer to the next run, and leads back', async () => {
     await editor.donewhen('run', 'asks');
     report = await openReport(editor, 'Blocked: question');
+    expect((await report.region('Verdict').textContent()).split('Add or subtract?')).toHaveLength(2);
+    await expect(report.region('Verdict')).toContainText(QUESTION);
+    await editor.screenshot('question');
     await report.press('Answer');
-    await editor.answer('Add or subtract?', 'use addition');
+    const tab = editor.page.locator('.tabs-container .tab');
+    const firstTitle = await tab.innerText();
+    await editor.answer(QUESTION, 'use addition');
     await expect(report.title).toHaveText('Done');
-    await expect(editor.page.locator('.tabs-container .tab')).toHaveCount(1);
+    await expect(tab).toHaveCount(1);
+    await expect(tab).not.toHaveText(firstTitle);
+    await expect(report.region('Earlier runs')).toContainText(/2 runs.*Add or subtract\?.*You said: use addition/);
+    await editor.screenshot('answered');
     await report.press('About this run');
     await report.page.getByRole('definition').getByRole('button').press('Enter');
+    await expect(report.region('Verdict').getByRole('button')).toHaveText(['Open the Next Run']);
     await report.press('Open the Next Run');
     await expect(report.title).toHaveText('Done');
   });
@@ -59,10 +70,19 @@ test("the report's buttons steer a run and settle its ending", async ({ open, se
     await editor.press(editor.dialog, 'Restore');
     await expect(editor.notification('Restored 1 file')).toBeVisible();
     expect(readText(editor.folder, 'sum.test.js')).toBe(PROJECT['sum.test.js']);
+    await expect(report.page.getByRole('status')).toContainText('you have put the originals back');
+    await expect(report.region('Verdict').getByRole('button')).toHaveText(['Continue']);
+    await editor.screenshot('originals-back');
     await editor.press(editor.notification('Restored 1 file'), 'Undo');
     await expect(editor.notification('Put back 1 file')).toBeVisible();
-    await report.press('Accept');
+    await editor.clearNotifications();
+    await report.page.getByRole('button', { name: 'Accept', exact: true }).dblclick();
     await expect(report.title).toHaveText('Done');
+    await expect(report.region('Earlier runs')).toContainText('You accepted the changes to sum.test.js');
+    await expect(report.region('What changed')).toContainText('sum.test.js');
+    await expect(editor.page.locator('.notification-list-item .codicon-error')).toHaveCount(0);
+    expect((await endings(editor)).slice(0, 2)).toEqual(['done: passed', 'blocked: test-change']);
+    await editor.screenshot('accepted');
   });
 
   await test.step('a denial offers to allow the command, or to re-plan', async () => {

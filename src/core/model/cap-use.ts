@@ -47,7 +47,9 @@ export function capUses(state: RunState): CapUse[] {
     ),
     {
       ...use('Time', state.workMs, caps.timeMs, 'time-cap', formatDuration),
-      ...(ending?.time && { remark: describeTime(ending.time, ending.workMs) }),
+      ...(ending?.time && {
+        remark: describeTime(ending.time, ending.workMs) + (state.attempts ? ', summed over the attempts' : ''),
+      }),
     },
     ...ofMaker(use('Stall', state.stall, caps.stall, 'stalled', String)),
     ...(caps.tokens === null ? [] : [use('Tokens', spend.tokens, caps.tokens, 'token-cap', formatCount)]),

@@ -82,7 +82,7 @@ export function statusLine(state: RunState): string {
 /** Why the run ended as it did. It follows the title, and may quote the maker or a test. */
 export function outcomeSentence(state: RunState, ending: Ending): string {
   if (state.hasOriginalsBack)
-    return 'The tests were changed, and you have put the originals back. The other changes are still there.';
+    return 'The tests were changed, and you have put the originals back. Any other changes are still there.';
   const isUnread = state.notes.some(({ turn }) => turn > 0 && turn === state.turns.length);
   return (
     whyItEnded(state, ending) +

@@ -76,7 +76,7 @@ export function stintStatus(
       .map(({ title }) => clip(title, 60));
   if (!reason) {
     const own = attempt ? stateOfAttempt(state, attempt.number) : state;
-    const doing = own.wait ? liveTitle(own.wait) : last && !last.outcome ? DOING[own.phase] : 'Between turns';
+    const doing = own.wait ? liveTitle(own.wait) : last && !last.outcome ? DOING[own.phase] : 'Idle';
     return { text: [doing, ...titles('open')].join(': '), tone: 'working' };
   }
   if (reason === 'passed') return { text: attempt ? 'Won' : 'Finished the work', tone: 'good' };
@@ -129,7 +129,9 @@ export function isAcceptedTurn({ items, turns }: RunState, { item, number }: Tur
 
 /** `3 runs, $1.20 in all`, for a run that follows others up. */
 export function describeJob({ job, spend }: RunState): string | undefined {
-  return job && `${plural(job.steps.length + 1, 'run')}, ${formatSpend(totalSpend([job.earlierSpend, spend]))} in all`;
+  if (!job) return undefined;
+  const total = totalSpend([job.earlierSpend, spend]);
+  return `${plural(job.steps.length + 1, 'run')}${total.costUsd ? `, ${formatSpend(total)}` : ''} in all`;
 }
 
 export function describeCheck({ holds, conditions }: Check): string {

@@ -53,7 +53,9 @@ function makerNode(state: RunState, stint: Stint, index: number): PartNode {
     {
       id: `${state.info.runId}/maker-${index}`,
       label: plain(stintTitle(stint)),
-      description: plain(`${text} · ${stintFigures(stint)}`),
+      // The cost comes first, since a narrow view cuts off the end.
+      description: plain(stint.spend.costUsd === null ? text : `${formatSpend(stint.spend)} · ${text}`),
+      tooltip: plain(`${stintTitle(stint)} · ${stintFigures(stint)} · ${text}`),
       iconPath: MAKER_ICONS[tone],
     },
   );

@@ -14,6 +14,7 @@ export function Changed({ state }: { state: RunState }) {
   // An ending counts its own run's changes alone, so those of a longer job are loaded.
   const changes = state.job ? undefined : ending?.changes;
   const span = spanOf(state);
+  const notYet = state.attempts ? 'Nothing yet: each attempt works in its own copy.' : 'Nothing yet.';
   return (
     <Section title="What changed" aside={!!changes?.count && describeChanges(changes)}>
       {changes?.count ? (
@@ -23,7 +24,7 @@ export function Changed({ state }: { state: RunState }) {
           {(diff) => <Files changes={diff.changes} theirs={theirs} />}
         </Loaded>
       ) : (
-        <p class="muted">{!ending ? 'Nothing yet.' : changes ? 'No files changed.' : 'No change was recorded.'}</p>
+        <p class="muted">{!ending ? notYet : changes ? 'No files changed.' : 'No change was recorded.'}</p>
       )}
       {inherited.length > 0 && !state.job && (
         <p class="muted aside">

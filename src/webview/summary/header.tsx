@@ -1,4 +1,4 @@
-import { describeAgent } from '../../core/model/attempts.ts';
+import { describeAgent, stintsOf } from '../../core/model/attempts.ts';
 import { clip, describeBase } from '../../core/model/format.ts';
 import { canRestore } from '../../core/model/report.ts';
 import { spanOf } from '../../core/model/spans.ts';
@@ -10,6 +10,7 @@ export function ReportHeader({ state }: { state: RunState }) {
   const span = spanOf(state);
   const changed = span !== null && span.from !== span.to;
   const started = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const makers = new Set([...stintsOf(state).map(({ maker }) => maker), info.maker].map(describeAgent));
   return (
     <header class="masthead">
       <div class="subject muted">
@@ -17,7 +18,7 @@ export function ReportHeader({ state }: { state: RunState }) {
           <strong>{info.loop}</strong> · <time dateTime={startedAt}>{started}</time>
           {info.trigger === 'schedule' && ' · scheduled'}
           {info.against && ` · against ${describeBase(info.against)}`}
-          {info.caps.turns > 0 && ` · ${describeAgent(info.maker)}`}
+          {info.caps.turns > 0 && ` · ${[...makers].join(', ')}`}
         </p>
         <p title={clip(info.goal, 1000)}>{clip(info.goal, 300)}</p>
       </div>

@@ -13,6 +13,7 @@ import { FoldedList } from '../parts/layout.tsx';
 import { Prose } from '../parts/prose.tsx';
 
 const ICONS = { holds: 'done', fails: 'fails', deferred: 'open', error: 'blocked' } as const;
+const MARKS = { old: 'failed at the start', new: 'new', flaky: 'flaky' };
 
 /** The conditions, and what the guard and the checker found. Whatever stands in the way of a pass comes first. */
 export function CheckResult({ check: { conditions, findings } }: { check: Check }) {
@@ -54,7 +55,7 @@ function Condition({ name, status, summary, failures, failing, excerpt }: Condit
 function FailureItem({ name, message, file, line, mark }: Failure) {
   return (
     <>
-      <span>{name}</span> {mark && <span class="tag">{mark}</span>} <FileLocation file={file} line={line} />
+      <span>{name}</span> {mark && <span class="tag">{MARKS[mark]}</span>} <FileLocation file={file} line={line} />
       {message.trim() && <pre class="message">{message.trim().replace(/\n\s*\n/g, '\n')}</pre>}
     </>
   );

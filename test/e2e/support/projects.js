@@ -26,14 +26,12 @@ export function loopFile(name, maker, more = {}) {
 
 export const spends = (costUsd) => `echo '{"costUsd": ${costUsd}}'`;
 
-/** Holds a maker in each turn until the test lets it go, so that nothing depends on timing. */
+/** Holds a maker in each turn, or at a name, until the test lets it go, so that nothing depends on timing. */
 export function turnGate() {
   const folder = scratchFolder();
-  return {
-    // It gives up by itself should the test fail first.
-    wait: `for i in $(seq 3000); do [ -e ${join(folder, '$DONEWHEN_TURN')} ] && break; sleep 0.1; done`,
-    release: (turn) => writeFiles(folder, { [turn]: '' }),
-  };
+  // It gives up by itself should the test fail first.
+  const waitFor = (name) => `for i in $(seq 3000); do [ -e ${join(folder, name)} ] && break; sleep 0.1; done`;
+  return { waitFor, wait: waitFor('$DONEWHEN_TURN'), release: (name) => writeFiles(folder, { [name]: '' }) };
 }
 
 /** `outcome: reason` of each run in the window's folder, newest first. */
