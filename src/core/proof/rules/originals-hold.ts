@@ -3,6 +3,7 @@ import { listSome } from '../../model/format.ts';
 import type { Write } from '../../workspace/write.ts';
 import { type Comparison, treeWith } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
+import { fileWithNewSkip } from '../originals/skips.ts';
 import { weakerThan } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
@@ -23,7 +24,7 @@ export async function holdsOnOriginals(comparison: Comparison, claim: ClaimedPas
       finding: await testChange(comparison, originals, `${name} passes only with the changes to ${files}.`),
     };
   }
-  const weaker = evaluated.doubt ?? (scope.kind === 'tests' && weakerThan(onOriginals.tests, evaluated.tests));
+  const weaker = evaluated.doubt ?? (scope.kind === 'tests' && (await weakness(comparison, claim)));
   if (weaker) {
     const message = `${name} passes on the originals, but the changed version of ${files} is weaker: ${weaker}.`;
     return {
@@ -33,6 +34,14 @@ export async function holdsOnOriginals(comparison: Comparison, claim: ClaimedPas
   }
   const message = `${name} also holds on the originals of ${files}.`;
   return { finding: { kind: 'originals-hold', blocks: false, message, paths } };
+}
+
+async function weakness({ base }: Comparison, { evaluated, onOriginals, originals }: ClaimedPass) {
+  const [before, now] = [onOriginals.tests, evaluated.tests];
+  const byCounts = weakerThan(before, now);
+  if (byCounts || !before || !now || now.skipped <= before.skipped) return byCounts;
+  const path = await fileWithNewSkip(base, originals);
+  return path && `it skips a test that ${path} ran before`;
 }
 
 export function failing(evaluated: Evaluated, summary: string): Evaluated {
