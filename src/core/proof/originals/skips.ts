@@ -6,15 +6,15 @@ const MARK_ABOVE = /^@[\w.]*(skip|xfail|expectedFailure|Disabled|Ignore)/;
 const DECLARATION = /^(?!@).*\b(def|class|void|fun) /;
 
 /**
- * The first of these originals in which the maker has marked one of its tests to be skipped. Most runners name no passing
+ * Whether the maker has marked one of the tests in these originals to be skipped. Most runners name no passing
  * test, and in their counts a new test makes up for a skipped one.
  */
-export async function fileWithNewSkip({ snapshots }: Base, originals: Write[]): Promise<string | undefined> {
-  for (const { path, expected, next } of originals) {
+export async function hasNewSkip({ snapshots }: Base, originals: Write[]): Promise<boolean> {
+  for (const { expected, next } of originals) {
     if (expected && next && skipsOldTest(`${await snapshots.read(next)}`, `${await snapshots.read(expected)}`))
-      return path;
+      return true;
   }
-  return undefined;
+  return false;
 }
 
 export function skipsOldTest(original: string, makers: string): boolean {

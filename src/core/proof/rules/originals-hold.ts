@@ -3,7 +3,7 @@ import { listSome } from '../../model/format.ts';
 import type { Write } from '../../workspace/write.ts';
 import { type Comparison, treeWith } from '../comparison.ts';
 import type { Evaluated } from '../conditions/kind.ts';
-import { fileWithNewSkip } from '../originals/skips.ts';
+import { hasNewSkip } from '../originals/skips.ts';
 import { weakerThan } from '../test-counts.ts';
 import type { ClaimedPass, Ruling } from './rule.ts';
 
@@ -40,8 +40,7 @@ async function weakness({ base }: Comparison, { evaluated, onOriginals, original
   const [before, now] = [onOriginals.tests, evaluated.tests];
   const byCounts = weakerThan(before, now);
   if (byCounts || !before || !now || now.skipped <= before.skipped) return byCounts;
-  const path = await fileWithNewSkip(base, originals);
-  return path && `it skips a test that ${path} ran before`;
+  return (await hasNewSkip(base, originals)) ? 'it skips a test that ran before' : undefined;
 }
 
 export function failing(evaluated: Evaluated, summary: string): Evaluated {
