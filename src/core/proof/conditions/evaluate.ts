@@ -108,7 +108,7 @@ function contextFor(
       logFile: log,
       mask: site.mask,
     });
-    return { ...result, output: site.standsFor ? result.output.replaceAll(root, site.standsFor) : result.output, log };
+    return { ...result, output: site.standsFor ? withRoot(result.output, root, site.standsFor) : result.output, log };
   };
   const launchForResults = async (command: string): Promise<Execution> => {
     const readers = conditions.filter(
@@ -124,4 +124,11 @@ function contextFor(
     return execution;
   };
   return { cwd, timeoutMs, signal, message, execute, launch };
+}
+
+/** TAP and JSON double each backslash, so on Windows a path is printed in two ways. */
+function withRoot(output: string, from: string, to: string): string {
+  const escaped = (path: string) => path.replaceAll('\\', '\\\\');
+  const plain = output.split(from).join(to);
+  return escaped(from) === from ? plain : plain.split(escaped(from)).join(escaped(to));
 }
