@@ -96,6 +96,16 @@ test("a coverage run charts its figure, and draws the maker's Markdown", async (
   await expect(page.getByRole('blockquote').getByRole('code')).toHaveText('sum()');
 });
 
+test('a turn that breaks the build is not drawn as the best one', async ({ exported }) => {
+  const ran = (failed, passed) => checkWith(failed, { tests: { failed, passed, skipped: 0 } });
+  const run = await recordRun(scratchRepository(), { firstCheck: ran(3, 9) });
+  await run.turn({ check: ran(1, 0), progress: 'none' });
+  await run.turn({ check: ran(2, 10) });
+  await run.end('stopped', 'cancelled');
+  const chart = region(await exported(run), 'Failures by turn').getByRole('img');
+  await expect(chart).toHaveAccessibleName('Start: 3, Turn 1: fewer tests ran, Turn 2: 2');
+});
+
 test('markup, links and escapes stay text, and long words fit a narrow column', async ({ exported }) => {
   const markup = `<img src=x onerror=alert(1)>[a](command:b)<a href=c>${'w'.repeat(120)}`;
   const words = `</script>\u001b[31m${markup}`;
