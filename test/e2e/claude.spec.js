@@ -30,12 +30,31 @@ test('the real Claude Code is driven from the palette', async ({ open }) => {
     await untilClaudeIsFound(editor);
   });
 
+  await test.step('with no tests it asks for a command, and a mistyped one can be changed after Continue', async () => {
+    writeFiles(editor.folder, { 'package.json': '{}', 'sum.test.js': null });
+    await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await expect(editor.quickInput).toContainText('No tests were found in this folder');
+    await editor.screenshot('no-tests');
+    await editor.pick('Type the Test Command');
+    await editor.answer('The command that must pass', 'npm run tset');
+    await editor.pick(/^\s*Run$/);
+    await expect(editor.notification('Missing script').first()).toBeVisible();
+    await editor.screenshot('mistyped');
+    writeFiles(editor.folder, PROJECT);
+    await editor.clearNotifications();
+    await editor.command('Donewhen: Continue');
+    await expect(editor.quickRow('Test command')).toContainText('npm run tset');
+    await editor.page.keyboard.press('Escape');
+  });
+
   await test.step('one confirmation, with an unsaved file saved first', async () => {
     await editor.openFile('sum.js');
     // Enter is not typed, since the editor may carry the comment on to the next line.
     await editor.page.keyboard.insertText('// mine\n');
     steps = [...FIX];
     await editor.command('Donewhen: Run Loop Until Tests Pass');
+    await editor.pick('npm run tset');
+    await editor.answer('The command that must pass', 'npm test');
     await expect(editor.quickRow('Test command')).toContainText('npm test');
     await expect(editor.quickRow('Agent')).toContainText('claude');
     await editor.screenshot('confirmation');

@@ -49,6 +49,15 @@ test('each ending offers its way forward', async ({ open }) => {
     await expect(editor.status).toContainText('Done');
   });
 
+  await test.step("after an Accept that fails, Continue has the loop's caps", async () => {
+    writeFiles(editor.folder, PROJECT);
+    await editor.donewhen('run', 'idles');
+    expect((await editor.donewhen.json('accept')).ending.reason).toBe('unproven');
+    await editor.press(editor.notification('not proven'), 'Continue');
+    await expect(editor.quickRow('Turn cap')).toHaveText(/Turn cap\s*4/);
+    await editor.page.keyboard.press('Escape');
+  });
+
   await test.step('changed tests are accepted', async () => {
     await run('cheats');
     await expect(editor.status).toContainText('Blocked: tests changed');
