@@ -8,6 +8,8 @@ test('a newcomer gets from the walkthrough to a verdict with no account', async 
 
   await editor.command('Welcome: Open Walkthrough...');
   await editor.pick('Get Started with Donewhen');
+  await expect(editor.page.locator('.part.editor')).toContainText('is called the maker');
+  await editor.screenshot('walkthrough');
   await editor.press(editor.page.locator('.part.editor'), 'Run the Sample');
   await expect(editor.status).toContainText('Done · 3 turns');
   await expect(editor.terminal).toContainText('Every condition holds');
@@ -16,4 +18,8 @@ test('a newcomer gets from the walkthrough to a verdict with no account', async 
 
   await editor.press(editor.notification('Every condition holds'), 'Open Report');
   await expect(editor.webview.getByText('Fixed. All tests pass.').first()).toBeAttached();
+
+  await editor.reload();
+  await editor.showSideBar();
+  await expect(editor.row('sample')).toContainText('Done');
 });

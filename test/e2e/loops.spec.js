@@ -62,6 +62,12 @@ test('a loop is written, checked, braked, exported and scheduled', async ({ open
     await editor.inlineAction(editor.row(/^Schedule/), 'Enable Schedule');
     await editor.press(editor.dialog, 'Enable');
     await expect(editor.row(/^Schedule/)).toContainText('next');
+    const edit = (more) =>
+      writeFiles(editor.folder, loopFile('yearly', FIX, { schedule: { cron: '0 0 29 2 *' }, ...more }));
+    edit({ goal: 'Something else.' });
+    await expect(editor.row(/^Schedule/)).toContainText('Changed: enable again');
+    edit({});
+    await expect(editor.row(/^Schedule/)).toContainText('next');
     await editor.inlineAction(editor.row(/^Schedule/), 'Disable Schedule');
     await expect(editor.row(/^Schedule/)).toContainText('not enabled');
   });
@@ -126,6 +132,9 @@ test('a personal loop runs in the folder that is picked for it', async ({ open, 
     await expect(editor.status).toContainText('Done');
     await expect(editor.row(basename(second))).toContainText('Done');
     await expect(editor.row(basename(first))).not.toContainText('Done');
+    const conditions = editor.page.getByRole('tree', { name: 'Loops' }).getByRole('treeitem', { name: /^node --test/ });
+    await expect(conditions.nth(1).locator('.codicon-pass')).toBeVisible();
+    await expect(conditions.nth(0).locator('.codicon-circle-large-outline')).toBeVisible();
     expect([first, second].map((folder) => readText(folder, 'sum.js').includes('a + b'))).toEqual([false, true]);
   } finally {
     rmSync(personal, { recursive: true });

@@ -84,6 +84,10 @@ test('the report follows a run, and leads to its files, diffs, restores and expo
     await report.press('Open Changes', report.region('What was tried'));
     await expect(editor.page.locator('.multiDiffEntry:visible')).toContainText([/cart\.js.*first/s, /new\.txt/]);
     await closeEditor();
+    await expect(
+      report.region('What was tried').getByRole('button', { name: 'Open Changes' }).first(),
+    ).toBeInViewport();
+    await expect(report.title).not.toBeInViewport();
     await report.press('cart.js', report.region('What changed'));
     await expect(editor.page.locator('.monaco-diff-editor .editor.modified')).toContainText('last');
     await closeEditor();
