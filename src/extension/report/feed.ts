@@ -1,4 +1,5 @@
 import { forReport, withJob } from '../../core/features/report/job.ts';
+import type { Activity } from '../../core/model/events.ts';
 import { advanceClock, type RunView, STOPPED_CLOCK } from '../../core/model/page.ts';
 import type { RunState } from '../../core/model/state.ts';
 import { followRun, watchRuns } from '../../core/store/follow.ts';
@@ -32,9 +33,11 @@ export async function feedRun(run: RunRef, show: (view: RunView) => void, signal
     {
       onEvent: (event, state) => {
         if (event.type === 'run.started') job = withJob(state).job;
+        // A new turn replaces the lines of its own attempt. The others are still at work.
+        const isReplaced = ({ attempt }: Activity) => event.type === 'turn.started' && attempt === event.attempt;
         update({
           state: { ...state, job },
-          recent: event.type === 'turn.started' ? [] : (view?.recent ?? []),
+          recent: view?.recent.filter((line) => !isReplaced(line)) ?? [],
           clock: advanceClock(view?.clock ?? STOPPED_CLOCK, event),
           continued: false,
         });
