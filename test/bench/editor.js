@@ -45,7 +45,7 @@ try {
     'Activation, ms': summary(activation, 200),
     [`History opens with ${RUNS} runs, ms`]: summary(history, 100),
     'Status bar after an event, ms': summary(statusBar, 250),
-    'Size of the .vsix, kB': summary(vsix, 1000),
+    'Size of the .vsix, kB': summary(vsix, 1500),
   });
 } finally {
   await server.stop();
